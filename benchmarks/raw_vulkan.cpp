@@ -3,8 +3,8 @@
 
 #include "glsl/shaders.hpp"
 #include "raw_frame.hpp"
+#include "vulkan/interop/resource.hpp"
 #include "vulkan/passes/session.hpp"
-#include "vulkan/share/object.hpp"
 
 namespace interopbench::raw {
 namespace {

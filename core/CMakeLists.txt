@@ -17,7 +17,7 @@ interopbench_add_kernels(interopbench_core core_kernels kernels/copy.cu)
 if(INTEROPBENCH_HAS_CUDA)
   target_sources(interopbench_core PRIVATE
     src/cuda/arrays.cpp
-    src/cuda/check.cpp
+    src/cuda/errors.cpp
     src/cuda/external.cpp
     src/cuda/query.cpp
     src/cuda/registered.cpp

@@ -2,16 +2,16 @@ find_path(INTEROPBENCH_GL_INCLUDE GL/glcorearb.h REQUIRED)
 set(private_includes PRIVATE .. "${INTEROPBENCH_GL_INCLUDE}")
 
 interopbench_add_library(gl
-  share/api.cpp
-  share/formats.cpp
-  share/object.cpp
-  share/$<IF:$<BOOL:${INTEROPBENCH_HAS_CUDA}>,register,register_absent>.cpp
-  share/staged.cpp)
+  interop/api.cpp
+  interop/formats.cpp
+  interop/resource.cpp
+  interop/$<IF:$<BOOL:${INTEROPBENCH_HAS_CUDA}>,register,register_absent>.cpp
+  interop/staged.cpp)
 target_include_directories(interopbench_gl ${private_includes})
 target_link_libraries(interopbench_gl PUBLIC interopbench::core)
 
 if(INTEROPBENCH_VULKAN)
-  interopbench_add_library(gl_external share/external.cpp share/external_api.cpp)
+  interopbench_add_library(gl_external interop/external.cpp interop/external_api.cpp)
   target_include_directories(interopbench_gl_external ${private_includes})
   target_link_libraries(interopbench_gl_external PUBLIC interopbench::gl interopbench::vulkan)
 endif()
@@ -45,8 +45,8 @@ add_library(interopbench_gl_passes STATIC
   passes/context_$<IF:$<PLATFORM_ID:Windows>,win32,egl>.cpp
   passes/$<IF:$<BOOL:${INTEROPBENCH_VULKAN}>,external_route,external_route_absent>.cpp
   passes/graphics.cpp
-  passes/operand.cpp
-  passes/programs.cpp)
+  passes/graphics_resource.cpp
+  passes/pipelines.cpp)
 target_link_libraries(interopbench_gl_passes PUBLIC interopbench::gl interopbench_glad interopbench_glsl interopbench_window)
 if(INTEROPBENCH_VULKAN)
   target_link_libraries(interopbench_gl_passes PUBLIC interopbench::gl_external interopbench_volk)

@@ -7,7 +7,7 @@
 namespace interopbench::embedded {
 std::span<const unsigned char> common_glsl();
 std::span<const unsigned char> check_comp();
-std::span<const unsigned char> cover_vert();
+std::span<const unsigned char> fullscreen_vert();
 std::span<const unsigned char> points_vert();
 std::span<const unsigned char> render_frag();
 std::span<const unsigned char> draw_frag();
@@ -19,7 +19,7 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
   using harness::Pass;
   const ChannelKind kind = info(desc.format).kind;
   const bool integer = kind == ChannelKind::uint;
-  const Shader cover{File::cover_vert};
+  const Shader fullscreen{File::fullscreen_vert};
   switch (pass) {
     case Pass::check: {
       const bool layered = desc.resource == Resource::array || desc.resource == Resource::cube;
@@ -27,21 +27,21 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
       return {{File::check_comp, layered ? 1 : desc.resource == Resource::texture3d ? 2 : 0, integer}};
     }
     case Pass::render:
-      return {cover,
+      return {fullscreen,
               {File::render_frag,
                kind == ChannelKind::depth  ? 2
                : kind == ChannelKind::srgb ? 1
                                            : 0,
                integer}};
-    case Pass::draw_planes: return {cover, {File::draw_frag, 1}};
-    case Pass::draw_texel_buffer: return {cover, {File::draw_frag, 2, integer}};
+    case Pass::draw_planes: return {fullscreen, {File::draw_frag, 1}};
+    case Pass::draw_texel_buffer: return {fullscreen, {File::draw_frag, 2, integer}};
     case Pass::draw_points: return {{File::points_vert, 0, integer}, {File::draw_frag, 3, integer}};
-    default: return {cover, {File::draw_frag, 0, integer}};
+    default: return {fullscreen, {File::draw_frag, 0, integer}};
   }
 }
 
 std::string source_of(Shader shader) {
-  constexpr std::array files{embedded::check_comp, embedded::cover_vert, embedded::points_vert,
+  constexpr std::array files{embedded::check_comp, embedded::fullscreen_vert, embedded::points_vert,
                              embedded::render_frag, embedded::draw_frag};
   const auto text = [](std::span<const unsigned char> bytes) {
     return reinterpret_cast<const char*>(bytes.data());

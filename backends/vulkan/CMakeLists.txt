@@ -1,20 +1,20 @@
 find_path(INTEROPBENCH_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
 
 interopbench_add_library(vulkan
-  share/check.cpp
-  share/export_$<IF:$<PLATFORM_ID:Windows>,win32,posix>.cpp
-  share/external.cpp
-  share/formats.cpp
-  share/gpu.cpp
-  share/in_queue.cpp
-  share/object.cpp
-  share/ordering.cpp
-  share/owned.cpp
-  share/queue_storage.cpp
-  share/recording.cpp
-  share/routes.cpp
-  share/semaphore.cpp
-  share/staged.cpp)
+  interop/errors.cpp
+  interop/export_$<IF:$<PLATFORM_ID:Windows>,win32,posix>.cpp
+  interop/external.cpp
+  interop/formats.cpp
+  interop/gpu.cpp
+  interop/in_queue.cpp
+  interop/resource.cpp
+  interop/ordering.cpp
+  interop/owned.cpp
+  interop/queue_storage.cpp
+  interop/recording.cpp
+  interop/routes.cpp
+  interop/semaphore.cpp
+  interop/staged.cpp)
 target_include_directories(interopbench_vulkan PRIVATE ..)
 target_include_directories(interopbench_vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${INTEROPBENCH_VULKAN_INCLUDE}>)
 target_link_libraries(interopbench_vulkan PUBLIC interopbench::core)
@@ -35,7 +35,7 @@ add_library(interopbench_vulkan_passes STATIC
   passes/backend.cpp
   passes/command_ring.cpp
   passes/graphics.cpp
-  passes/operand.cpp
+  passes/graphics_resource.cpp
   passes/pipelines.cpp
   passes/session.cpp
   passes/swapchain.cpp)

@@ -13,12 +13,12 @@
 namespace interopbench::harness {
 
 /// A buffer or image that passes work on, shared or private. Destroy it only when graphics is idle.
-class Operand {
+class GraphicsResource {
  public:
-  explicit Operand(const SurfaceDesc& desc) : desc_(desc) {}
-  Operand(const Operand&) = delete;
-  Operand& operator=(const Operand&) = delete;
-  virtual ~Operand() = default;
+  explicit GraphicsResource(const SurfaceDesc& desc) : desc_(desc) {}
+  GraphicsResource(const GraphicsResource&) = delete;
+  GraphicsResource& operator=(const GraphicsResource&) = delete;
+  virtual ~GraphicsResource() = default;
   [[nodiscard]] const SurfaceDesc& desc() const noexcept { return desc_; }
 
  private:
@@ -29,8 +29,8 @@ enum class Pass : std::uint8_t {
   render,
   check,
   upload,
-  read,
-  read_converting,
+  download,
+  download_converting,
   draw_texture,  ///< Also copies depth into a colour target.
   draw_planes,
   draw_texel_buffer,
@@ -43,7 +43,7 @@ struct PassSupport {
 };
 
 /// The passes that workloads are made of, on one open route. Passes are ordered as if each finished before
-/// the next. They allocate and compile only the first time that they meet an operand or a format.
+/// the next. They allocate and compile only the first time that they meet a resource or a format.
 class Graphics {
  public:
   virtual ~Graphics() = default;
@@ -57,30 +57,30 @@ class Graphics {
   [[nodiscard]] virtual std::uint64_t most_objects() const { return UINT64_MAX; }
   /// Why `create` would fail.
   [[nodiscard]] virtual Refusal why_not(const SurfaceDesc& desc) = 0;
-  /// `desc` is the image of a transfer, the result of `read_converting`, and otherwise what the pass works on
-  /// or draws from.
+  /// `desc` is the image of a transfer, the result of `download_converting`, and otherwise what the pass
+  /// works on or draws from.
   [[nodiscard]] virtual PassSupport support(Pass pass, const SurfaceDesc& desc) = 0;
 
-  [[nodiscard]] virtual std::unique_ptr<Operand> create(const SurfaceDesc& desc) = 0;
+  [[nodiscard]] virtual std::unique_ptr<GraphicsResource> create(const SurfaceDesc& desc) = 0;
   /// The surface must outlive the result.
-  [[nodiscard]] virtual std::unique_ptr<Operand> wrap(SharedSurface& surface) = 0;
+  [[nodiscard]] virtual std::unique_ptr<GraphicsResource> wrap(SharedSurface& surface) = 0;
 
   /// Draws the pattern into one layer or slice of one level.
-  virtual void render(Operand& image, const PassConstants& constants) = 0;
+  virtual void render(GraphicsResource& image, const PassConstants& constants) = 0;
   /// Compares one part with the pattern, as CheckArguments describes, and adds to the tally.
-  virtual void check(Operand& source, const PassConstants& constants) = 0;
-  /// Both move all layers or slices of level 0. `read` converts a 2D RGBA16F image if the formats differ.
-  virtual void upload(Operand& image, Operand& buffer) = 0;
-  virtual void read(Operand& buffer, Operand& image) = 0;
+  virtual void check(GraphicsResource& source, const PassConstants& constants) = 0;
+  /// Both move all layers or slices of level 0. `download` converts a 2D RGBA16F image if the formats differ.
+  virtual void upload(GraphicsResource& image, GraphicsResource& buffer) = 0;
+  virtual void download(GraphicsResource& buffer, GraphicsResource& image) = 0;
   /// One of the draw passes, over all of a 2D target of the source's size. `chroma` is for `draw_planes`.
-  virtual void draw(Pass pass, Operand& target, Operand& source, Operand* chroma,
+  virtual void draw(Pass pass, GraphicsResource& target, GraphicsResource& source, GraphicsResource* chroma,
                     const PassConstants& constants) = 0;
 
   /// Throws Error (unsupported) if the window cannot be that size.
   virtual void resize_window(Extent size) = 0;
   /// Copies an RGBA8 image to the window, and the window back into `capture` if that is given. The next
   /// `flush` or `finish` swaps.
-  virtual void present(Operand& image, Operand* capture) = 0;
+  virtual void present(GraphicsResource& image, GraphicsResource* capture) = 0;
 
   /// One flush or submit.
   virtual void flush() = 0;

@@ -15,16 +15,16 @@ class Painter {
     }
     if (into_buffer) {
       images_ = &rig.stock().for_graphics(image, items);
-      rig.stock().need(Pass::read, image);
+      rig.stock().need(Pass::download, image);
     }
     rig.stock().need(Pass::render, image);
   }
 
   [[nodiscard]] Work work() const { return images_ != nullptr ? Work::transfer : Work::draw; }
 
-  void paint(Operand& target, std::size_t item, std::uint32_t seed) const {
+  void paint(GraphicsResource& target, std::size_t item, std::uint32_t seed) const {
     rig_.render(images_ != nullptr ? (*images_)[item] : target, seed);
-    if (images_ != nullptr) rig_.graphics().read(target, (*images_)[item]);
+    if (images_ != nullptr) rig_.graphics().download(target, (*images_)[item]);
   }
 
  private:

@@ -54,7 +54,7 @@ void Rig::end_cuda(Lease& lease) {
   call_times_.unmap_us += microseconds_since(start);
 }
 
-void Rig::render(Operand& image, std::uint32_t seed) {
+void Rig::render(GraphicsResource& image, std::uint32_t seed) {
   const SurfaceDesc& desc = image.desc();
   for (std::uint32_t level = 0; level < desc.levels; ++level) {
     const std::uint32_t slices = desc.layers() * desc.part_extent(level).depth;
@@ -64,13 +64,13 @@ void Rig::render(Operand& image, std::uint32_t seed) {
   }
 }
 
-void Rig::run_check(Operand& source, PassConstants constants) {
+void Rig::run_check(GraphicsResource& source, PassConstants constants) {
   constants.every_texel = verifying_;
   graphics_.check(source, constants);
   ++graphics_checks_;
 }
 
-void Rig::check(Operand& source, std::uint32_t seed, Transform transform) {
+void Rig::check(GraphicsResource& source, std::uint32_t seed, Transform transform) {
   const SurfaceDesc& desc = source.desc();
   for (std::uint32_t left = desc.part_count(); left > 0; --left) {
     const Part part = desc.part(left - 1);
@@ -79,13 +79,13 @@ void Rig::check(Operand& source, std::uint32_t seed, Transform transform) {
   }
 }
 
-void Rig::check_corner(Operand& source, std::uint32_t seed, Extent corner) {
+void Rig::check_corner(GraphicsResource& source, std::uint32_t seed, Extent corner) {
   PassConstants constants = pass_constants(source.desc(), {}, seed);
   constants.size = corner;
   run_check(source, constants);
 }
 
-void Rig::draw(Pass pass, Operand& target, Operand& source, Operand* chroma) {
+void Rig::draw(Pass pass, GraphicsResource& target, GraphicsResource& source, GraphicsResource* chroma) {
   graphics_.draw(pass, target, source, chroma, pass_constants(target.desc(), {}, 0));
 }
 

@@ -67,12 +67,13 @@ class Rig {
   }
 
   /// Draws the pattern into every part of an image.
-  void render(Operand& image, std::uint32_t seed);
+  void render(GraphicsResource& image, std::uint32_t seed);
   /// The touch pass on the last part or, when verifying, every texel of every part.
-  void check(Operand& source, std::uint32_t seed, Transform transform = Transform::none);
+  void check(GraphicsResource& source, std::uint32_t seed, Transform transform = Transform::none);
   /// The same for one corner of a surface that has one part.
-  void check_corner(Operand& source, std::uint32_t seed, Extent corner);
-  void draw(Pass pass, Operand& target, Operand& source, Operand* chroma = nullptr);
+  void check_corner(GraphicsResource& source, std::uint32_t seed, Extent corner);
+  void draw(Pass pass, GraphicsResource& target, GraphicsResource& source,
+            GraphicsResource* chroma = nullptr);
 
   /// Flushes, if there is anything to flush.
   void flush();
@@ -90,7 +91,7 @@ class Rig {
  private:
   Lease begin_cuda(Surfaces surfaces);
   void end_cuda(Lease& lease);
-  void run_check(Operand& source, PassConstants constants);
+  void run_check(GraphicsResource& source, PassConstants constants);
 
   Graphics& graphics_;
   Launcher& launcher_;

@@ -33,7 +33,7 @@ void SharedPool::allocate() {
 }
 
 void SharedPool::destroy(std::size_t index) {
-  entries_[index].operand.reset();
+  entries_[index].resource.reset();
   entries_[index].surface.reset();
   pointers_[index] = nullptr;
 }
@@ -41,7 +41,7 @@ void SharedPool::destroy(std::size_t index) {
 void SharedPool::create(std::size_t index, const SurfaceDesc& desc) {
   Entry& entry = entries_[index];
   entry.surface = graphics_.device().create(desc);
-  entry.operand = graphics_.wrap(*entry.surface);
+  entry.resource = graphics_.wrap(*entry.surface);
   pointers_[index] = entry.surface.get();
 }
 

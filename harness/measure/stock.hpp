@@ -9,7 +9,7 @@
 
 namespace interopbench::harness {
 
-/// Shared surfaces, each with its operand.
+/// Shared surfaces, each with its resource.
 class SharedPool {
  public:
   SharedPool(Graphics& graphics, std::vector<SurfaceDesc> group, std::size_t groups)
@@ -23,8 +23,8 @@ class SharedPool {
   [[nodiscard]] SharedSurface& surface(std::size_t group, std::size_t member = 0) const {
     return *pointers_[group * group_.size() + member];
   }
-  [[nodiscard]] Operand& operand(std::size_t group, std::size_t member = 0) const {
-    return *entries_[group * group_.size() + member].operand;
+  [[nodiscard]] GraphicsResource& resource(std::size_t group, std::size_t member = 0) const {
+    return *entries_[group * group_.size() + member].resource;
   }
 
   void allocate();
@@ -35,7 +35,7 @@ class SharedPool {
  private:
   struct Entry {
     Surface surface;
-    std::unique_ptr<Operand> operand;
+    std::unique_ptr<GraphicsResource> resource;
   };
 
   Graphics& graphics_;
@@ -55,7 +55,7 @@ struct PrivatePool {
   [[nodiscard]] Item& operator[](std::size_t index) const { return *items[index]; }
 };
 using CudaPool = PrivatePool<Storage>;
-using GraphicsPool = PrivatePool<Operand>;
+using GraphicsPool = PrivatePool<GraphicsResource>;
 
 /// All that one case holds. A workload orders what it needs, and each order throws Error (unsupported) if the
 /// route cannot meet it. Pools stay empty until `allocate`, so a refused case has allocated nothing.

@@ -26,7 +26,7 @@ class Consume final : public Workload {
     const Surfaces slot = surfaces_.groups(step.first, step.items);
     rig_.with_graphics(slot, painter_.work(), [&] {
       for (std::size_t item = 0; item < step.items; ++item) {
-        painter_.paint(surfaces_.operand(step.first + item), item, step.seed(item));
+        painter_.paint(surfaces_.resource(step.first + item), item, step.seed(item));
       }
     });
 

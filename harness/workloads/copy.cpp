@@ -56,7 +56,7 @@ class Copy final : public Workload {
     });
     if (first.empty()) return;
     rig_.with_graphics(first, Work::compute,
-                       [&] { rig_.check_corner(surfaces_->operand(0), step.seed(0), region_); });
+                       [&] { rig_.check_corner(surfaces_->resource(0), step.seed(0), region_); });
   }
 
   double sample_copy(const Step& step) override {
@@ -85,7 +85,7 @@ class Copy final : public Workload {
     if (ends_in_surface()) {
       rig_.with_graphics(surfaces_->all(), Work::compute, [&] {
         for (std::size_t set = 0; set < sets_; ++set)
-          rig_.check_corner(surfaces_->operand(set), seed_of(set), region_);
+          rig_.check_corner(surfaces_->resource(set), seed_of(set), region_);
       });
     }
     rig_.finish();

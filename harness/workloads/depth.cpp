@@ -19,8 +19,8 @@ class Depth final : public Workload {
 
   void step(const Step& step) override {
     rig_.with_graphics(surfaces_.all(), Work::draw, [&] {
-      rig_.render(direct_ ? surfaces_.operand(0) : depth_[0], step.seed(0));
-      if (!direct_) rig_.draw(Pass::draw_texture, surfaces_.operand(0), depth_[0]);
+      rig_.render(direct_ ? surfaces_.resource(0) : depth_[0], step.seed(0));
+      if (!direct_) rig_.draw(Pass::draw_texture, surfaces_.resource(0), depth_[0]);
     });
     rig_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
       rig_.cuda().check(lease.view(surfaces_.surface(0)), Format::r32f, step.seed(0), true);

@@ -49,15 +49,15 @@ class Display final : public Workload {
     });
     rig_.with_graphics(slot, uploads_ ? Work::transfer : Work::draw, [&] {
       for (std::size_t item = 0; item < step.items; ++item)
-        show(surfaces_.operand(step.first + item), step.seed(item));
+        show(surfaces_.resource(step.first + item), step.seed(item));
     });
   }
 
  private:
-  void show(Operand& shared, std::uint32_t seed) {
+  void show(GraphicsResource& shared, std::uint32_t seed) {
     if (uploads_) rig_.graphics().upload(uploaded_[0], shared);
     rig_.draw(pass_, target_[0], uploads_ ? uploaded_[0] : shared);
-    Operand* capture = spec_.window && rig_.verifying() ? &capture_[0] : nullptr;
+    GraphicsResource* capture = spec_.window && rig_.verifying() ? &capture_[0] : nullptr;
     if (spec_.window) rig_.graphics().present(target_[0], capture);
     rig_.check(capture != nullptr ? *capture : target_[0], seed);
   }

@@ -22,7 +22,7 @@ class Handoff final : public Workload {
   void prepare() override {
     if (painter_) {
       rig_.with_graphics(surfaces_.all(), painter_->work(), [&] {
-        for (std::size_t i = 0; i < ring_items(); ++i) painter_->paint(surfaces_.operand(i), 0, seed_of(i));
+        for (std::size_t i = 0; i < ring_items(); ++i) painter_->paint(surfaces_.resource(i), 0, seed_of(i));
       });
     } else {
       rig_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
@@ -39,7 +39,7 @@ class Handoff final : public Workload {
     rig_.with_cuda(slot, [](const Lease&) {});
     rig_.with_graphics(slot, Work::compute, [&] {
       for (std::size_t i = step.first; i < step.first + step.items; ++i)
-        rig_.check(surfaces_.operand(i), seed_of(i));
+        rig_.check(surfaces_.resource(i), seed_of(i));
     });
   }
 

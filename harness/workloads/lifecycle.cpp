@@ -27,7 +27,7 @@ class Lifecycle final : public Workload {
       });
     });
     rig_.with_graphics(surfaces_.all(), Work::compute,
-                       [&] { rig_.check(surfaces_.operand(0), step.seed(0)); });
+                       [&] { rig_.check(surfaces_.resource(0), step.seed(0)); });
   }
 
  private:

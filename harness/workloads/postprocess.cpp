@@ -44,7 +44,7 @@ class Postprocess final : public Workload {
     rig_.with_graphics(slot, painter_.work(), [&] {
       if (undrawn) draw(*undrawn);
       for (std::size_t item = 0; item < step.items; ++item) {
-        painter_.paint(surfaces_.operand(step.first + item, input), item, step.seed(item));
+        painter_.paint(surfaces_.resource(step.first + item, input), item, step.seed(item));
       }
     });
     rig_.with_cuda(slot, [&](const Lease& lease) { filter(lease, step); });
@@ -90,7 +90,7 @@ class Postprocess final : public Workload {
 
   void draw(const Step& step) {
     for (std::size_t item = 0; item < step.items; ++item) {
-      Operand& result = surfaces_.operand(step.first + item, output);
+      GraphicsResource& result = surfaces_.resource(step.first + item, output);
       if (buffers_) rig_.graphics().upload(uploaded_[item], result);
       rig_.draw(Pass::draw_texture, targets_[item], buffers_ ? uploaded_[item] : result);
     }

@@ -40,10 +40,10 @@ class Produce final : public Workload {
 
     rig_.with_graphics(slot, uploads_ ? Work::transfer : Work::compute, [&] {
       for (std::size_t item = 0; uploads_ && item < step.items; ++item) {
-        rig_.graphics().upload((*images_)[item], surfaces_.operand(step.first + item));
+        rig_.graphics().upload((*images_)[item], surfaces_.resource(step.first + item));
       }
       for (std::size_t item = step.items; item-- > 0;) {
-        rig_.check(uploads_ ? (*images_)[item] : surfaces_.operand(step.first + item), step.seed(item));
+        rig_.check(uploads_ ? (*images_)[item] : surfaces_.resource(step.first + item), step.seed(item));
       }
     });
   }

@@ -15,14 +15,14 @@ class Readback final : public Workload {
         painter_(rig, {Resource::texture2d, Format::rgba16f, spec.size}, !method_is("direct"), 1),
         packed_(rig.stock().for_cuda(described_as_buffer(), api_converts_ ? 0 : 1)) {
     if (api_converts_) {
-      rig.stock().need(Pass::read_converting, described());
+      rig.stock().need(Pass::download_converting, described());
       rig.stock().note("the API may round its conversion either way: checked to within one step");
     }
   }
 
   void step(const Step& step) override {
     rig_.with_graphics(surfaces_.all(), painter_.work(),
-                       [&] { painter_.paint(surfaces_.operand(0), 0, step.seed(0)); });
+                       [&] { painter_.paint(surfaces_.resource(0), 0, step.seed(0)); });
     rig_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
       const View shared = lease.view(surfaces_.surface(0));
       const View result = api_converts_ ? shared : packed_[0].view();

@@ -33,7 +33,7 @@ class Slices final : public Workload {
       const std::uint32_t first = turn * per_hand_off_;
       rig_.with_graphics(surfaces_.all(), painter_.work(), [&] {
         for (std::uint32_t i = 0; i < per_hand_off_; ++i) {
-          painter_.paint(surfaces_.operand(i), 0, slice_seed(step.seed(0), first + i));
+          painter_.paint(surfaces_.resource(i), 0, slice_seed(step.seed(0), first + i));
         }
       });
       rig_.with_cuda(surfaces_.all(), [&](const Lease& lease) {

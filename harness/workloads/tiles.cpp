@@ -25,7 +25,7 @@ class Tiles final : public Workload {
       });
       rig_.with_graphics(tiles, Work::compute, [&] {
         for (std::size_t i = first + per_hand_off_; i-- > first;)
-          rig_.check(surfaces_.operand(i), step.seed(i));
+          rig_.check(surfaces_.resource(i), step.seed(i));
       });
     }
   }

@@ -45,7 +45,7 @@ class Video final : public Workload {
     rig_.with_graphics(slot, Work::draw, [&] {
       for (std::size_t item = 0; item < step.items; ++item) {
         const std::size_t frame = step.first + item;
-        rig_.draw(Pass::draw_planes, target_[0], surfaces_.operand(frame, 0), &surfaces_.operand(frame, 1));
+        rig_.draw(Pass::draw_planes, target_[0], surfaces_.resource(frame, 0), &surfaces_.resource(frame, 1));
         rig_.check(target_[0], step.seed(item), transform_);
       }
     });

@@ -75,7 +75,7 @@ void expect_judged(harness::Graphics& graphics, harness::Launcher& launcher, con
       launcher.check(lease.view(pool.surface(0)), desc.format, seed, true);
     });
     const auto by_compute = rig.settle();
-    rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.operand(0), seed); });
+    rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.resource(0), seed); });
     const auto by_graphics = rig.settle();
 
     for (const auto& verdict : {by_compute, by_graphics}) {
@@ -107,7 +107,7 @@ TEST_P(Route, TheTouchPassFailsOnAStaleFrame) {
   rig.stock().allocate();
   rig.with_cuda(pool.all(),
                 [&](const Lease& lease) { launcher.fill(lease.view(pool.surface(0)), Format::rgba8, seed); });
-  rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.operand(0), seed + 1); });
+  rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.resource(0), seed + 1); });
   EXPECT_EQ(rig.settle(), "graphics read 4 wrong texels in 1 checks");
 }
 

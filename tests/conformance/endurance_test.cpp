@@ -58,7 +58,7 @@ void cycle(harness::Graphics& graphics, harness::Launcher& launcher, std::uint32
   rig.stock().allocate();
   rig.with_cuda(pool.all(),
                 [&](const Lease& lease) { launcher.fill(lease.view(pool.surface(0)), desc.format, number); });
-  rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.operand(0), number); });
+  rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.resource(0), number); });
   ASSERT_EQ(rig.settle(), std::nullopt);
   // A descriptor that is no GPU memory: the import fails, and the descriptor is still ours to close.
   if (number % 4 == 0)

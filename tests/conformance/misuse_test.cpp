@@ -87,7 +87,7 @@ TEST_P(Route, EitherSideMayTakeManyTurnsInARow) {
       });
     }
     for (std::uint32_t i = 0; i < turns; ++i) {
-      rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.operand(0), turns + lap); });
+      rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.resource(0), turns + lap); });
       rig.flush();
     }
   }

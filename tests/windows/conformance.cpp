@@ -10,7 +10,7 @@
 #include "conformance/expect_error.hpp"
 #include "d3d11/passes/backend.hpp"
 #include "d3d11/passes/graphics.hpp"
-#include "d3d11/passes/swap_chain.hpp"
+#include "d3d11/passes/swapchain.hpp"
 #include "interopbench/copy_kernels.hpp"
 #include "windows/native.hpp"
 
@@ -147,7 +147,7 @@ TEST_P(Route, OnlyTheStagedRouteTakesABackBuffer) {
   ComPtr<IDXGIFactory2> factory;
   d3d11::check(d3d11::query<IDXGIDevice>(gpu.device.Get())->GetAdapter(&adapter), "GetAdapter");
   d3d11::check(adapter->GetParent(IID_PPV_ARGS(factory.GetAddressOf())), "GetParent");
-  d3d11::SwapChain chain(gpu, *factory.Get());
+  d3d11::Swapchain chain(gpu, *factory.Get());
   constexpr SurfaceDesc desc{Resource::texture2d, Format::rgba8, {203, 157}};
   chain.resize(desc.extent);
   const auto adopt = [&] { return d3d11::adopt(device, chain.back_buffer(), desc); };

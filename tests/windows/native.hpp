@@ -2,7 +2,7 @@
 
 // What a user's program would have made for itself.
 
-#include "d3d11/share/check.hpp"
+#include "d3d11/interop/errors.hpp"
 #include "interopbench/surface_desc.hpp"
 
 namespace interopbench::d3d11 {

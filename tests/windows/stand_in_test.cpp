@@ -5,7 +5,7 @@
 #include <set>
 
 #include "conformance/expect_error.hpp"
-#include "d3d11/share/cuda_interop.hpp"
+#include "d3d11/interop/cuda_interop.hpp"
 #include "interopbench/copy_kernels.hpp"
 #include "interopbench/cuda_device.hpp"
 #include "interopbench/d3d11.hpp"

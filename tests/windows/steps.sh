@@ -75,7 +75,7 @@ example() {
 # Wine cannot compile these, so another HLSL compiler at least checks their syntax and types.
 buffer_shaders() {
   local hlsl=$SOURCE_DIR/backends/d3d11/hlsl shader stage file variant texels
-  for shader in "frag draw 2" "comp read 0" "comp read 1" "comp read 2"; do
+  for shader in "frag draw 2" "comp download 0" "comp download 1" "comp download 2"; do
     read -r stage file variant <<<"$shader"
     cat "$hlsl/common.hlsl" "$hlsl/$file.hlsl" >whole.hlsl
     for texels in 100 010 011 000; do

@@ -12,7 +12,7 @@ Texture3D<TEXEL> source : register(t0);
 #define COORDINATES int4((int)x, (int)y, (int)z, (int)level)
 #endif
 
-// Laid out as the Dot of a pixel shader that draws floats.
+// Laid out as the PointVertex of a pixel shader that draws floats.
 struct Counts {
   float4 position : SV_Position;
   nointerpolation float4 checks_and_wrong_texels : COLOR;

@@ -62,7 +62,7 @@ cbuffer Constants : register(b0) {
 #define LINEAR_TO_SRGB(v) \
   lerp(1.055 * pow(max(v, 0.003), 1.0 / 2.4) - 0.055, v * 12.92, (float3)(v <= 0.0031308))
 
-struct Dot {
+struct PointVertex {
   float4 position : SV_Position;
   nointerpolation TEXEL colour : COLOR;
 };

@@ -18,7 +18,7 @@ float4 main(float4 position : SV_Position) : SV_Target {
 }
 
 #elif VARIANT == 4
-float4 main(Dot input) : SV_Target { return input.colour; }
+float4 main(PointVertex input) : SV_Target { return input.colour; }
 
 #else
 #if VARIANT == 2
@@ -28,7 +28,7 @@ TEXEL main(float4 position : SV_Position) : SV_Target {
   TEXEL stored = source.Load((int)(first_index + (uint)position.y * size.x + (uint)position.x));
   TEXEL colour = REORDER(stored);
 #else
-TEXEL main(Dot input) : SV_Target {
+TEXEL main(PointVertex input) : SV_Target {
   TEXEL colour = input.colour;
 #endif
 #if !INTEGER

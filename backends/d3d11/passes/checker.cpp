@@ -19,9 +19,9 @@ std::uint32_t index_of(const PassConstants& constants, std::uint32_t x, std::uin
 
 }  // namespace
 
-Checker::Checker(const Gpu& gpu, Pipeline& pipeline)
+Checker::Checker(const Gpu& gpu, Pipelines& pipeline)
     : gpu_(gpu),
-      pipeline_(pipeline),
+      pipelines_(pipeline),
       tally_(gpu, make_object(gpu, tally_desc), tally_desc),
       tally_staging_(make_staging_object(gpu, tally_desc)),
       touched_indices_(gpu, sizeof(TouchedIndices), D3D11_BIND_INDEX_BUFFER) {
@@ -45,10 +45,10 @@ Checker::Checker(const Gpu& gpu, Pipeline& pipeline)
   clear_tally();
 }
 
-void Checker::run(D3d11Operand& source, PassConstants constants) {
+void Checker::run(D3d11Resource& source, PassConstants constants) {
   const auto [width, height, depth] = constants.size;
-  pipeline_.bind(program_for(harness::Pass::check, source.desc()));
-  pipeline_.set_target(tally_.colour_target({}), nullptr, tally_desc.extent);
+  pipelines_.bind(program_for(harness::Pass::check, source.desc()));
+  pipelines_.set_target(tally_.colour_target({}), nullptr, tally_desc.extent);
   if (source.desc().resource != Resource::buffer) {
     // An image's texels are numbered within what is checked of it.
     constants.row_texels = width;
@@ -65,10 +65,10 @@ void Checker::run(D3d11Operand& source, PassConstants constants) {
     touch(source, constants, last_index);
   }
   gpu_.context->OMSetBlendState(nullptr, nullptr, D3D11_DEFAULT_SAMPLE_MASK);
-  pipeline_.unbind_resources();
+  pipelines_.unbind_resources();
 }
 
-void Checker::touch(D3d11Operand& source, const PassConstants& constants, std::uint32_t last_index) {
+void Checker::touch(D3d11Resource& source, const PassConstants& constants, std::uint32_t last_index) {
   const auto [width, height, depth] = constants.size;
   TouchedIndices indices{last_index, 0};
   for (std::uint32_t i = 2; i < indices.size(); ++i) {
@@ -84,7 +84,7 @@ void Checker::touch(D3d11Operand& source, const PassConstants& constants, std::u
 }
 
 // Last texel first, against the writer's order, so that a write which has not finished is seen.
-void Checker::sweep(D3d11Operand& source, const PassConstants& constants, std::uint32_t last_index) {
+void Checker::sweep(D3d11Resource& source, const PassConstants& constants, std::uint32_t last_index) {
   gpu_.context->IASetIndexBuffer(falling_indices_.Get(), DXGI_FORMAT_R32_UINT, 0);
   for (std::uint32_t end = last_index + 1; end > 0;) {
     const std::uint32_t first = (end - 1) / texels_per_draw * texels_per_draw;
@@ -94,10 +94,10 @@ void Checker::sweep(D3d11Operand& source, const PassConstants& constants, std::u
   }
 }
 
-void Checker::start_at(D3d11Operand& source, const PassConstants& constants, Span span) {
-  pipeline_.set_constants(constants, span);
+void Checker::start_at(D3d11Resource& source, const PassConstants& constants, Span span) {
+  pipelines_.set_constants(constants, span);
   if (source.desc().resource == Resource::buffer) {
-    pipeline_.set_vertices(source.buffer(), source.desc().format, span.first_index);
+    pipelines_.set_vertices(source.buffer(), source.desc().format, span.first_index);
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "d3d11/passes/operand.hpp"
-#include "d3d11/passes/pipeline.hpp"
+#include "d3d11/passes/graphics_resource.hpp"
+#include "d3d11/passes/pipelines.hpp"
 
 namespace interopbench::d3d11 {
 
@@ -9,21 +9,21 @@ namespace interopbench::d3d11 {
 /// the code that checks on Windows is the code that is tested under Wine.
 class Checker {
  public:
-  Checker(const Gpu& gpu, Pipeline& pipeline);
+  Checker(const Gpu& gpu, Pipelines& pipeline);
 
-  void run(D3d11Operand& source, harness::PassConstants constants);
+  void run(D3d11Resource& source, harness::PassConstants constants);
   /// Blocks. The counts are floats, which stop rising at 2^24.
   [[nodiscard]] harness::Tally take_tally();
 
  private:
-  void touch(D3d11Operand& source, const harness::PassConstants& constants, std::uint32_t last_index);
-  void sweep(D3d11Operand& source, const harness::PassConstants& constants, std::uint32_t last_index);
-  void start_at(D3d11Operand& source, const harness::PassConstants& constants, Span span);
+  void touch(D3d11Resource& source, const harness::PassConstants& constants, std::uint32_t last_index);
+  void sweep(D3d11Resource& source, const harness::PassConstants& constants, std::uint32_t last_index);
+  void start_at(D3d11Resource& source, const harness::PassConstants& constants, Span span);
   void clear_tally();
 
   const Gpu& gpu_;
-  Pipeline& pipeline_;
-  D3d11Operand tally_;
+  Pipelines& pipelines_;
+  D3d11Resource tally_;
   ComPtr<ID3D11Resource> tally_staging_;
   ComPtr<ID3D11BlendState> adding_;
   DynamicBuffer touched_indices_;

@@ -6,16 +6,16 @@
 #include <optional>
 
 #include "d3d11/passes/checker.hpp"
-#include "d3d11/passes/swap_chain.hpp"
+#include "d3d11/passes/swapchain.hpp"
 
 namespace interopbench::d3d11 {
 namespace {
 
-using harness::Operand;
+using harness::GraphicsResource;
 using harness::Pass;
 using harness::PassConstants;
 
-D3d11Operand& own(Operand& operand) { return static_cast<D3d11Operand&>(operand); }
+D3d11Resource& own(GraphicsResource& resource) { return static_cast<D3d11Resource&>(resource); }
 
 class D3d11Graphics final : public harness::Graphics {
  public:
@@ -25,10 +25,10 @@ class D3d11Graphics final : public harness::Graphics {
         device_(std::move(device)),
         adapter_(std::move(adapter)),
         debug_layer_(query<ID3D11InfoQueue>(gpu_.device.Get())),
-        pipeline_(gpu_),
-        checker_(gpu_, pipeline_),
+        pipelines_(gpu_),
+        checker_(gpu_, pipelines_),
         finished_(gpu_) {
-    if (window_factory != nullptr) swap_chain_.emplace(gpu_, *window_factory);
+    if (window_factory != nullptr) swapchain_.emplace(gpu_, *window_factory);
   }
 
   Device& device() override { return *device_; }
@@ -36,7 +36,7 @@ class D3d11Graphics final : public harness::Graphics {
   [[nodiscard]] std::vector<std::string> notes() const override {
     std::vector<std::string> notes;
     if (under_wine_) notes.emplace_back("this Direct3D is Wine's: its times say nothing about Windows");
-    if (swap_chain_) notes.push_back(Window::caveat());
+    if (swapchain_) notes.push_back(Window::caveat());
     return notes;
   }
 
@@ -54,31 +54,31 @@ class D3d11Graphics final : public harness::Graphics {
                 upload_pass(desc) == Pass::draw_points
                     ? "Direct3D 11 cannot copy a buffer to a texture, so each texel is drawn as a point"
                     : "Direct3D 11 cannot copy a buffer to a texture, so a pixel shader reads the buffer"};
-      case Pass::read:
-      case Pass::read_converting:
+      case Pass::download:
+      case Pass::download_converting:
         return {why_not_run(pass, desc),
                 "Direct3D 11 cannot copy a texture to a buffer, so a compute shader writes the buffer"};
       default: return {why_not_run(pass, desc)};
     }
   }
 
-  std::unique_ptr<Operand> create(const SurfaceDesc& desc) override {
-    return std::make_unique<D3d11Operand>(gpu_, make_object(gpu_, desc), desc);
+  std::unique_ptr<GraphicsResource> create(const SurfaceDesc& desc) override {
+    return std::make_unique<D3d11Resource>(gpu_, make_object(gpu_, desc), desc);
   }
 
-  std::unique_ptr<Operand> wrap(SharedSurface& surface) override {
-    return std::make_unique<D3d11Operand>(gpu_, resource_of(surface), surface.desc());
+  std::unique_ptr<GraphicsResource> wrap(SharedSurface& surface) override {
+    return std::make_unique<D3d11Resource>(gpu_, resource_of(surface), surface.desc());
   }
 
-  void render(Operand& image, const PassConstants& constants) override {
+  void render(GraphicsResource& image, const PassConstants& constants) override {
     draw_into(Pass::render, own(image), nullptr, nullptr, constants);
   }
 
-  void check(Operand& source, const PassConstants& constants) override {
+  void check(GraphicsResource& source, const PassConstants& constants) override {
     checker_.run(own(source), constants);
   }
 
-  void upload(Operand& image, Operand& buffer) override {
+  void upload(GraphicsResource& image, GraphicsResource& buffer) override {
     const Pass pass = upload_pass(image.desc());
     PassConstants constants = harness::pass_constants(image.desc(), {}, 0);
     for (; constants.layer < image.desc().extent.depth; ++constants.layer) {
@@ -86,28 +86,28 @@ class D3d11Graphics final : public harness::Graphics {
     }
   }
 
-  void read(Operand& buffer, Operand& image) override {
+  void download(GraphicsResource& buffer, GraphicsResource& image) override {
     const SurfaceDesc& desc = image.desc();
-    pipeline_.bind(program_for(Pass::read, {desc.resource, buffer.desc().format}));
-    pipeline_.set_constants(harness::pass_constants(desc, {}, 0));
+    pipelines_.bind(program_for(Pass::download, {desc.resource, buffer.desc().format}));
+    pipelines_.set_constants(harness::pass_constants(desc, {}, 0));
     ID3D11ShaderResourceView* source = own(image).readable();
     ID3D11UnorderedAccessView* target = own(buffer).writable();
     gpu_.context->CSSetShaderResources(0, 1, &source);
     gpu_.context->CSSetUnorderedAccessViews(0, 1, &target, nullptr);
     const Extent groups = Grid{desc.extent}.blocks();
     gpu_.context->Dispatch(groups.width, groups.height, groups.depth);
-    pipeline_.unbind_resources();
+    pipelines_.unbind_resources();
   }
 
-  void draw(Pass pass, Operand& target, Operand& source, Operand* chroma,
+  void draw(Pass pass, GraphicsResource& target, GraphicsResource& source, GraphicsResource* chroma,
             const PassConstants& constants) override {
     draw_into(pass, own(target), &own(source), chroma, constants);
   }
 
-  void resize_window(Extent size) override { swap_chain_.value().resize(size); }
+  void resize_window(Extent size) override { swapchain_.value().resize(size); }
 
-  void present(Operand& image, Operand* capture) override {
-    ID3D11Resource* back_buffer = swap_chain_.value().back_buffer();
+  void present(GraphicsResource& image, GraphicsResource* capture) override {
+    ID3D11Resource* back_buffer = swapchain_.value().back_buffer();
     gpu_.context->CopyResource(back_buffer, own(image).resource());
     if (capture != nullptr) gpu_.context->CopyResource(own(*capture).resource(), back_buffer);
     swap_due_ = true;
@@ -143,8 +143,8 @@ class D3d11Graphics final : public harness::Graphics {
  private:
   Refusal why_not_run(Pass pass, const SurfaceDesc& desc) {
     const Program program = program_for(pass, desc);
-    if (Refusal refusal = pipeline_.why_not(program)) return refusal;
-    const bool writes_view = program.first.file == File::read;
+    if (Refusal refusal = pipelines_.why_not(program)) return refusal;
+    const bool writes_view = program.first.file == File::download;
     const bool reads_view = pass == Pass::draw_texel_buffer;
     constexpr std::uint64_t most_in_view = 1ULL << D3D11_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP;
     if ((writes_view || reads_view) && desc.extent.texels() > most_in_view) {
@@ -167,24 +167,24 @@ class D3d11Graphics final : public harness::Graphics {
   }
 
   /// `first_index` is where a buffer's texels for this target begin.
-  void draw_into(Pass pass, D3d11Operand& target, D3d11Operand* source, Operand* chroma,
+  void draw_into(Pass pass, D3d11Resource& target, D3d11Resource* source, GraphicsResource* chroma,
                  const PassConstants& constants, std::uint32_t first_index = 0) {
     // Wine draws into the first slice of a 3D texture, whichever one the view names.
     const bool by_copy = under_wine_ && target.desc().resource == Resource::texture3d;
-    D3d11Operand& drawn = by_copy ? target.spare_slice() : target;
+    D3d11Resource& drawn = by_copy ? target.spare_slice() : target;
     const Part part = by_copy ? Part{} : Part{constants.layer, constants.level};
-    pipeline_.bind(program_for(pass, target.desc()));
-    pipeline_.set_constants(constants, {first_index});
-    pipeline_.set_target(drawn.colour_target(part), drawn.depth_target(part), constants.size);
+    pipelines_.bind(program_for(pass, target.desc()));
+    pipelines_.set_constants(constants, {first_index});
+    pipelines_.set_target(drawn.colour_target(part), drawn.depth_target(part), constants.size);
 
     if (pass == Pass::draw_points) {
-      pipeline_.set_vertices(source->buffer(), source->desc().format, first_index);
+      pipelines_.set_vertices(source->buffer(), source->desc().format, first_index);
     } else if (source != nullptr) {
       const std::array views{source->readable(), chroma != nullptr ? own(*chroma).readable() : nullptr};
       gpu_.context->PSSetShaderResources(0, 2, views.data());
     }
     gpu_.context->Draw(pass == Pass::draw_points ? constants.size.width * constants.size.height : 3, 0);
-    pipeline_.unbind_resources();
+    pipelines_.unbind_resources();
 
     if (!by_copy) return;
     const D3D11_BOX slice{0, 0, 0, constants.size.width, constants.size.height, 1};
@@ -194,7 +194,7 @@ class D3d11Graphics final : public harness::Graphics {
 
   bool swap_if_due() {
     if (!std::exchange(swap_due_, false)) return false;
-    swap_chain_->present();
+    swapchain_->present();
     return true;
   }
 
@@ -202,10 +202,10 @@ class D3d11Graphics final : public harness::Graphics {
   std::shared_ptr<Device> device_;
   harness::Adapter adapter_;
   ComPtr<ID3D11InfoQueue> debug_layer_;
-  Pipeline pipeline_;
+  Pipelines pipelines_;
   Checker checker_;
   Event finished_;
-  std::optional<SwapChain> swap_chain_;
+  std::optional<Swapchain> swapchain_;
   const bool under_wine_ = runs_under_wine();
   bool swap_due_ = false;
 };

@@ -2,7 +2,7 @@
 
 #include <dxgi1_2.h>
 
-#include "d3d11/share/object.hpp"
+#include "d3d11/interop/resource.hpp"
 #include "measure/graphics.hpp"
 
 namespace interopbench::d3d11 {

@@ -5,17 +5,17 @@
 
 #include <array>
 
-#include "d3d11/share/formats.hpp"
+#include "d3d11/interop/formats.hpp"
 
 #include "d3d11/passes/graphics.hpp"
 
 namespace interopbench::embedded {
 std::span<const unsigned char> check_hlsl();
 std::span<const unsigned char> common_hlsl();
-std::span<const unsigned char> cover_hlsl();
+std::span<const unsigned char> fullscreen_hlsl();
 std::span<const unsigned char> draw_hlsl();
 std::span<const unsigned char> points_hlsl();
-std::span<const unsigned char> read_hlsl();
+std::span<const unsigned char> download_hlsl();
 std::span<const unsigned char> render_hlsl();
 }  // namespace interopbench::embedded
 
@@ -30,11 +30,11 @@ struct Source {
 
 /// In the order of File.
 constexpr std::array sources{Source{"check.hlsl", "vs_4_0", embedded::check_hlsl},
-                             Source{"cover.hlsl", "vs_4_0", embedded::cover_hlsl},
+                             Source{"fullscreen.hlsl", "vs_4_0", embedded::fullscreen_hlsl},
                              Source{"points.hlsl", "vs_4_0", embedded::points_hlsl},
                              Source{"draw.hlsl", "ps_4_0", embedded::draw_hlsl},
                              Source{"render.hlsl", "ps_4_0", embedded::render_hlsl},
-                             Source{"read.hlsl", "cs_5_0", embedded::read_hlsl}};
+                             Source{"download.hlsl", "cs_5_0", embedded::download_hlsl}};
 
 int image_variant(Resource resource) {
   return resource == Resource::texture2d ? 0 : resource == Resource::texture3d ? 2 : 1;
@@ -53,7 +53,7 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
   const ChannelKind kind = info(desc.format).kind;
   const bool integer = kind == ChannelKind::uint;
   const bool bgra = desc.format == Format::bgra8;
-  const Shader cover{File::cover};
+  const Shader fullscreen{File::fullscreen};
   switch (pass) {
     case Pass::check:
       if (desc.resource != Resource::buffer) {
@@ -61,21 +61,21 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
       }
       return {{File::check, 3, integer, bgra}, {File::draw, 4}, element_format(desc.format)};
     case Pass::render:
-      return {cover,
+      return {fullscreen,
               {File::render,
                kind == ChannelKind::depth  ? 2
                : kind == ChannelKind::srgb ? 1
                                            : 0,
                integer}};
-    case Pass::read:
-    case Pass::read_converting:
-      return {{File::read, image_variant(desc.resource), integer, bgra,
+    case Pass::download:
+    case Pass::download_converting:
+      return {{File::download, image_variant(desc.resource), integer, bgra,
                kind == ChannelKind::unorm || kind == ChannelKind::srgb}};
-    case Pass::draw_planes: return {cover, {File::draw, 1}};
-    case Pass::draw_texel_buffer: return {cover, {File::draw, 2, integer, bgra}};
+    case Pass::draw_planes: return {fullscreen, {File::draw, 1}};
+    case Pass::draw_texel_buffer: return {fullscreen, {File::draw, 2, integer, bgra}};
     case Pass::draw_points:
       return {{File::points, 0, integer, bgra}, {File::draw, 3, integer}, element_format(desc.format)};
-    default: return {cover, {File::draw, 0, integer}};
+    default: return {fullscreen, {File::draw, 0, integer}};
   }
 }
 

@@ -5,12 +5,12 @@
 #include <compare>
 #include <string>
 
-#include "d3d11/share/check.hpp"
+#include "d3d11/interop/errors.hpp"
 #include "measure/graphics.hpp"
 
 namespace interopbench::d3d11 {
 
-enum class File : std::uint8_t { none, check, cover, points, draw, render, read };
+enum class File : std::uint8_t { none, check, fullscreen, points, draw, render, download };
 
 /// One file of hlsl/ and the macros that it is compiled with.
 struct Shader {
@@ -18,7 +18,7 @@ struct Shader {
   int variant = 0;             ///< Each file says what its variants are.
   bool integer = false;        ///< Texels are unsigned integers.
   bool swap_red_blue = false;  ///< A buffer holds BGRA, and is viewed as RGBA.
-  bool normalised = false;     ///< The buffer that `read` writes is UNORM.
+  bool normalised = false;     ///< The buffer that `download` writes is UNORM.
 
   friend auto operator<=>(const Shader&, const Shader&) = default;
 };
@@ -34,7 +34,7 @@ struct Program {
 /// How shaders view a buffer of that format. Buffers have no sRGB views, and need not have BGRA ones.
 [[nodiscard]] DXGI_FORMAT element_format(Format format);
 
-/// `desc` is what is rendered or checked, or the target of a draw. For the two `read` passes it has the
+/// `desc` is what is rendered or checked, or the target of a draw. For the two `download` passes it has the
 /// image's resource and the buffer's format. `upload` is one of the draws.
 [[nodiscard]] Program program_for(harness::Pass pass, const SurfaceDesc& desc);
 

@@ -2,18 +2,18 @@
 
 #include <fmt/core.h>
 
-#include "gl/passes/operand.hpp"
-#include "gl/passes/programs.hpp"
+#include "gl/passes/graphics_resource.hpp"
+#include "gl/passes/pipelines.hpp"
 #include "gl/passes/window_context.hpp"
 
 namespace interopbench::gl {
 namespace {
 
-using harness::Operand;
+using harness::GraphicsResource;
 using harness::Pass;
 using harness::PassConstants;
 
-GlOperand& own(Operand& operand) { return static_cast<GlOperand&>(operand); }
+GlResource& own(GraphicsResource& resource) { return static_cast<GlResource&>(resource); }
 
 std::uint64_t limit(GLenum name) {
   GLint64 value = 0;
@@ -58,7 +58,7 @@ class GlGraphics final : public harness::Graphics {
   Refusal why_not(const SurfaceDesc& desc) override { return gl::why_not(*api_, desc); }
 
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
-    if (desc.resource == Resource::renderbuffer && (pass == Pass::upload || pass == Pass::read)) {
+    if (desc.resource == Resource::renderbuffer && (pass == Pass::upload || pass == Pass::download)) {
       return {"a pixel buffer's transfers are measured on textures, not renderbuffers"};
     }
     if (pass == Pass::check && desc.resource == Resource::renderbuffer) {
@@ -77,38 +77,38 @@ class GlGraphics final : public harness::Graphics {
     return {};
   }
 
-  std::unique_ptr<Operand> create(const SurfaceDesc& desc) override {
+  std::unique_ptr<GraphicsResource> create(const SurfaceDesc& desc) override {
     Object object = make_object(*api_, desc);
     const GLuint name = object.get();
-    return std::make_unique<GlOperand>(*api_, name, std::move(object), desc);
+    return std::make_unique<GlResource>(*api_, name, std::move(object), desc);
   }
 
-  std::unique_ptr<Operand> wrap(SharedSurface& surface) override {
-    return std::make_unique<GlOperand>(*api_, name_of(surface), Object{}, surface.desc());
+  std::unique_ptr<GraphicsResource> wrap(SharedSurface& surface) override {
+    return std::make_unique<GlResource>(*api_, name_of(surface), Object{}, surface.desc());
   }
 
-  void render(Operand& image, const PassConstants& constants) override {
-    cover(Pass::render, own(image), constants);
+  void render(GraphicsResource& image, const PassConstants& constants) override {
+    draw_fullscreen(Pass::render, own(image), constants);
   }
 
-  void check(Operand& source, const PassConstants& constants) override {
+  void check(GraphicsResource& source, const PassConstants& constants) override {
     if (source.desc().resource == Resource::buffer) {
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, glsl::buffer_binding, own(source).name());
     } else {
       glBindTextureUnit(glsl::texture_binding, own(source).readable_texture());
     }
-    programs_.bind(Pass::check, source.desc(), constants);
+    pipelines_.bind(Pass::check, source.desc(), constants);
     const Extent groups = check_groups(constants);
     glDispatchCompute(groups.width, groups.height, groups.depth);
   }
 
-  void upload(Operand& image, Operand& buffer) override {
+  void upload(GraphicsResource& image, GraphicsResource& buffer) override {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, own(buffer).name());
     upload_level(*api_, own(image).name(), image.desc(), 0, 0);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   }
 
-  void read(Operand& buffer, Operand& image) override {
+  void download(GraphicsResource& buffer, GraphicsResource& image) override {
     const SurfaceDesc& desc = image.desc();
     glBindBuffer(GL_PIXEL_PACK_BUFFER, own(buffer).name());
     if (desc.resource == Resource::texture2d) {
@@ -122,7 +122,7 @@ class GlGraphics final : public harness::Graphics {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   }
 
-  void draw(Pass pass, Operand& target, Operand& source, Operand* chroma,
+  void draw(Pass pass, GraphicsResource& target, GraphicsResource& source, GraphicsResource* chroma,
             const PassConstants& constants) override {
     if (pass == Pass::draw_points) {
       begin_draw(pass, own(target), constants);
@@ -133,7 +133,7 @@ class GlGraphics final : public harness::Graphics {
     glBindTextureUnit(pass == Pass::draw_texel_buffer ? glsl::texel_buffer_binding : glsl::texture_binding,
                       own(source).readable_texture());
     if (chroma != nullptr) glBindTextureUnit(glsl::chroma_binding, own(*chroma).readable_texture());
-    cover(pass, own(target), constants);
+    draw_fullscreen(pass, own(target), constants);
   }
 
   void resize_window(Extent size) override {
@@ -145,7 +145,7 @@ class GlGraphics final : public harness::Graphics {
     shown_ = true;
   }
 
-  void present(Operand& image, Operand* capture) override {
+  void present(GraphicsResource& image, GraphicsResource* capture) override {
     blit(0, own(image).framebuffer(), image.desc().extent);
     if (capture != nullptr) blit(own(*capture).framebuffer(), 0, image.desc().extent);
     swap_due_ = true;
@@ -192,13 +192,13 @@ class GlGraphics final : public harness::Graphics {
     glNamedBufferSubData(tally_.get(), 0, sizeof zero, &zero);
   }
 
-  void begin_draw(Pass pass, GlOperand& target, const PassConstants& constants) {
+  void begin_draw(Pass pass, GlResource& target, const PassConstants& constants) {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer({constants.layer, constants.level}));
     glViewport(0, 0, static_cast<GLsizei>(constants.size.width), static_cast<GLsizei>(constants.size.height));
-    programs_.bind(pass, target.desc(), constants);
+    pipelines_.bind(pass, target.desc(), constants);
   }
 
-  void cover(Pass pass, GlOperand& target, const PassConstants& constants) {
+  void draw_fullscreen(Pass pass, GlResource& target, const PassConstants& constants) {
     begin_draw(pass, target, constants);
     glBindVertexArray(no_vertices_.get());
     // Only for the draw: it would also convert in blits and in glReadPixels.
@@ -221,7 +221,7 @@ class GlGraphics final : public harness::Graphics {
   harness::Adapter adapter_;
   Object tally_;
   VertexArray no_vertices_;
-  Programs programs_;
+  Pipelines pipelines_;
   bool shown_ = false;
   bool swap_due_ = false;
 };

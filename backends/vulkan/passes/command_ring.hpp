@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "vulkan/interop/semaphore.hpp"
 #include "vulkan/passes/session.hpp"
-#include "vulkan/share/semaphore.hpp"
 
 namespace interopbench::vulkan {
 

@@ -5,20 +5,20 @@
 #include <cstring>
 
 #include "vulkan/passes/command_ring.hpp"
-#include "vulkan/passes/operand.hpp"
+#include "vulkan/passes/graphics_resource.hpp"
 #include "vulkan/passes/pipelines.hpp"
 #include "vulkan/passes/swapchain.hpp"
 
 namespace interopbench::vulkan {
 namespace {
 
-using harness::Operand;
+using harness::GraphicsResource;
 using harness::Pass;
 using harness::PassConstants;
 
 constexpr SurfaceDesc tally_desc{Resource::buffer, Format::rg32ui};
 
-VulkanOperand& own(Operand& operand) { return static_cast<VulkanOperand&>(operand); }
+VulkanResource& own(GraphicsResource& resource) { return static_cast<VulkanResource&>(resource); }
 
 /// The descriptors of one pass. They point into this object.
 class Descriptors {
@@ -111,7 +111,7 @@ class VulkanGraphics final : public harness::Graphics {
           return {};
         return {fmt::format("this driver's shaders read at most {} bytes of a buffer",
                             limits.maxStorageBufferRange)};
-      case Pass::read_converting:
+      case Pass::download_converting:
         return {require(format.optimalTilingFeatures, VK_FORMAT_FEATURE_BLIT_DST_BIT, "blit to"),
                 "Vulkan has no converting read: a blit converts, and a copy reads"};
       case Pass::draw_texel_buffer:
@@ -127,18 +127,18 @@ class VulkanGraphics final : public harness::Graphics {
     }
   }
 
-  std::unique_ptr<Operand> create(const SurfaceDesc& desc) override {
-    return std::make_unique<VulkanOperand>(gpu_, desc);
+  std::unique_ptr<GraphicsResource> create(const SurfaceDesc& desc) override {
+    return std::make_unique<VulkanResource>(gpu_, desc);
   }
-  std::unique_ptr<Operand> wrap(SharedSurface& surface) override {
-    return std::make_unique<VulkanOperand>(gpu_, surface);
+  std::unique_ptr<GraphicsResource> wrap(SharedSurface& surface) override {
+    return std::make_unique<VulkanResource>(gpu_, surface);
   }
 
-  void render(Operand& image, const PassConstants& constants) override {
+  void render(GraphicsResource& image, const PassConstants& constants) override {
     draw_into(own(image), Pass::render, constants, {});
   }
 
-  void check(Operand& source, const PassConstants& constants) override {
+  void check(GraphicsResource& source, const PassConstants& constants) override {
     own(source).before_read(commands(), Work::compute);
     Descriptors descriptors;
     descriptors.add(glsl::tally_binding, tally_.buffer());
@@ -152,13 +152,13 @@ class VulkanGraphics final : public harness::Graphics {
     vkCmdDispatch(commands(), groups.width, groups.height, groups.depth);
   }
 
-  void upload(Operand& image, Operand& buffer) override {
+  void upload(GraphicsResource& image, GraphicsResource& buffer) override {
     before_transfer(own(image), own(buffer));
     copy_levels(gpu_, commands(), own(image).image(), image.desc(), 1, own(buffer).buffer(), false);
   }
 
-  void read(Operand& buffer, Operand& image) override {
-    VulkanOperand* from = &own(image);
+  void download(GraphicsResource& buffer, GraphicsResource& image) override {
+    VulkanResource* from = &own(image);
     if (buffer.desc().format != image.desc().format) {
       from = &own(buffer).conversion_image(gpu_);
       before_transfer(*from, own(image));
@@ -168,7 +168,7 @@ class VulkanGraphics final : public harness::Graphics {
     copy_levels(gpu_, commands(), from->image(), from->desc(), 1, own(buffer).buffer(), true);
   }
 
-  void draw(Pass pass, Operand& target, Operand& source, Operand* chroma,
+  void draw(Pass pass, GraphicsResource& target, GraphicsResource& source, GraphicsResource* chroma,
             const PassConstants& constants) override {
     own(source).before_read(commands(), Work::draw);
     Descriptors descriptors;
@@ -190,7 +190,7 @@ class VulkanGraphics final : public harness::Graphics {
 
   void resize_window(Extent size) override { swapchain_->resize(size); }
 
-  void present(Operand& image, Operand* capture) override {
+  void present(GraphicsResource& image, GraphicsResource* capture) override {
     own(image).before_read(commands(), Work::transfer);
     if (capture != nullptr) own(*capture).before_write(commands(), Work::transfer);
     frame_ = swapchain_->copy_in(commands(), own(image).image(),
@@ -218,12 +218,12 @@ class VulkanGraphics final : public harness::Graphics {
  private:
   [[nodiscard]] VkCommandBuffer commands() const { return ring_.commands(); }
 
-  void before_transfer(VulkanOperand& to, VulkanOperand& from) {
+  void before_transfer(VulkanResource& to, VulkanResource& from) {
     from.before_read(commands(), Work::transfer);
     to.before_write(commands(), Work::transfer);
   }
 
-  void draw_into(VulkanOperand& target, Pass pass, const PassConstants& constants,
+  void draw_into(VulkanResource& target, Pass pass, const PassConstants& constants,
                  const Descriptors& descriptors) {
     target.before_write(commands(), Work::draw, std::uint64_t{constants.level} << 32 | constants.layer);
     const bool depth = info(target.desc().format).kind == ChannelKind::depth;

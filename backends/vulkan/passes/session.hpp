@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "measure/graphics.hpp"
+#include "vulkan/interop/gpu.hpp"
 #include "vulkan/passes/loader.hpp"
-#include "vulkan/share/gpu.hpp"
 #include "window/window.hpp"
 
 namespace interopbench::vulkan {

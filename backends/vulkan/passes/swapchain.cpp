@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "vulkan/share/object.hpp"
+#include "vulkan/interop/resource.hpp"
 
 namespace interopbench::vulkan {
 

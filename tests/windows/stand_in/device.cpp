@@ -4,8 +4,8 @@
 #include <cstring>
 #include <optional>
 
-#include "d3d11/share/check.hpp"
-#include "d3d11/share/cuda_interop.hpp"
+#include "d3d11/interop/cuda_interop.hpp"
+#include "d3d11/interop/errors.hpp"
 #include "windows/stand_in/call.hpp"
 
 using namespace interopbench::stand_in;

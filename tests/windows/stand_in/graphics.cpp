@@ -4,7 +4,7 @@
 #include <set>
 #include <span>
 
-#include "d3d11/share/cuda_interop.hpp"
+#include "d3d11/interop/cuda_interop.hpp"
 #include "windows/stand_in/mirror.hpp"
 
 using namespace interopbench::stand_in;

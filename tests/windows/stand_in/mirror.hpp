@@ -1,6 +1,6 @@
 #pragma once
 
-#include "d3d11/share/check.hpp"
+#include "d3d11/interop/errors.hpp"
 #include "windows/stand_in/arrays.hpp"
 
 namespace interopbench::stand_in {

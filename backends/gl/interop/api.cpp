@@ -1,0 +1,63 @@
+#include "gl/interop/api.hpp"
+
+namespace interopbench::gl {
+namespace {
+
+[[noreturn]] void throw_no_context() {
+  throw Error(ErrorKind::misuse,
+              "no OpenGL context is current on this thread: make the device's context current");
+}
+
+}  // namespace
+
+std::shared_ptr<const Api> load_api(GetProcAddress get_proc) {
+  if (get_proc == nullptr) throw Error(ErrorKind::misuse, "get_proc is null: pass your GL loader's function");
+  auto api = std::make_shared<Api>();
+  bool complete = true;
+#define INTEROPBENCH_LOAD(Name, NAME)                                        \
+  api->gl##Name = reinterpret_cast<PFNGL##NAME##PROC>(get_proc("gl" #Name)); \
+  complete = complete && api->gl##Name != nullptr;
+  INTEROPBENCH_GL_FUNCTIONS(INTEROPBENCH_LOAD)
+#undef INTEROPBENCH_LOAD
+  // Some loaders find nothing at all without a context.
+  if (api->glGetString == nullptr) throw_no_context();
+  api->require_current();
+  if (!complete || api->integer(GL_MAJOR_VERSION) * 10 + api->integer(GL_MINOR_VERSION) < 45) {
+    throw Error(ErrorKind::unsupported,
+                "sharing needs OpenGL 4.5, and the context on " + api->renderer() + " is older");
+  }
+  return api;
+}
+
+void Api::require_current() const {
+  if (glGetString(GL_VERSION) == nullptr) throw_no_context();
+}
+
+bool Api::has_extension(std::string_view name) const {
+  for (auto i = static_cast<GLuint>(integer(GL_NUM_EXTENSIONS)); i-- > 0;) {
+    if (name == reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, i))) return true;
+  }
+  return false;
+}
+
+Sync make_sync(const Api& api) { return Sync(api.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), {&api}); }
+
+void poll(const Api& api, const Sync& sync) {
+  GLenum state = api.glClientWaitSync(sync.get(), GL_SYNC_FLUSH_COMMANDS_BIT, 0);
+  while (state == GL_TIMEOUT_EXPIRED) state = api.glClientWaitSync(sync.get(), 0, 0);
+  if (state == GL_WAIT_FAILED)
+    throw Error(ErrorKind::failed, "glClientWaitSync failed: the GL context may be lost");
+}
+
+void poll_until_idle(const Api& api) { poll(api, make_sync(api)); }
+
+Surface adopt(Device& device, unsigned name, const SurfaceDesc& desc) {
+  auto* adopter = dynamic_cast<Adopter*>(&device);
+  if (adopter == nullptr) {
+    throw Error(ErrorKind::misuse,
+                std::string(device.route()) + " cannot adopt a GL object: use gl/register or gl/staged");
+  }
+  return adopter->adopt(name, desc);
+}
+
+}  // namespace interopbench::gl

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <GL/glcorearb.h>
+
+#include <string>
+#include <string_view>
+
+#include "gl/interop/resource.hpp"
+
+namespace interopbench::gl {
+
+// clang-format off
+#define INTEROPBENCH_GL_FUNCTIONS(X) \
+  X(BindBuffer, BINDBUFFER) X(BindTexture, BINDTEXTURE) X(ClientWaitSync, CLIENTWAITSYNC) \
+  X(CopyImageSubData, COPYIMAGESUBDATA) X(CopyNamedBufferSubData, COPYNAMEDBUFFERSUBDATA) \
+  X(CreateBuffers, CREATEBUFFERS) X(CreateRenderbuffers, CREATERENDERBUFFERS) X(CreateTextures, CREATETEXTURES) \
+  X(DeleteBuffers, DELETEBUFFERS) X(DeleteRenderbuffers, DELETERENDERBUFFERS) X(DeleteSync, DELETESYNC) \
+  X(DeleteTextures, DELETETEXTURES) X(FenceSync, FENCESYNC) X(Flush, FLUSH) X(GetIntegerv, GETINTEGERV) \
+  X(GetNamedBufferParameteri64v, GETNAMEDBUFFERPARAMETERI64V) \
+  X(GetNamedRenderbufferParameteriv, GETNAMEDRENDERBUFFERPARAMETERIV) X(GetString, GETSTRING) \
+  X(GetStringi, GETSTRINGI) X(GetTextureImage, GETTEXTUREIMAGE) \
+  X(GetTextureLevelParameteriv, GETTEXTURELEVELPARAMETERIV) X(GetTextureParameteriv, GETTEXTUREPARAMETERIV) \
+  X(IsBuffer, ISBUFFER) X(IsRenderbuffer, ISRENDERBUFFER) X(IsTexture, ISTEXTURE) \
+  X(MapNamedBufferRange, MAPNAMEDBUFFERRANGE) X(MemoryBarrier, MEMORYBARRIER) \
+  X(NamedBufferStorage, NAMEDBUFFERSTORAGE) X(NamedRenderbufferStorage, NAMEDRENDERBUFFERSTORAGE) \
+  X(PixelStorei, PIXELSTOREI) X(TexImage2D, TEXIMAGE2D) X(TextureParameteri, TEXTUREPARAMETERI) \
+  X(TextureStorage2D, TEXTURESTORAGE2D) X(TextureStorage3D, TEXTURESTORAGE3D) \
+  X(TextureSubImage2D, TEXTURESUBIMAGE2D) X(TextureSubImage3D, TEXTURESUBIMAGE3D)
+// clang-format on
+
+/// The library's private function table.
+struct Api {
+#define INTEROPBENCH_MEMBER(Name, NAME) PFNGL##NAME##PROC gl##Name = nullptr;
+  INTEROPBENCH_GL_FUNCTIONS(INTEROPBENCH_MEMBER)
+#undef INTEROPBENCH_MEMBER
+
+  [[nodiscard]] GLint integer(GLenum name) const {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+  }
+  [[nodiscard]] std::string renderer() const {
+    return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  }
+  [[nodiscard]] bool has_extension(std::string_view name) const;
+  /// Throws where no context is current.
+  void require_current() const;
+};
+
+struct SyncDeleter {
+  const Api* api = nullptr;
+  void operator()(GLsync sync) const noexcept { api->glDeleteSync(sync); }
+};
+using Sync = Owner<GLsync, SyncDeleter>;
+
+[[nodiscard]] Sync make_sync(const Api& api);
+/// Flushes, then polls: blocking waits wake up at different speeds in different APIs.
+void poll(const Api& api, const Sync& sync);
+
+}  // namespace interopbench::gl

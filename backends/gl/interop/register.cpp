@@ -1,0 +1,99 @@
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "gl/interop/api.hpp"
+#include "interopbench/route/registered.hpp"
+
+// From cuda_gl_interop.h, which brings in GL/gl.h; that header cannot stand beside the core profile's.
+extern "C" {
+cudaError_t CUDARTAPI cudaGLGetDevices(unsigned* count, int* devices, unsigned room, int list);
+cudaError_t CUDARTAPI cudaGraphicsGLRegisterBuffer(cudaGraphicsResource** resource, GLuint buffer,
+                                                   unsigned flags);
+cudaError_t CUDARTAPI cudaGraphicsGLRegisterImage(cudaGraphicsResource** resource, GLuint image,
+                                                  GLenum target, unsigned flags);
+}
+
+namespace interopbench::gl {
+namespace {
+
+class RegistrableObject final : public Registrable {
+ public:
+  /// `owned` is empty for an adopted object.
+  RegistrableObject(GLuint name, Object owned, Resource resource)
+      : name_(name), owned_(std::move(owned)), resource_(resource) {}
+
+  [[nodiscard]] std::uint64_t native_handle() const noexcept override { return name_; }
+
+  int register_with_cuda(cudaGraphicsResource** resource, unsigned flags) override {
+    return resource_ == Resource::buffer
+               ? cudaGraphicsGLRegisterBuffer(resource, name_, flags)
+               : cudaGraphicsGLRegisterImage(resource, name_, target_of(resource_), flags);
+  }
+
+ private:
+  GLuint name_;
+  Object owned_;
+  Resource resource_;
+};
+
+void require_context_on(int ordinal, const Api& api) {
+  constexpr int all_of_the_contexts_devices = 1;
+  std::array<int, 16> devices{};
+  unsigned count = 0;
+  const cudaError_t code =
+      cudaGLGetDevices(&count, devices.data(), devices.size(), all_of_the_contexts_devices);
+  static_cast<void>(cudaGetLastError());
+  if (code == cudaSuccess && std::count(devices.begin(), devices.begin() + count, ordinal) > 0) return;
+  if (code == cudaErrorDeviceUninitialized) {
+    throw Error(ErrorKind::unavailable,
+                "CUDA cannot see this GL context (error 201), as happens to a window's GLX context once the "
+                "process has shared through EGL: use one kind in a process, and measure --window cases in a "
+                "run of their own");
+  }
+  throw Error(ErrorKind::unavailable,
+              "the GL context runs on " + api.renderer() + ", which is not CUDA device " +
+                  std::to_string(ordinal) + " (cudaGLGetDevices gave error " + std::to_string(code) +
+                  "): make the context on that GPU; on a laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and "
+                  "__GLX_VENDOR_LIBRARY_NAME=nvidia");
+}
+
+class RegisterDevice final : public RegisteredDevice, public Adopter {
+ public:
+  RegisterDevice(GetProcAddress get_proc, const std::shared_ptr<StreamCompute>& compute)
+      : RegisteredDevice("gl/register", compute), api_(load_api(get_proc)) {
+    require_context_on(compute->ordinal(), *api_);
+  }
+
+  Surface adopt(unsigned name, const SurfaceDesc& desc) override {
+    require_supported(desc);
+    require_match(*api_, name, desc);
+    return share(std::make_unique<RegistrableObject>(name, Object{}, desc.resource), desc);
+  }
+
+ private:
+  void require_current() override { api_->require_current(); }
+  [[nodiscard]] bool has_registration_flags() const override { return true; }
+  Refusal why_not_in_api(const SurfaceDesc& desc) override { return gl::why_not(*api_, desc); }
+
+  std::unique_ptr<Registrable> make_object(const SurfaceDesc& desc) override {
+    Object object = gl::make_object(*api_, desc);
+    const GLuint name = object.get();
+    return std::make_unique<RegistrableObject>(name, std::move(object), desc.resource);
+  }
+
+  std::shared_ptr<const Api> api_;
+};
+
+}  // namespace
+
+// NOLINTBEGIN(performance-unnecessary-value-param): like the other routes' functions.
+std::shared_ptr<Device> make_register_device(GetProcAddress get_proc,
+                                             std::shared_ptr<StreamCompute> compute) {
+  return std::make_shared<RegisterDevice>(get_proc, compute);
+}
+// NOLINTEND(performance-unnecessary-value-param)
+
+}  // namespace interopbench::gl

@@ -1,0 +1,187 @@
+#include <algorithm>
+
+#include "gl/interop/api.hpp"
+
+namespace interopbench::gl {
+namespace {
+
+struct Sides {
+  GLsizei width, height, depth;
+};
+
+/// The depth counts layers and faces too.
+Sides sides_of(const SurfaceDesc& desc, std::uint32_t level) {
+  const Extent extent = desc.part_extent(level);
+  return {static_cast<GLsizei>(extent.width), static_cast<GLsizei>(extent.height),
+          static_cast<GLsizei>(extent.depth * desc.layers())};
+}
+
+/// An unsized format has no immutable storage, so this is the one place that must bind.
+void specify_unsized(const Api& api, GLuint texture, Sides sides) {
+  const auto bound = static_cast<GLuint>(api.integer(GL_TEXTURE_BINDING_2D));
+  const auto unpacking = static_cast<GLuint>(api.integer(GL_PIXEL_UNPACK_BUFFER_BINDING));
+  api.glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  api.glBindTexture(GL_TEXTURE_2D, texture);
+  api.glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, sides.width, sides.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                   nullptr);
+  api.glBindTexture(GL_TEXTURE_2D, bound);
+  api.glBindBuffer(GL_PIXEL_UNPACK_BUFFER, unpacking);
+}
+
+std::string format_name(GLint internal) {
+  for (const FormatInfo& row : all_formats()) {
+    if (static_cast<GLint>(enums_of(row.format).internal) == internal) return std::string(row.name);
+  }
+  return "internal format " + std::to_string(internal);
+}
+
+/// What differs between the object and the description, if anything. It leaves glGetError to the caller.
+Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
+  std::string not_that_kind = "it is not a " + std::string(interopbench::name(desc.resource));
+  if (desc.resource == Resource::buffer) {
+    if (api.glIsBuffer(name) == GL_FALSE) return not_that_kind;
+    GLint64 bytes = 0;
+    api.glGetNamedBufferParameteri64v(name, GL_BUFFER_SIZE, &bytes);
+    if (static_cast<std::uint64_t>(bytes) >= desc.bytes()) return {};
+    return "it has " + std::to_string(bytes) + " bytes, not " + std::to_string(desc.bytes());
+  }
+
+  for (std::uint32_t level = 0; level < desc.levels; ++level) {
+    const Sides wanted = sides_of(desc, level);
+    Sides found = wanted;
+    GLint internal = 0;
+    if (desc.resource == Resource::renderbuffer) {
+      if (api.glIsRenderbuffer(name) == GL_FALSE) return not_that_kind;
+      api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_WIDTH, &found.width);
+      api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_HEIGHT, &found.height);
+      api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_INTERNAL_FORMAT, &internal);
+    } else {
+      GLint target = 0;
+      if (api.glIsTexture(name) == GL_TRUE) api.glGetTextureParameteriv(name, GL_TEXTURE_TARGET, &target);
+      if (static_cast<GLenum>(target) != target_of(desc.resource)) return not_that_kind;
+      const auto mip = static_cast<GLint>(level);
+      api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_WIDTH, &found.width);
+      api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_HEIGHT, &found.height);
+      if (desc.resource != Resource::cube)
+        api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_DEPTH, &found.depth);
+      api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_INTERNAL_FORMAT, &internal);
+    }
+    if (found.width != wanted.width || found.height != wanted.height || found.depth != wanted.depth) {
+      return "its level " + std::to_string(level) + " is " + std::to_string(found.width) + "x" +
+             std::to_string(found.height) + "x" + std::to_string(found.depth);
+    }
+    // Drivers report an unsized texture as either.
+    const auto sized = [](GLint value) { return value == GL_RGBA ? GL_RGBA8 : value; };
+    if (sized(internal) != sized(static_cast<GLint>(enums_of(desc.format).internal))) {
+      return "its format is " + format_name(internal) + ", not " +
+             std::string(interopbench::name(desc.format));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Refusal why_not(const Api& api, const SurfaceDesc& desc) {
+  if (desc.bytes() > 0x7fffff00) return "OpenGL transfers at most 2 GB at once";
+  if (desc.resource == Resource::buffer) return {};
+  if (enums_of(desc.format).internal == 0) {
+    return "OpenGL has no " + std::string(name(desc.format)) + " images: use rgba8 and a swizzle";
+  }
+  if (desc.format == Format::rgba_unsized && (desc.resource != Resource::texture2d || desc.levels > 1)) {
+    return "unsized GL_RGBA is offered as a texture2d of one level: use rgba8";
+  }
+  const GLint longest = api.integer(desc.resource == Resource::texture3d      ? GL_MAX_3D_TEXTURE_SIZE
+                                    : desc.resource == Resource::cube         ? GL_MAX_CUBE_MAP_TEXTURE_SIZE
+                                    : desc.resource == Resource::renderbuffer ? GL_MAX_RENDERBUFFER_SIZE
+                                                                              : GL_MAX_TEXTURE_SIZE);
+  const Extent extent = desc.part_extent(0);
+  if (std::max({extent.width, extent.height, extent.depth}) > static_cast<std::uint32_t>(longest)) {
+    return "this driver's longest side for a " + std::string(name(desc.resource)) + " is " +
+           std::to_string(longest);
+  }
+  const auto most_layers = static_cast<std::uint32_t>(api.integer(GL_MAX_ARRAY_TEXTURE_LAYERS));
+  if (desc.layers() > most_layers)
+    return "this driver's arrays have at most " + std::to_string(most_layers) + " layers";
+  return {};
+}
+
+void ObjectDeleter::operator()(unsigned name) const noexcept {
+  (resource == Resource::buffer         ? api->glDeleteBuffers
+   : resource == Resource::renderbuffer ? api->glDeleteRenderbuffers
+                                        : api->glDeleteTextures)(1, &name);
+}
+
+Object make_name(const Api& api, const SurfaceDesc& desc) {
+  GLuint name = 0;
+  if (desc.resource == Resource::buffer) {
+    api.glCreateBuffers(1, &name);
+  } else if (desc.resource == Resource::renderbuffer) {
+    api.glCreateRenderbuffers(1, &name);
+  } else {
+    api.glCreateTextures(target_of(desc.resource), 1, &name);
+    // The default filters leave integer and one-level textures incomplete.
+    api.glTextureParameteri(name, GL_TEXTURE_MIN_FILTER,
+                            desc.levels > 1 ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
+    api.glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  }
+  return Object(name, {&api, desc.resource});
+}
+
+Object make_object(const Api& api, const SurfaceDesc& desc) {
+  Object object = make_name(api, desc);
+  const GLenum internal = enums_of(desc.format).internal;
+  const auto levels = static_cast<GLsizei>(desc.levels);
+  const Sides sides = sides_of(desc, 0);
+  if (desc.resource == Resource::buffer) {
+    api.glNamedBufferStorage(object.get(), static_cast<GLsizeiptr>(padded_bytes(desc)), nullptr,
+                             GL_DYNAMIC_STORAGE_BIT);
+  } else if (desc.resource == Resource::renderbuffer) {
+    api.glNamedRenderbufferStorage(object.get(), internal, sides.width, sides.height);
+  } else if (desc.format == Format::rgba_unsized) {
+    specify_unsized(api, object.get(), sides);
+  } else if (desc.resource == Resource::texture2d || desc.resource == Resource::cube) {
+    api.glTextureStorage2D(object.get(), levels, internal, sides.width, sides.height);
+  } else {
+    api.glTextureStorage3D(object.get(), levels, internal, sides.width, sides.height, sides.depth);
+  }
+  require_allocated(api, object.get(), desc);
+  return object;
+}
+
+void require_allocated(const Api& api, unsigned name, const SurfaceDesc& desc) {
+  if (const Refusal problem = mismatch(api, name, desc)) {
+    throw Error(ErrorKind::failed,
+                "OpenGL could not allocate the surface (" + *problem + "): memory may have run out");
+  }
+}
+
+void require_match(const Api& api, unsigned name, const SurfaceDesc& desc) {
+  if (const Refusal problem = mismatch(api, name, desc)) {
+    throw Error(ErrorKind::misuse,
+                "GL object " + std::to_string(name) + " does not match its description: " + *problem);
+  }
+}
+
+void upload_level(const Api& api, unsigned texture, const SurfaceDesc& desc, std::uint32_t level,
+                  std::uint64_t offset) {
+  const FormatEnums enums = enums_of(desc.format);
+  const auto [width, height, depth] = sides_of(desc, level);
+  const auto mip = static_cast<GLint>(level);
+  const auto* texels = reinterpret_cast<const void*>(offset);
+  if (desc.resource == Resource::texture2d) {
+    api.glTextureSubImage2D(texture, mip, 0, 0, width, height, enums.layout, enums.type, texels);
+  } else {
+    api.glTextureSubImage3D(texture, mip, 0, 0, 0, width, height, depth, enums.layout, enums.type, texels);
+  }
+}
+
+void download_level(const Api& api, unsigned texture, const SurfaceDesc& desc, std::uint32_t level,
+                    std::uint64_t offset) {
+  const FormatEnums enums = enums_of(desc.format);
+  api.glGetTextureImage(texture, static_cast<GLint>(level), enums.layout, enums.type,
+                        static_cast<GLsizei>(desc.part_bytes(level) * desc.layers()),
+                        reinterpret_cast<void*>(offset));
+}
+
+}  // namespace interopbench::gl

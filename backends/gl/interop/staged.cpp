@@ -1,0 +1,159 @@
+#include "interopbench/route/staged.hpp"
+
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "gl/interop/api.hpp"
+
+namespace interopbench::gl {
+namespace {
+
+/// Binds a pixel buffer with tight packing, and puts the caller's state back afterwards.
+class TightTransfer {
+ public:
+  TightTransfer(const Api& api, bool packing, GLuint buffer)
+      : api_(api),
+        target_(packing ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER),
+        names_(packing ? pack_names : unpack_names),
+        bound_(static_cast<GLuint>(
+            api.integer(packing ? GL_PIXEL_PACK_BUFFER_BINDING : GL_PIXEL_UNPACK_BUFFER_BINDING))) {
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      saved_.at(i) = api.integer(names_.at(i));
+      api.glPixelStorei(names_.at(i), i == 0 ? 1 : 0);
+    }
+    api.glBindBuffer(target_, buffer);
+  }
+  TightTransfer(const TightTransfer&) = delete;
+  TightTransfer& operator=(const TightTransfer&) = delete;
+  ~TightTransfer() {
+    for (std::size_t i = 0; i < names_.size(); ++i) api_.glPixelStorei(names_[i], saved_[i]);
+    api_.glBindBuffer(target_, bound_);
+  }
+
+ private:
+  using Names = std::array<GLenum, 7>;
+  static constexpr Names pack_names{GL_PACK_ALIGNMENT,   GL_PACK_ROW_LENGTH, GL_PACK_IMAGE_HEIGHT,
+                                    GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS,  GL_PACK_SKIP_IMAGES,
+                                    GL_PACK_SWAP_BYTES};
+  static constexpr Names unpack_names{GL_UNPACK_ALIGNMENT,   GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT,
+                                      GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,  GL_UNPACK_SKIP_IMAGES,
+                                      GL_UNPACK_SWAP_BYTES};
+
+  const Api& api_;
+  GLenum target_;
+  const Names& names_;
+  GLuint bound_;
+  std::array<GLint, 7> saved_{};
+};
+
+class StagedObject final : public Stageable {
+ public:
+  /// `owned` is empty for an adopted object.
+  StagedObject(const Api& api, GLuint name, Object owned, const SurfaceDesc& desc)
+      : api_(api),
+        desc_(desc),
+        name_(name),
+        owned_(std::move(owned)),
+        host_(make_name(api, {Resource::buffer})) {
+    constexpr GLbitfield mapped =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    const auto bytes = static_cast<GLsizeiptr>(staging_desc(desc).bytes());
+    api.glNamedBufferStorage(host_.get(), bytes, nullptr, mapped | GL_CLIENT_STORAGE_BIT);
+    mapping_ = static_cast<std::byte*>(api.glMapNamedBufferRange(host_.get(), 0, bytes, mapped));
+    if (mapping_ == nullptr)
+      throw Error(ErrorKind::failed, "OpenGL could not map a pixel buffer: memory may have run out");
+    // Pixel transfers cannot reach a renderbuffer directly.
+    if (desc.resource == Resource::renderbuffer) {
+      desc_.resource = Resource::texture2d;
+      go_between_ = make_object(api, desc_);
+    }
+  }
+
+  [[nodiscard]] std::uint64_t native_handle() const noexcept override { return name_; }
+  std::byte* mapping() override { return mapping_; }
+
+  void start_upload(const std::byte* texels) override {
+    if (texels != mapping_) std::memcpy(mapping_, texels, desc_.bytes());
+    transfer(false);
+    if (go_between_) copy_image(name_, GL_RENDERBUFFER, go_between_.get(), GL_TEXTURE_2D);
+    done_ = make_sync(api_);
+  }
+
+  void start_download() override {
+    // The caller's shaders may have written it, which transfers do not wait for by themselves.
+    api_.glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    if (go_between_) copy_image(go_between_.get(), GL_TEXTURE_2D, name_, GL_RENDERBUFFER);
+    transfer(true);
+    done_ = make_sync(api_);
+  }
+
+  void wait() override {
+    if (done_) poll(api_, std::exchange(done_, {}));
+  }
+
+  void collect(std::byte* texels) override {
+    if (texels != mapping_) std::memcpy(texels, mapping_, desc_.bytes());
+  }
+
+ private:
+  void transfer(bool down) {
+    if (desc_.resource == Resource::buffer) {
+      api_.glCopyNamedBufferSubData(down ? name_ : host_.get(), down ? host_.get() : name_, 0, 0,
+                                    static_cast<GLsizeiptr>(desc_.bytes()));
+      return;
+    }
+    const TightTransfer state(api_, down, host_.get());
+    for (std::uint32_t level = 0; level < desc_.levels; ++level) {
+      (down ? download_level : upload_level)(api_, go_between_ ? go_between_.get() : name_, desc_, level,
+                                             desc_.part_offset({0, level}));
+    }
+  }
+
+  void copy_image(GLuint to, GLenum to_target, GLuint from, GLenum from_target) const {
+    api_.glCopyImageSubData(from, from_target, 0, 0, 0, 0, to, to_target, 0, 0, 0, 0,
+                            static_cast<GLsizei>(desc_.extent.width),
+                            static_cast<GLsizei>(desc_.extent.height), 1);
+  }
+
+  const Api& api_;
+  SurfaceDesc desc_;
+  GLuint name_;
+  Object owned_;
+  Object host_;
+  Object go_between_;
+  std::byte* mapping_ = nullptr;
+  Sync done_;
+};
+
+class GlStagedDevice final : public StagedDevice, public Adopter {
+ public:
+  GlStagedDevice(GetProcAddress get_proc, std::shared_ptr<StreamCompute> compute)
+      : StagedDevice("gl/staged", std::move(compute)), api_(load_api(get_proc)) {}
+
+  Surface adopt(unsigned name, const SurfaceDesc& desc) override {
+    require_supported(desc);
+    require_match(*api_, name, desc);
+    return share(std::make_unique<StagedObject>(*api_, name, Object{}, desc), desc);
+  }
+
+ private:
+  void require_current() override { api_->require_current(); }
+  Refusal why_not_here(const SurfaceDesc& desc) override { return gl::why_not(*api_, desc); }
+
+  std::unique_ptr<Stageable> make_object(const SurfaceDesc& desc) override {
+    Object object = gl::make_object(*api_, desc);
+    const GLuint name = object.get();
+    return std::make_unique<StagedObject>(*api_, name, std::move(object), desc);
+  }
+
+  std::shared_ptr<const Api> api_;
+};
+
+}  // namespace
+
+std::shared_ptr<Device> make_staged_device(GetProcAddress get_proc, std::shared_ptr<StreamCompute> compute) {
+  return std::make_shared<GlStagedDevice>(get_proc, std::move(compute));
+}
+
+}  // namespace interopbench::gl
