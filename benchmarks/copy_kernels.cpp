@@ -6,8 +6,8 @@
 #include <array>
 #include <functional>
 
-#include "measure/launcher.hpp"
 #include "measure/statistics.hpp"
+#include "measure/workload_kernels.hpp"
 
 namespace {
 
@@ -27,7 +27,7 @@ class Benchmark {
     const auto share = [&](const Set& to, const Set& from) {
       fill(from, format);
       const double us =
-          time([&](std::size_t i) { launcher_.copy(Copier::kernel, to[i]->view(), from[i]->view()); });
+          time([&](std::size_t i) { kernels_.copy(Copier::kernel, to[i]->view(), from[i]->view()); });
       verify(to, format, {});
       return 100 * limit_us / us;
     };
@@ -43,7 +43,7 @@ class Benchmark {
     // It reads 8 bytes a texel and writes 4, as a copy of 6 does in all.
     const double limit_us = device_to_device_us(size.texels() * 6);
     fill(from, Format::rgba16f);
-    const double us = time([&](std::size_t i) { launcher_.pack(to[i]->view(), format, from[i]->view()); });
+    const double us = time([&](std::size_t i) { kernels_.pack(to[i]->view(), format, from[i]->view()); });
     verify(to, format, {.packed_from_half = true});
     fmt::print("{:10} {:8} {:>14} {:9.1f} {:10.1f}%\n", name(resource), name(format), text(size), limit_us,
                100 * limit_us / us);
@@ -62,14 +62,15 @@ class Benchmark {
 
   void fill(const Set& set, Format format) {
     ++seed_;
-    for (const auto& storage : set) launcher_.fill(storage->view(), format, seed_);
+    for (const auto& storage : set) kernels_.fill(storage->view(), format, seed_);
   }
 
   void verify(const Set& set, Format format, harness::CudaExpectation expectation) {
-    for (const auto& storage : set) launcher_.check(storage->view(), format, seed_, true, expectation);
-    const harness::Tally tally = launcher_.take_tally();
-    if (tally.checks != sets || tally.wrong_texels != 0) {
-      throw Error(ErrorKind::failed, fmt::format("{} wrong texels in {}", tally.wrong_texels, name(format)));
+    for (const auto& storage : set) kernels_.check(storage->view(), format, seed_, true, expectation);
+    const harness::CheckCounters counters = kernels_.take_counters();
+    if (counters.checks != sets || counters.wrong_texels != 0) {
+      throw Error(ErrorKind::failed,
+                  fmt::format("{} wrong texels in {}", counters.wrong_texels, name(format)));
     }
   }
 
@@ -99,7 +100,7 @@ class Benchmark {
   }
 
   std::shared_ptr<StreamCompute> compute_ = make_cuda_compute();
-  harness::Launcher launcher_{*compute_};
+  harness::WorkloadKernels kernels_{*compute_};
   std::uint32_t seed_ = 0;
 };
 

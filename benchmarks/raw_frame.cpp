@@ -4,9 +4,9 @@
 
 #include "gl/passes/backend.hpp"
 #include "kernels/fill.hpp"
-#include "measure/bench.hpp"
+#include "measure/case_runner.hpp"
 #include "measure/catalog.hpp"
-#include "measure/rig.hpp"
+#include "measure/frame_context.hpp"
 #include "measure/statistics.hpp"
 #include "vulkan/passes/backend.hpp"
 
@@ -55,10 +55,10 @@ std::vector<double> time_frames(const std::function<void(std::uint32_t, bool)>& 
   return samples;
 }
 
-void require_right(harness::Tally tally) {
-  if (tally.wrong_texels == 0 && tally.checks == (samples_per_round + 1) * frames_per_sample) return;
+void require_right(harness::CheckCounters counters) {
+  if (counters.wrong_texels == 0 && counters.checks == (samples_per_round + 1) * frames_per_sample) return;
   throw Error(ErrorKind::failed, fmt::format("the raw program read {} wrong texels in {} checks",
-                                             tally.wrong_texels, tally.checks));
+                                             counters.wrong_texels, counters.checks));
 }
 
 namespace {
@@ -70,7 +70,7 @@ void compare(const CudaDevice& cuda, harness::Backend& backend, std::string_view
   for (int round = 0; round < 5; ++round) {
     raw.push_back(harness::median(raw_round(cuda)));
     const harness::Round result =
-        harness::Bench(backend, cuda)
+        harness::CaseRunner(backend, cuda)
             .run(default_case(*harness::find_workload("produce"), "surface", route), {});
     if (result.status != harness::Status::ok) throw Error(ErrorKind::failed, result.reason);
     ours.push_back(harness::median(result.samples.at("frame_us")));

@@ -52,7 +52,7 @@ class Filler {
 /// Times `frame(seed, is_last)`, whose last call in a sample waits for the GPU. The first sample is dropped.
 [[nodiscard]] std::vector<double> time_frames(const std::function<void(std::uint32_t, bool)>& frame);
 /// Throws unless every frame of `time_frames` was touched and right.
-void require_right(harness::Tally tally);
+void require_right(harness::CheckCounters counters);
 
 [[nodiscard]] std::vector<double> gl_register_round(const CudaDevice& cuda);
 [[nodiscard]] std::vector<double> vulkan_timeline_round(const CudaDevice& cuda);

@@ -18,11 +18,11 @@ std::vector<double> gl_register_round(const CudaDevice& cuda) {
   const GLint constants_location = glGetUniformLocation(program, "constants");
   glUseProgram(program);
 
-  harness::Tally tally;
-  GLuint tally_buffer = 0;
-  glCreateBuffers(1, &tally_buffer);
-  glNamedBufferStorage(tally_buffer, sizeof tally, &tally, 0);
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, glsl::tally_binding, tally_buffer);
+  harness::CheckCounters counters;
+  GLuint counters_buffer = 0;
+  glCreateBuffers(1, &counters_buffer);
+  glNamedBufferStorage(counters_buffer, sizeof counters, &counters, 0);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, glsl::counters_binding, counters_buffer);
   GLuint texture = 0;
   glCreateTextures(GL_TEXTURE_2D, 1, &texture);
   glTextureStorage2D(texture, 1, GL_RGBA8, 1920, 1080);
@@ -55,8 +55,8 @@ std::vector<double> gl_register_round(const CudaDevice& cuda) {
   });
 
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-  glGetNamedBufferSubData(tally_buffer, 0, sizeof tally, &tally);
-  require_right(tally);
+  glGetNamedBufferSubData(counters_buffer, 0, sizeof counters, &counters);
+  require_right(counters);
   return samples;
 }
 

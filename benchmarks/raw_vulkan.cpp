@@ -94,7 +94,7 @@ struct TouchPipeline {
   explicit TouchPipeline(VkDevice device) {
     const std::array<VkDescriptorSetLayoutBinding, 2> bindings{
         {{glsl::texture_binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
-         {glsl::tally_binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}}};
+         {glsl::counters_binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}}};
     set_layout = MAKE(DescriptorSetLayout,
                       {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr,
                        VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR, 2, bindings.data()});
@@ -132,8 +132,8 @@ std::vector<double> vulkan_timeline_round(const CudaDevice& cuda) {
   const auto view =
       vulkan::make_view(gpu, shared.image.get(), frame_desc.format, VK_IMAGE_VIEW_TYPE_2D, colour);
   const auto sampler = vulkan::make_sampler(gpu);
-  const vulkan::Object tally(gpu, {Resource::buffer, Format::rg32ui}, vulkan::Purpose::graphics);
-  const vulkan::Object host_tally(gpu, tally.desc(), vulkan::Purpose::transfer_on_host);
+  const vulkan::Object counters(gpu, {Resource::buffer, Format::rg32ui}, vulkan::Purpose::graphics);
+  const vulkan::Object host_counters(gpu, counters.desc(), vulkan::Purpose::transfer_on_host);
   const auto pool = MAKE(CommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
                                        VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, gpu.queue_family});
   std::array<VkCommandBuffer, frames_per_sample> buffers{};
@@ -158,16 +158,16 @@ std::vector<double> vulkan_timeline_round(const CudaDevice& cuda) {
                          nullptr, 1, &barrier);
   };
   gpu.run_now([&](VkCommandBuffer commands) {
-    vkCmdFillBuffer(commands, tally.buffer(), 0, VK_WHOLE_SIZE, 0);
+    vkCmdFillBuffer(commands, counters.buffer(), 0, VK_WHOLE_SIZE, 0);
     hand_over(commands, false, VK_IMAGE_LAYOUT_UNDEFINED);
   });
 
   const VkDescriptorImageInfo image{sampler.get(), view.get(), VK_IMAGE_LAYOUT_GENERAL};
-  const VkDescriptorBufferInfo counters{tally.buffer(), 0, VK_WHOLE_SIZE};
+  const VkDescriptorBufferInfo counters{counters.buffer(), 0, VK_WHOLE_SIZE};
   const std::array<VkWriteDescriptorSet, 2> writes{
       {{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, glsl::texture_binding, 0, 1,
         VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, &image},
-       {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, glsl::tally_binding, 0, 1,
+       {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, glsl::counters_binding, 0, 1,
         VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, nullptr, &counters}}};
   harness::PassConstants constants = harness::pass_constants(frame_desc, {}, 0);
   Filler filler;
@@ -209,12 +209,12 @@ std::vector<double> vulkan_timeline_round(const CudaDevice& cuda) {
   });
 
   gpu.run_now([&](VkCommandBuffer commands) {
-    const VkBufferCopy whole{0, 0, sizeof(harness::Tally)};
+    const VkBufferCopy whole{0, 0, sizeof(harness::CheckCounters)};
     gpu.barrier(commands, all, all);
-    vkCmdCopyBuffer(commands, tally.buffer(), host_tally.buffer(), 1, &whole);
+    vkCmdCopyBuffer(commands, counters.buffer(), host_counters.buffer(), 1, &whole);
   });
-  harness::Tally found;
-  std::memcpy(&found, host_tally.mapping(), sizeof found);
+  harness::CheckCounters found;
+  std::memcpy(&found, host_counters.mapping(), sizeof found);
   require_right(found);
   return samples;
 }

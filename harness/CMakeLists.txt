@@ -2,16 +2,16 @@ add_library(interopbench_measure STATIC
   kernels/all.cpp
   kernels/pattern.cpp
   measure/backend.cpp
-  measure/bench.cpp
+  measure/case_runner.cpp
   measure/case.cpp
   measure/catalog.cpp
-  measure/launcher.cpp
+  measure/workload_kernels.cpp
   measure/pass_constants.cpp
-  measure/rig.cpp
+  measure/frame_context.cpp
   measure/statistics.cpp
-  measure/stock.cpp
+  measure/case_resources.cpp
   measure/suites.cpp
-  measure/timing.cpp
+  measure/sampler.cpp
   measure/workload.cpp
   workloads/consume.cpp
   workloads/copy.cpp

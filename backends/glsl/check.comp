@@ -2,7 +2,7 @@
 
 layout(local_size_x = 16, local_size_y = 16) in;
 
-layout(std430, binding = 2) buffer Tally {
+layout(std430, binding = 2) buffer CheckCounters {
   uint checks;
   uint wrong_texels;
 };
@@ -29,7 +29,7 @@ bool is_right(uvec3 at, vec4 found) {
   vec4 expected = TRANSFORM >= 3u ? expected_video(at) : vec4(expected_codes(at));
   precise vec4 codes = found * SCALE;
   // Written so that NaN fails.
-  return all(mix(lessThanEqual(abs(codes - expected), vec4(SLACK)), bvec4(true), equal(MASK, uvec4(0u))));
+  return all(mix(lessThanEqual(abs(codes - expected), vec4(TOLERANCE)), bvec4(true), equal(MASK, uvec4(0u))));
 }
 
 #if VARIANT == 3

@@ -20,7 +20,7 @@ uniform uvec4 constants[8];
 #define LAYER constants[5].y
 #define LEVEL constants[5].z
 #define TRANSFORM constants[5].w
-#define SLACK uintBitsToFloat(constants[6].x)
+#define TOLERANCE uintBitsToFloat(constants[6].x)
 #define IS_SRGB (constants[6].y != 0u)
 #define IS_FLOAT (constants[6].z != 0u)
 #define EVERY_TEXEL (constants[6].w != 0u)

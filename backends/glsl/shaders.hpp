@@ -39,7 +39,7 @@ struct Program {
 enum Binding : std::uint8_t {
   texture_binding,
   chroma_binding,
-  tally_binding,
+  counters_binding,
   buffer_binding,
   texel_buffer_binding
 };

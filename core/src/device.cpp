@@ -21,7 +21,7 @@ void Device::enter() {
   require_current();
 }
 
-Refusal Device::why_not_with_room(const SurfaceDesc& desc) {
+Refusal Device::why_not_apart_from_memory(const SurfaceDesc& desc) {
   enter();
   if (Refusal refusal = why_invalid(desc)) return refusal;
   if (desc.access_at_registration && !has_registration_flags()) {
@@ -31,7 +31,7 @@ Refusal Device::why_not_with_room(const SurfaceDesc& desc) {
 }
 
 Refusal Device::why_not(const SurfaceDesc& desc) {
-  if (Refusal refusal = why_not_with_room(desc)) return refusal;
+  if (Refusal refusal = why_not_apart_from_memory(desc)) return refusal;
   // Asking the driver takes time, which a small surface is not worth.
   constexpr std::uint64_t megabyte = 1U << 20;
   if (desc.bytes() < 256 * megabyte) return {};
@@ -42,7 +42,7 @@ Refusal Device::why_not(const SurfaceDesc& desc) {
 }
 
 void Device::require_supported(const SurfaceDesc& desc) {
-  if (const Refusal refusal = why_not_with_room(desc)) throw Error(ErrorKind::unsupported, *refusal);
+  if (const Refusal refusal = why_not_apart_from_memory(desc)) throw Error(ErrorKind::unsupported, *refusal);
 }
 
 Surface Device::create(const SurfaceDesc& desc) {

@@ -21,8 +21,8 @@ add_library(interopbench_app STATIC
   machine/diagnosis.cpp
   machine/environment.cpp
   machine/nvml.cpp
-  output/checkup_json.cpp
-  output/checkup_text.cpp
+  output/doctor_json.cpp
+  output/doctor_text.cpp
   output/format_table.cpp
   output/layout.cpp
   output/progress.cpp

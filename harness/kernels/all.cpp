@@ -7,7 +7,7 @@ namespace interopbench::harness {
 std::span<const Twin> workload_twins() {
   static constexpr std::array twins{twin<CheckArguments>(),  twin<FetchArguments>(),
                                     twin<FillArguments>(),   twin<FillWordsArguments>(),
-                                    twin<FilterArguments>(), twin<PauseArguments>()};
+                                    twin<FilterArguments>(), twin<SpinArguments>()};
   return twins;
 }
 

@@ -4,7 +4,7 @@
 #include "kernels/fetch.hpp"
 #include "kernels/fill.hpp"
 #include "kernels/filter.hpp"
-#include "kernels/pause.hpp"
+#include "kernels/spin.hpp"
 
 namespace interopbench::harness {
 

@@ -5,7 +5,7 @@
 namespace interopbench::harness {
 
 /// What checks have found. Counting the checks too means that one which never ran cannot pass.
-struct Tally {
+struct CheckCounters {
   std::uint32_t checks = 0;
   std::uint32_t wrong_texels = 0;
 };
@@ -16,12 +16,12 @@ inline constexpr std::uint32_t touched_texels = 4;
 struct CheckArguments {
   static constexpr std::string_view kernel_name = "check";
   View from;
-  Codec codec;
+  PatternLayout layout;
   std::uint32_t seed;
   std::uint32_t tolerance;  ///< In steps of a normalised channel.
   bool every_texel;
-  bool packed_from_half;  ///< The pattern was written as RGBA16F and converted since.
-  std::uint64_t tally;    ///< The address of a Tally.
+  bool packed_from_half;   ///< The pattern was written as RGBA16F and converted since.
+  std::uint64_t counters;  ///< The address of a CheckCounters.
 };
 
 INTEROPBENCH_HD void count(std::uint32_t& counter) {
@@ -41,9 +41,9 @@ INTEROPBENCH_HD Thread touched_texel(Extent size, std::uint32_t seed, std::uint3
 }
 
 INTEROPBENCH_HD void run(const CheckArguments& check, Thread thread) {
-  Tally& tally = *reinterpret_cast<Tally*>(check.tally);
+  CheckCounters& counters = *reinterpret_cast<CheckCounters*>(check.counters);
   const Extent size = check.from.extent;
-  if ((thread.x | thread.y | thread.z) == 0) count(tally.checks);
+  if ((thread.x | thread.y | thread.z) == 0) count(counters.checks);
   if (check.every_texel ? !contains(check.from, thread) : thread.x >= touched_texels || thread.y != 0) return;
   // A reader that follows the writer's order trails it, and misses a missing barrier.
   const Thread at = check.every_texel ? Thread{size.width - 1 - thread.x, size.height - 1 - thread.y,
@@ -52,16 +52,16 @@ INTEROPBENCH_HD void run(const CheckArguments& check, Thread thread) {
 
   const Chunk texel = load_texel(check.from, at.x, at.y, at.z);
   const std::uint32_t word = pattern_word(check.seed, at.x, at.y, at.z);
-  const Codes codes = pattern_codes(check.codec, word);
+  const Codes codes = pattern_codes(check.layout, word);
   bool wrong = false;
   for (int c = 0; c < 4; ++c) {
     const std::uint32_t half_code = (c == 0 ? word : word >> (8 * c) | word << (32 - 8 * c)) % 2048;
-    const std::uint32_t expected = check.packed_from_half ? (half_code * check.codec.mask[c] + 1024) / 2048
-                                                          : channel_bits(check.codec, c, codes.channel[c]);
-    const std::uint32_t found = channel_of(check.codec, c, texel);
+    const std::uint32_t expected = check.packed_from_half ? (half_code * check.layout.mask[c] + 1024) / 2048
+                                                          : channel_bits(check.layout, c, codes.channel[c]);
+    const std::uint32_t found = channel_of(check.layout, c, texel);
     wrong |= (found > expected ? found - expected : expected - found) > check.tolerance;
   }
-  if (wrong) count(tally.wrong_texels);
+  if (wrong) count(counters.wrong_texels);
 }
 
 }  // namespace interopbench::harness

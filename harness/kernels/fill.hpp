@@ -8,14 +8,14 @@ namespace interopbench::harness {
 struct FillArguments {
   static constexpr std::string_view kernel_name = "fill";
   View to;
-  Codec codec;
+  PatternLayout layout;
   std::uint32_t seed;
 };
 
 INTEROPBENCH_HD void run(const FillArguments& fill, Thread texel) {
   if (!contains(fill.to, texel)) return;
-  const Codes codes = pattern_codes(fill.codec, pattern_word(fill.seed, texel.x, texel.y, texel.z));
-  store_texel(fill.to, texel.x, texel.y, texel.z, encode(fill.codec, codes));
+  const Codes codes = pattern_codes(fill.layout, pattern_word(fill.seed, texel.x, texel.y, texel.z));
+  store_texel(fill.to, texel.x, texel.y, texel.z, encode(fill.layout, codes));
 }
 
 /// The same for formats whose texel is the pattern's word itself, one chunk a thread. It runs at the speed of

@@ -8,7 +8,7 @@
 namespace interopbench::harness {
 
 /// How a format holds codes.
-struct Codec {
+struct PatternLayout {
   std::uint32_t mask[4];  ///< The bits that a code may have; zero where the format lacks the channel.
   float scale[4];         ///< The code of a channel whose value is 1.
   float step[4];          ///< 1 / scale.
@@ -17,7 +17,7 @@ struct Codec {
   bool is_float;
 };
 
-[[nodiscard]] Codec codec_for(Format format);
+[[nodiscard]] PatternLayout pattern_layout(Format format);
 
 struct Codes {
   std::uint32_t channel[4];
@@ -36,55 +36,55 @@ INTEROPBENCH_HD std::uint32_t pattern_word(std::uint32_t seed, std::uint32_t x, 
   return word ^ word >> 13;
 }
 
-INTEROPBENCH_HD Codes pattern_codes(const Codec& codec, std::uint32_t word) {
-  return {{word & codec.mask[0], (word >> 8 | word << 24) & codec.mask[1],
-           (word >> 16 | word << 16) & codec.mask[2], (word >> 24 | word << 8) & codec.mask[3]}};
+INTEROPBENCH_HD Codes pattern_codes(const PatternLayout& layout, std::uint32_t word) {
+  return {{word & layout.mask[0], (word >> 8 | word << 24) & layout.mask[1],
+           (word >> 16 | word << 16) & layout.mask[2], (word >> 24 | word << 8) & layout.mask[3]}};
 }
 
 /// The bits that stand for `code` in channel `c`.
-INTEROPBENCH_HD std::uint32_t channel_bits(const Codec& codec, int c, std::uint32_t code) {
-  if (!codec.is_float || code == 0) return code;
-  const auto single = same_bits<std::uint32_t>(static_cast<float>(code) * codec.step[c]);
-  if (codec.bits[c] == 32) return single;
+INTEROPBENCH_HD std::uint32_t channel_bits(const PatternLayout& layout, int c, std::uint32_t code) {
+  if (!layout.is_float || code == 0) return code;
+  const auto single = same_bits<std::uint32_t>(static_cast<float>(code) * layout.step[c]);
+  if (layout.bits[c] == 32) return single;
   // Codes are normal numbers with few digits, so narrowing only moves the exponent's bias.
   const std::uint32_t half = (single >> 13) - (112U << 10);
-  return codec.bits[c] == 16 ? half : half >> (15 - codec.bits[c]);
+  return layout.bits[c] == 16 ? half : half >> (15 - layout.bits[c]);
 }
 
-INTEROPBENCH_HD std::uint32_t channel_of(const Codec& codec, int c, Chunk texel) {
-  const std::uint64_t word = codec.offset[c] < 64 ? texel.low : texel.high;
-  return static_cast<std::uint32_t>(word >> (codec.offset[c] % 64) & ((1ULL << codec.bits[c]) - 1));
+INTEROPBENCH_HD std::uint32_t channel_of(const PatternLayout& layout, int c, Chunk texel) {
+  const std::uint64_t word = layout.offset[c] < 64 ? texel.low : texel.high;
+  return static_cast<std::uint32_t>(word >> (layout.offset[c] % 64) & ((1ULL << layout.bits[c]) - 1));
 }
 
-INTEROPBENCH_HD Chunk encode(const Codec& codec, const Codes& codes) {
+INTEROPBENCH_HD Chunk encode(const PatternLayout& layout, const Codes& codes) {
   Chunk texel;
   for (int c = 0; c < 4; ++c) {
-    const std::uint64_t placed = std::uint64_t{channel_bits(codec, c, codes.channel[c])}
-                                 << (codec.offset[c] % 64);
-    texel.low |= codec.offset[c] < 64 ? placed : 0;
-    texel.high |= codec.offset[c] < 64 ? 0 : placed;
+    const std::uint64_t placed = std::uint64_t{channel_bits(layout, c, codes.channel[c])}
+                                 << (layout.offset[c] % 64);
+    texel.low |= layout.offset[c] < 64 ? placed : 0;
+    texel.high |= layout.offset[c] < 64 ? 0 : placed;
   }
   return texel;
 }
 
 /// Values outside [0, 1], which only wrong data has, are clamped.
-INTEROPBENCH_HD std::uint32_t code_of(const Codec& codec, int c, float value) {
+INTEROPBENCH_HD std::uint32_t code_of(const PatternLayout& layout, int c, float value) {
   const float clamped = value > 0 ? (value < 1 ? value : 1) : 0;
-  return static_cast<std::uint32_t>(clamped * codec.scale[c] + (codec.is_float ? 0.0F : 0.5F)) &
-         codec.mask[c];
+  return static_cast<std::uint32_t>(clamped * layout.scale[c] + (layout.is_float ? 0.0F : 0.5F)) &
+         layout.mask[c];
 }
 
-INTEROPBENCH_HD Codes decode(const Codec& codec, Chunk texel) {
+INTEROPBENCH_HD Codes decode(const PatternLayout& layout, Chunk texel) {
   Codes codes;
   for (int c = 0; c < 4; ++c) {
-    const std::uint32_t bits = channel_of(codec, c, texel);
-    if (!codec.is_float) {
+    const std::uint32_t bits = channel_of(layout, c, texel);
+    if (!layout.is_float) {
       codes.channel[c] = bits;
-    } else if (codec.bits[c] == 32) {
-      codes.channel[c] = code_of(codec, c, same_bits<float>(bits));
+    } else if (layout.bits[c] == 32) {
+      codes.channel[c] = code_of(layout, c, same_bits<float>(bits));
     } else {
       codes.channel[c] =
-          code_of(codec, c, half_to_float(codec.bits[c] == 16 ? bits : bits << (15 - codec.bits[c])));
+          code_of(layout, c, half_to_float(layout.bits[c] == 16 ? bits : bits << (15 - layout.bits[c])));
     }
   }
   return codes;

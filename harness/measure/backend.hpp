@@ -26,7 +26,7 @@ struct Adapter {
 };
 
 /// What a graphics API finds on this machine.
-struct Survey {
+struct AdapterList {
   bool loader_found = true;  ///< False where the API's own library (libEGL, libvulkan) is missing.
   std::string problem;       ///< Why `adapters` is empty, with the remedy.
   std::vector<Adapter> adapters;
@@ -53,7 +53,7 @@ class Backend {
   virtual ~Backend() = default;
   [[nodiscard]] virtual std::string_view name() const = 0;
   /// A missing loader or driver is an answer, not an error.
-  [[nodiscard]] virtual Survey survey() = 0;
+  [[nodiscard]] virtual AdapterList survey() = 0;
   /// Throws Error: `unavailable` where a driver, display or matching GPU is missing, `unsupported` where the
   /// driver lacks something that the route needs. Only one may be open at a time.
   [[nodiscard]] virtual std::unique_ptr<Graphics> open(const OpenRequest& request) = 0;

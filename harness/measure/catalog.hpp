@@ -10,7 +10,7 @@
 
 namespace interopbench::harness {
 
-class Rig;
+class FrameContext;
 class Workload;
 
 struct RouteInfo {
@@ -62,7 +62,7 @@ struct WorkloadInfo {
   Extent size = {1920, 1080, 1};
   std::uint32_t count = 1;
   /// Throws Error (unsupported) for a case that cannot be done. Allocates nothing on the device.
-  std::unique_ptr<Workload> (*make)(Rig& rig, const Case& spec) = nullptr;
+  std::unique_ptr<Workload> (*make)(FrameContext& frame, const Case& spec) = nullptr;
 };
 
 [[nodiscard]] std::span<const WorkloadInfo> workloads();

@@ -54,7 +54,7 @@ class Graphics {
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
 
   /// How many buffers and images the API lets exist at once.
-  [[nodiscard]] virtual std::uint64_t most_objects() const { return UINT64_MAX; }
+  [[nodiscard]] virtual std::uint64_t max_objects() const { return UINT64_MAX; }
   /// Why `create` would fail.
   [[nodiscard]] virtual Refusal why_not(const SurfaceDesc& desc) = 0;
   /// `desc` is the image of a transfer, the result of `download_converting`, and otherwise what the pass
@@ -67,7 +67,7 @@ class Graphics {
 
   /// Draws the pattern into one layer or slice of one level.
   virtual void render(GraphicsResource& image, const PassConstants& constants) = 0;
-  /// Compares one part with the pattern, as CheckArguments describes, and adds to the tally.
+  /// Compares one part with the pattern, as CheckArguments describes, and adds to the counters.
   virtual void check(GraphicsResource& source, const PassConstants& constants) = 0;
   /// Both move all layers or slices of level 0. `download` converts a 2D RGBA16F image if the formats differ.
   virtual void upload(GraphicsResource& image, GraphicsResource& buffer) = 0;
@@ -88,7 +88,7 @@ class Graphics {
   virtual void finish() = 0;
 
   /// What the checks found since the last call. Graphics is idle.
-  [[nodiscard]] virtual Tally take_tally() = 0;
+  [[nodiscard]] virtual CheckCounters take_counters() = 0;
   /// What the driver or the validation layers said since the last call, each text once.
   [[nodiscard]] virtual std::vector<std::string> take_messages() = 0;
 };

@@ -5,13 +5,13 @@
 namespace interopbench::harness {
 
 PassConstants pass_constants(const SurfaceDesc& desc, Part part, std::uint32_t seed, Transform transform) {
-  const Codec codec = codec_for(desc.format);
+  const PatternLayout layout = pattern_layout(desc.format);
   PassConstants constants{};
   for (std::size_t c = 0; c < 4; ++c) {
-    constants.mask.at(c) = codec.mask[c];
-    constants.scale.at(c) = codec.scale[c];
-    constants.step.at(c) = codec.step[c];
-    constants.bits_and_offset.at(c) = codec.bits[c] | std::uint32_t{codec.offset[c]} << 8;
+    constants.mask.at(c) = layout.mask[c];
+    constants.scale.at(c) = layout.scale[c];
+    constants.step.at(c) = layout.step[c];
+    constants.bits_and_offset.at(c) = layout.bits[c] | std::uint32_t{layout.offset[c]} << 8;
   }
   constants.size = desc.part_extent(part.level);
   constants.texel_bytes = info(desc.format).texel_bytes;
@@ -22,9 +22,9 @@ PassConstants pass_constants(const SurfaceDesc& desc, Part part, std::uint32_t s
 
   // Under half a step, only one stored value passes. Video is converted in floats and may round either way.
   const bool video = transform == Transform::from_nv12 || transform == Transform::from_p010;
-  constants.slack = video ? 1.49F : codec.is_float ? 0.0F : 0.49F;
+  constants.tolerance = video ? 1.49F : layout.is_float ? 0.0F : 0.49F;
   constants.is_srgb = info(desc.format).kind == ChannelKind::srgb;
-  constants.is_float = codec.is_float;
+  constants.is_float = layout.is_float;
   constants.row_texels = desc.extent.width;
   constants.slice_texels = desc.extent.width * desc.extent.height;
   constants.plane_mask = transform == Transform::from_p010 ? 0xffc0 : 0xff;

@@ -13,7 +13,7 @@ enum class Transform : std::uint8_t { none, invert, blur, from_nv12, from_p010 }
 /// The constants of every shader in every backend, as eight vectors of four words. The harness fills them, so
 /// that all APIs do the same arithmetic.
 struct PassConstants {
-  std::array<std::uint32_t, 4> mask;  ///< This and the next four are the Codec's.
+  std::array<std::uint32_t, 4> mask;  ///< This and the next four are the PatternLayout's.
   std::array<float, 4> scale;
   std::array<float, 4> step;
   std::array<std::uint32_t, 4> bits_and_offset;  ///< bits | offset << 8
@@ -26,7 +26,7 @@ struct PassConstants {
   std::uint32_t level;
   std::uint32_t transform;
 
-  float slack;  ///< How far a channel's value times its scale may lie from its code.
+  float tolerance;  ///< How far a channel's value times its scale may lie from its code.
   std::uint32_t is_srgb;
   std::uint32_t is_float;
   std::uint32_t every_texel;

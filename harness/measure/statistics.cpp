@@ -63,7 +63,7 @@ Interval interval_over_rounds(std::span<const double> samples, std::span<const d
   return {std::min(within.low, centre / factor), std::max(within.high, centre * factor)};
 }
 
-std::vector<double> thin(std::span<const double> samples, std::size_t most) {
+std::vector<double> downsample(std::span<const double> samples, std::size_t most) {
   if (samples.size() <= most) return {samples.begin(), samples.end()};
   std::vector<std::size_t> by_rank(samples.size());
   std::iota(by_rank.begin(), by_rank.end(), std::size_t{0});

@@ -27,6 +27,6 @@ struct Interval {
 
 /// At most `most` of the samples, in their order. They are evenly spaced by rank, so they keep the median and
 /// the shape of the whole.
-[[nodiscard]] std::vector<double> thin(std::span<const double> samples, std::size_t most);
+[[nodiscard]] std::vector<double> downsample(std::span<const double> samples, std::size_t most);
 
 }  // namespace interopbench::harness

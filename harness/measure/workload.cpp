@@ -4,7 +4,7 @@
 
 namespace interopbench::harness {
 
-Workload::Workload(Rig& rig, const Case& spec) : rig_(rig), spec_(spec) {}
+Workload::Workload(FrameContext& frame, const Case& spec) : frame_(frame), spec_(spec) {}
 
 SurfaceDesc Workload::with_access(SurfaceDesc desc, Access actual) {
   const std::string_view asked = spec_.access;
@@ -25,7 +25,7 @@ void Workload::require_access_used() const {
 
 Copier Workload::copier() const {
   if (method_is("kernel-copy")) return Copier::kernel;
-  if (rig_.compute().kind() == ComputeKind::vulkan_queue) {
+  if (frame_.compute().kind() == ComputeKind::vulkan_queue) {
     refuse("a Vulkan queue runs kernels but not cudaMemcpy: use a method that is a kernel");
   }
   return Copier::memcpy;
@@ -43,7 +43,7 @@ void Workload::require_colour_format() const {
                      name(spec_.format)));
 }
 
-SurfaceDesc linear_twin_of(const SurfaceDesc& desc) {
+SurfaceDesc linear_desc_for(const SurfaceDesc& desc) {
   const Format format = info(desc.format).kind == ChannelKind::depth ? Format::r32f : desc.format;
   // The smaller levels together are never larger than the first.
   return {Resource::buffer,

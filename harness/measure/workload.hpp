@@ -5,12 +5,12 @@
 
 #include "measure/case.hpp"
 #include "measure/catalog.hpp"
-#include "measure/rig.hpp"
+#include "measure/frame_context.hpp"
 
 namespace interopbench::harness {
 
 /// One hand-off: `batch` frames of `count` surfaces each, in one slot of the ring.
-struct Step {
+struct Batch {
   std::uint64_t number = 0;  ///< Rises over the whole case, so that no frame repeats an earlier one.
   std::size_t first = 0;     ///< The index of the slot's first item.
   std::size_t items = 1;
@@ -20,26 +20,26 @@ struct Step {
   }
 };
 
-/// What a frame does, written once for all routes. The constructor orders from the rig's stock.
+/// What a frame does, written once for all routes. The constructor orders from the frame's resources.
 class Workload {
  public:
-  Workload(Rig& rig, const Case& spec);
+  Workload(FrameContext& frame, const Case& spec);
   virtual ~Workload() = default;
 
-  /// Once, after the stock has been allocated.
+  /// Once, after the resources has been allocated.
   virtual void prepare() {}
-  virtual void step(const Step& step) = 0;
+  virtual void step(const Batch& step) = 0;
   /// Finishes what earlier steps left for later ones.
   virtual void drain() {}
 
-  [[nodiscard]] virtual std::uint64_t payload_bytes() const { return described().bytes() * spec_.count; }
+  [[nodiscard]] virtual std::uint64_t payload_bytes() const { return surface_desc().bytes() * spec_.count; }
   /// False where a step is not a frame with a hand-off, or is not the sum of two sides.
   [[nodiscard]] virtual bool has_frames() const { return true; }
   [[nodiscard]] virtual bool has_baselines() const { return has_frames(); }
 
   /// For workloads that report `copy_us`: "cold" or "warm", and one sample of it.
   [[nodiscard]] virtual std::string cache() const { return {}; }
-  [[nodiscard]] virtual double sample_copy(const Step& /*step*/) { return 0; }
+  [[nodiscard]] virtual double sample_copy(const Batch& /*step*/) { return 0; }
 
   /// Refuses an `--access` that fits none of the surfaces that were ordered.
   void require_access_used() const;
@@ -47,13 +47,11 @@ class Workload {
  protected:
   [[nodiscard]] bool method_is(std::string_view method) const { return spec_.method == method; }
   /// The surface that the case's axes describe.
-  [[nodiscard]] SurfaceDesc described() const {
+  [[nodiscard]] SurfaceDesc surface_desc() const {
     return {spec_.resource, spec_.format, spec_.size, spec_.levels};
   }
   /// A buffer for the texels of level 0 of that surface.
-  [[nodiscard]] SurfaceDesc described_as_buffer() const {
-    return {Resource::buffer, spec_.format, spec_.size};
-  }
+  [[nodiscard]] SurfaceDesc buffer_desc() const { return {Resource::buffer, spec_.format, spec_.size}; }
   /// `desc` with the flags that the case asks for, given what CUDA really does with it.
   [[nodiscard]] SurfaceDesc with_access(SurfaceDesc desc, Access actual);
   /// The copier that the method names. A Vulkan queue is refused `memcpy`.
@@ -65,7 +63,7 @@ class Workload {
   [[nodiscard]] std::size_t step_items() const { return std::size_t{spec_.count} * spec_.batch; }
   [[nodiscard]] std::size_t ring_items() const { return step_items() * spec_.in_flight; }
 
-  Rig& rig_;
+  FrameContext& frame_;
   const Case spec_;
 
  private:
@@ -73,21 +71,21 @@ class Workload {
 };
 
 template <class Kind>
-std::unique_ptr<Workload> make_workload(Rig& rig, const Case& spec) {
-  return std::make_unique<Kind>(rig, spec);
+std::unique_ptr<Workload> make_workload(FrameContext& frame, const Case& spec) {
+  return std::make_unique<Kind>(frame, spec);
 }
 
 /// Calls `visit(item, part)` for every part of every item of a step.
 template <class Visit>
-void for_each_part(const Step& step, const SurfaceDesc& desc, Visit&& visit) {
+void for_each_part(const Batch& step, const SurfaceDesc& desc, Visit&& visit) {
   for (std::size_t item = 0; item < step.items; ++item) {
     for (std::uint32_t i = 0; i < desc.part_count(); ++i) visit(item, desc.part(i));
   }
 }
 
-/// One part of a surface within linear memory that holds all of them; see `linear_twin_of`.
+/// One part of a surface within linear memory that holds all of them; see `linear_desc_for`.
 [[nodiscard]] View part_in(Storage& memory, const SurfaceDesc& desc, Part part);
 /// Linear memory that has room for all the parts of `desc`.
-[[nodiscard]] SurfaceDesc linear_twin_of(const SurfaceDesc& desc);
+[[nodiscard]] SurfaceDesc linear_desc_for(const SurfaceDesc& desc);
 
 }  // namespace interopbench::harness

@@ -8,22 +8,22 @@ namespace {
 
 class Depth final : public Workload {
  public:
-  Depth(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
+  Depth(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
         direct_(method_is("direct")),
-        surfaces_(rig.stock().shared({shared()}, 1)),
-        depth_(rig.stock().for_graphics(described(), direct_ ? 0 : 1)) {
-    rig.stock().need(Pass::render, described());
-    if (!direct_) rig.stock().need(Pass::draw_texture, described());
+        surfaces_(frame.resources().reserve_shared({shared()}, 1)),
+        depth_(frame.resources().reserve_graphics(surface_desc(), direct_ ? 0 : 1)) {
+    frame.resources().require_pass(Pass::render, surface_desc());
+    if (!direct_) frame.resources().require_pass(Pass::draw_texture, surface_desc());
   }
 
-  void step(const Step& step) override {
-    rig_.with_graphics(surfaces_.all(), Work::draw, [&] {
-      rig_.render(direct_ ? surfaces_.resource(0) : depth_[0], step.seed(0));
-      if (!direct_) rig_.draw(Pass::draw_texture, surfaces_.resource(0), depth_[0]);
+  void step(const Batch& step) override {
+    frame_.with_graphics(surfaces_.all(), Work::draw, [&] {
+      frame_.render(direct_ ? surfaces_.resource(0) : depth_[0], step.seed(0));
+      if (!direct_) frame_.draw(Pass::draw_texture, surfaces_.resource(0), depth_[0]);
     });
-    rig_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
-      rig_.cuda().check(lease.view(surfaces_.surface(0)), Format::r32f, step.seed(0), true);
+    frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
+      frame_.kernels().check(lease.view(surfaces_.surface(0)), Format::r32f, step.seed(0), true);
     });
   }
 

@@ -8,46 +8,45 @@ namespace {
 
 class Display final : public Workload {
  public:
-  Display(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
+  Display(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
         direct_(method_is("surface")),
         uploads_(method_is("upload")),
         pass_(method_is("texel-buffer")    ? Pass::draw_texel_buffer
               : method_is("vertex-buffer") ? Pass::draw_points
                                            : Pass::draw_texture),
-        surfaces_(rig.stock().shared(
-            {with_access(direct_ ? described() : described_as_buffer(), Access::write_discard)},
-            ring_items())),
-        linear_(rig.stock().for_cuda(described_as_buffer(), direct_ ? 1 : 0)),
-        uploaded_(rig.stock().for_graphics(described(), uploads_ ? 1 : 0)),
-        target_(rig.stock().for_graphics(described(), 1)),
-        capture_(rig.stock().for_graphics(described(), spec.window ? 1 : 0)) {
+        surfaces_(frame.resources().reserve_shared(
+            {with_access(direct_ ? surface_desc() : buffer_desc(), Access::write_discard)}, ring_items())),
+        linear_(frame.resources().reserve_cuda(buffer_desc(), direct_ ? 1 : 0)),
+        uploaded_(frame.resources().reserve_graphics(surface_desc(), uploads_ ? 1 : 0)),
+        target_(frame.resources().reserve_graphics(surface_desc(), 1)),
+        capture_(frame.resources().reserve_graphics(surface_desc(), spec.window ? 1 : 0)) {
     require_colour_format();
     if (pass_ != Pass::draw_texture) require_plain_format(spec.method);
     if (spec.window && spec.format != Format::rgba8) refuse("a window shows rgba8");
     if (spec.window && spec.batch > 1)
       refuse("a window shows one frame for each hand-off: leave out --batch");
-    if (uploads_) rig.stock().need(Pass::upload, described());
-    rig.stock().need(pass_, pass_ == Pass::draw_texture ? described() : described_as_buffer());
+    if (uploads_) frame.resources().require_pass(Pass::upload, surface_desc());
+    frame.resources().require_pass(pass_, pass_ == Pass::draw_texture ? surface_desc() : buffer_desc());
   }
 
   void prepare() override {
-    if (spec_.window) rig_.graphics().resize_window(spec_.size);
+    if (spec_.window) frame_.graphics().resize_window(spec_.size);
   }
 
-  void step(const Step& step) override {
+  void step(const Batch& step) override {
     const Surfaces slot = surfaces_.groups(step.first, step.items);
-    rig_.with_cuda(slot, [&](const Lease& lease) {
+    frame_.with_cuda(slot, [&](const Lease& lease) {
       for (std::size_t item = 0; item < step.items; ++item) {
         const View shared = lease.view(*slot[item]);
-        rig_.cuda().fill(direct_ ? linear_[0].view() : shared, spec_.format, step.seed(item));
+        frame_.kernels().fill(direct_ ? linear_[0].view() : shared, spec_.format, step.seed(item));
         if (!direct_) continue;
-        rig_.cuda().barrier();
-        rig_.cuda().copy(Copier::kernel, shared, linear_[0].view());
-        rig_.cuda().barrier();
+        frame_.kernels().barrier();
+        frame_.kernels().copy(Copier::kernel, shared, linear_[0].view());
+        frame_.kernels().barrier();
       }
     });
-    rig_.with_graphics(slot, uploads_ ? Work::transfer : Work::draw, [&] {
+    frame_.with_graphics(slot, uploads_ ? Work::transfer : Work::draw, [&] {
       for (std::size_t item = 0; item < step.items; ++item)
         show(surfaces_.resource(step.first + item), step.seed(item));
     });
@@ -55,11 +54,11 @@ class Display final : public Workload {
 
  private:
   void show(GraphicsResource& shared, std::uint32_t seed) {
-    if (uploads_) rig_.graphics().upload(uploaded_[0], shared);
-    rig_.draw(pass_, target_[0], uploads_ ? uploaded_[0] : shared);
-    GraphicsResource* capture = spec_.window && rig_.verifying() ? &capture_[0] : nullptr;
-    if (spec_.window) rig_.graphics().present(target_[0], capture);
-    rig_.check(capture != nullptr ? *capture : target_[0], seed);
+    if (uploads_) frame_.graphics().upload(uploaded_[0], shared);
+    frame_.draw(pass_, target_[0], uploads_ ? uploaded_[0] : shared);
+    GraphicsResource* capture = spec_.window && frame_.verifying() ? &capture_[0] : nullptr;
+    if (spec_.window) frame_.graphics().present(target_[0], capture);
+    frame_.check(capture != nullptr ? *capture : target_[0], seed);
   }
 
   bool direct_;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "measure/painter.hpp"
+#include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {
@@ -10,45 +10,46 @@ namespace {
 
 class Handoff final : public Workload {
  public:
-  Handoff(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
-        desc_(spec.access.empty() ? described() : with_access(described(), Access::read_only)),
-        surfaces_(rig.stock().shared({desc_}, ring_items())) {
-    rig.stock().need(Pass::check, desc_);
+  Handoff(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
+        desc_(spec.access.empty() ? surface_desc() : with_access(surface_desc(), Access::read_only)),
+        surfaces_(frame.resources().reserve_shared({desc_}, ring_items())) {
+    frame.resources().require_pass(Pass::check, desc_);
     if (desc_.access == Access::read_only)
-      painter_.emplace(rig, described(), desc_.resource == Resource::buffer, 1);
+      writer_.emplace(frame, surface_desc(), desc_.resource == Resource::buffer, 1);
   }
 
   void prepare() override {
-    if (painter_) {
-      rig_.with_graphics(surfaces_.all(), painter_->work(), [&] {
-        for (std::size_t i = 0; i < ring_items(); ++i) painter_->paint(surfaces_.resource(i), 0, seed_of(i));
+    if (writer_) {
+      frame_.with_graphics(surfaces_.all(), writer_->work(), [&] {
+        for (std::size_t i = 0; i < ring_items(); ++i) writer_->write(surfaces_.resource(i), 0, seed_of(i));
       });
     } else {
-      rig_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
+      frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
         for_each_part({.items = ring_items()}, desc_, [&](std::size_t i, Part part) {
-          rig_.cuda().fill(lease.view(surfaces_.surface(i), part), desc_.format, part_seed(seed_of(i), part));
+          frame_.kernels().fill(lease.view(surfaces_.surface(i), part), desc_.format,
+                                part_seed(seed_of(i), part));
         });
       });
     }
-    rig_.finish();
+    frame_.finish();
   }
 
-  void step(const Step& step) override {
+  void step(const Batch& step) override {
     const Surfaces slot = surfaces_.groups(step.first, step.items);
-    rig_.with_cuda(slot, [](const Lease&) {});
-    rig_.with_graphics(slot, Work::compute, [&] {
+    frame_.with_cuda(slot, [](const Lease&) {});
+    frame_.with_graphics(slot, Work::compute, [&] {
       for (std::size_t i = step.first; i < step.first + step.items; ++i)
-        rig_.check(surfaces_.resource(i), seed_of(i));
+        frame_.check(surfaces_.resource(i), seed_of(i));
     });
   }
 
  private:
-  static std::uint32_t seed_of(std::size_t index) { return Step{}.seed(index); }
+  static std::uint32_t seed_of(std::size_t index) { return Batch{}.seed(index); }
 
   SurfaceDesc desc_;
   SharedPool& surfaces_;
-  std::optional<Painter> painter_;
+  std::optional<PatternWriter> writer_;
 };
 
 }  // namespace

@@ -10,30 +10,31 @@ namespace {
 
 class Lifecycle final : public Workload {
  public:
-  Lifecycle(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
-        desc_(with_access(described(), Access::write_discard)),
-        surfaces_(rig.stock().shared({desc_}, 1)) {
-    rig.stock().need(Pass::check, desc_);
+  Lifecycle(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
+        desc_(with_access(surface_desc(), Access::write_discard)),
+        surfaces_(frame.resources().reserve_shared({desc_}, 1)) {
+    frame.resources().require_pass(Pass::check, desc_);
   }
 
   [[nodiscard]] bool has_baselines() const override { return method_is("register-once"); }
 
-  void step(const Step& step) override {
+  void step(const Batch& step) override {
     if (!method_is("register-once")) renew(step);
-    rig_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
+    frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
       for_each_part(step, desc_, [&](std::size_t, Part part) {
-        rig_.cuda().fill(lease.view(surfaces_.surface(0), part), spec_.format, part_seed(step.seed(0), part));
+        frame_.kernels().fill(lease.view(surfaces_.surface(0), part), spec_.format,
+                              part_seed(step.seed(0), part));
       });
     });
-    rig_.with_graphics(surfaces_.all(), Work::compute,
-                       [&] { rig_.check(surfaces_.resource(0), step.seed(0)); });
+    frame_.with_graphics(surfaces_.all(), Work::compute,
+                         [&] { frame_.check(surfaces_.resource(0), step.seed(0)); });
   }
 
  private:
-  void renew(const Step& step) {
+  void renew(const Batch& step) {
     // Neither side may be working on it. That wait is part of the frame's cost, but not of registering.
-    rig_.finish();
+    frame_.finish();
     const Clock::time_point start = Clock::now();
     if (method_is("resize")) {
       // Like dragging a window's corner, so that the driver cannot simply hand the last allocation back.
@@ -45,9 +46,9 @@ class Lifecycle final : public Workload {
       surfaces_.destroy(0);
       surfaces_.create(0, resized);
     } else {
-      rig_.graphics().device().reconnect(surfaces_.surface(0));
+      frame_.graphics().device().reconnect(surfaces_.surface(0));
     }
-    rig_.call_times().register_us += microseconds_since(start);
+    frame_.call_times().register_us += microseconds_since(start);
   }
 
   SurfaceDesc desc_;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "measure/painter.hpp"
+#include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {
@@ -16,59 +16,57 @@ constexpr std::size_t output = 1;
 
 class Postprocess final : public Workload {
  public:
-  Postprocess(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
+  Postprocess(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
         blur_(spec.workload == "postprocess-blur"),
         buffers_(method_is("pixel-buffer")),
-        surfaces_(
-            rig.stock().shared({shared(Access::read_only), shared(Access::write_discard)}, ring_items())),
-        painter_(rig, described(), buffers_, step_items()),
-        uploaded_(rig.stock().for_graphics(described(), buffers_ ? step_items() : 0)),
-        targets_(rig.stock().for_graphics(described(), step_items())),
+        surfaces_(frame.resources().reserve_shared({shared(Access::read_only), shared(Access::write_discard)},
+                                                   ring_items())),
+        writer_(frame, surface_desc(), buffers_, step_items()),
+        uploaded_(frame.resources().reserve_graphics(surface_desc(), buffers_ ? step_items() : 0)),
+        targets_(frame.resources().reserve_graphics(surface_desc(), step_items())),
         undrawn_(spec.in_flight) {
     require_colour_format();
     if (buffers_) {
-      rig.stock().need(Pass::upload, described());
+      frame.resources().require_pass(Pass::upload, surface_desc());
     } else if (!method_is("surface")) {
       copier_ = copier();
-      linear_ = &rig.stock().for_cuda(described_as_buffer(), 2 * step_items());
+      linear_ = &frame.resources().reserve_cuda(buffer_desc(), 2 * step_items());
     }
-    rig.stock().need(Pass::draw_texture, described());
+    frame.resources().require_pass(Pass::draw_texture, surface_desc());
   }
 
   [[nodiscard]] std::uint64_t payload_bytes() const override { return 2 * Workload::payload_bytes(); }
 
-  void step(const Step& step) override {
+  void step(const Batch& step) override {
     const Surfaces slot = surfaces_.groups(step.first, step.items);
-    std::optional<Step>& undrawn = undrawn_[step.first / step.items];
-    rig_.with_graphics(slot, painter_.work(), [&] {
+    std::optional<Batch>& undrawn = undrawn_[step.first / step.items];
+    frame_.with_graphics(slot, writer_.work(), [&] {
       if (undrawn) draw(*undrawn);
       for (std::size_t item = 0; item < step.items; ++item) {
-        painter_.paint(surfaces_.resource(step.first + item, input), item, step.seed(item));
+        writer_.write(surfaces_.resource(step.first + item, input), item, step.seed(item));
       }
     });
-    rig_.with_cuda(slot, [&](const Lease& lease) { filter(lease, step); });
+    frame_.with_cuda(slot, [&](const Lease& lease) { filter(lease, step); });
     undrawn = step;
     newest_ = step.first / step.items;
   }
 
   void drain() override {
     for (std::size_t i = 1; i <= undrawn_.size(); ++i) {
-      std::optional<Step>& undrawn = undrawn_[(newest_ + i) % undrawn_.size()];
+      std::optional<Batch>& undrawn = undrawn_[(newest_ + i) % undrawn_.size()];
       if (!undrawn) continue;
-      rig_.with_graphics(surfaces_.groups(undrawn->first, undrawn->items), painter_.work(),
-                         [&] { draw(*undrawn); });
+      frame_.with_graphics(surfaces_.groups(undrawn->first, undrawn->items), writer_.work(),
+                           [&] { draw(*undrawn); });
       undrawn.reset();
     }
   }
 
  private:
-  SurfaceDesc shared(Access access) {
-    return with_access(buffers_ ? described_as_buffer() : described(), access);
-  }
+  SurfaceDesc shared(Access access) { return with_access(buffers_ ? buffer_desc() : surface_desc(), access); }
 
-  void filter(const Lease& lease, const Step& step) {
-    Launcher& cuda = rig_.cuda();
+  void filter(const Lease& lease, const Batch& step) {
+    WorkloadKernels& cuda = frame_.kernels();
     const auto surface = [&](std::size_t item, std::size_t end) {
       return lease.view(surfaces_.surface(step.first + item, end));
     };
@@ -88,24 +86,24 @@ class Postprocess final : public Workload {
     }
   }
 
-  void draw(const Step& step) {
+  void draw(const Batch& step) {
     for (std::size_t item = 0; item < step.items; ++item) {
       GraphicsResource& result = surfaces_.resource(step.first + item, output);
-      if (buffers_) rig_.graphics().upload(uploaded_[item], result);
-      rig_.draw(Pass::draw_texture, targets_[item], buffers_ ? uploaded_[item] : result);
+      if (buffers_) frame_.graphics().upload(uploaded_[item], result);
+      frame_.draw(Pass::draw_texture, targets_[item], buffers_ ? uploaded_[item] : result);
     }
     for (std::size_t item = 0; item < step.items; ++item) {
-      rig_.check(targets_[item], step.seed(item), blur_ ? Transform::blur : Transform::invert);
+      frame_.check(targets_[item], step.seed(item), blur_ ? Transform::blur : Transform::invert);
     }
   }
 
   bool blur_;
   bool buffers_;
   SharedPool& surfaces_;
-  Painter painter_;
+  PatternWriter writer_;
   GraphicsPool& uploaded_;
   GraphicsPool& targets_;
-  std::vector<std::optional<Step>> undrawn_;
+  std::vector<std::optional<Batch>> undrawn_;
   std::size_t newest_ = 0;
   CudaPool* linear_ = nullptr;
   Copier copier_ = Copier::kernel;

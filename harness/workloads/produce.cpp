@@ -7,43 +7,44 @@ namespace {
 
 class Produce final : public Workload {
  public:
-  Produce(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
+  Produce(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
         uploads_(method_is("upload")),
-        shared_(with_access(uploads_ ? described_as_buffer() : described(), Access::write_discard)),
-        surfaces_(rig.stock().shared({shared_}, ring_items())) {
+        shared_(with_access(uploads_ ? buffer_desc() : surface_desc(), Access::write_discard)),
+        surfaces_(frame.resources().reserve_shared({shared_}, ring_items())) {
     if (uploads_) {
       if (spec.resource == Resource::buffer || spec.levels > 1) refuse("upload fills an image of one level");
-      images_ = &rig.stock().for_graphics(described(), step_items());
-      rig.stock().need(Pass::upload, described());
+      images_ = &frame.resources().reserve_graphics(surface_desc(), step_items());
+      frame.resources().require_pass(Pass::upload, surface_desc());
     } else if (!method_is("surface")) {
       copier_ = copier();
-      linear_ = &rig.stock().for_cuda(linear_twin_of(shared_), step_items());
+      linear_ = &frame.resources().reserve_cuda(linear_desc_for(shared_), step_items());
     }
-    rig.stock().need(Pass::check, described());
+    frame.resources().require_pass(Pass::check, surface_desc());
   }
 
-  void step(const Step& step) override {
+  void step(const Batch& step) override {
     const Surfaces slot = surfaces_.groups(step.first, step.items);
-    rig_.with_cuda(slot, [&](const Lease& lease) {
+    frame_.with_cuda(slot, [&](const Lease& lease) {
       for_each_part(step, shared_, [&](std::size_t item, Part part) {
         const View to =
             linear_ != nullptr ? part_in((*linear_)[item], shared_, part) : lease.view(*slot[item], part);
-        rig_.cuda().fill(to, spec_.format, part_seed(step.seed(item), part));
+        frame_.kernels().fill(to, spec_.format, part_seed(step.seed(item), part));
       });
       if (linear_ == nullptr) return;
-      rig_.cuda().barrier();
+      frame_.kernels().barrier();
       for_each_part(step, shared_, [&](std::size_t item, Part part) {
-        rig_.cuda().copy(copier_, lease.view(*slot[item], part), part_in((*linear_)[item], shared_, part));
+        frame_.kernels().copy(copier_, lease.view(*slot[item], part),
+                              part_in((*linear_)[item], shared_, part));
       });
     });
 
-    rig_.with_graphics(slot, uploads_ ? Work::transfer : Work::compute, [&] {
+    frame_.with_graphics(slot, uploads_ ? Work::transfer : Work::compute, [&] {
       for (std::size_t item = 0; uploads_ && item < step.items; ++item) {
-        rig_.graphics().upload((*images_)[item], surfaces_.resource(step.first + item));
+        frame_.graphics().upload((*images_)[item], surfaces_.resource(step.first + item));
       }
       for (std::size_t item = step.items; item-- > 0;) {
-        rig_.check(uploads_ ? (*images_)[item] : surfaces_.resource(step.first + item), step.seed(item));
+        frame_.check(uploads_ ? (*images_)[item] : surfaces_.resource(step.first + item), step.seed(item));
       }
     });
   }

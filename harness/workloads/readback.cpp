@@ -1,6 +1,6 @@
 // A rendered RGBA16F target ends in CUDA memory, packed into the case's format.
 
-#include "measure/painter.hpp"
+#include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {
@@ -8,28 +8,28 @@ namespace {
 
 class Readback final : public Workload {
  public:
-  Readback(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
+  Readback(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
         api_converts_(method_is("api-convert")),
-        surfaces_(rig.stock().shared({shared()}, 1)),
-        painter_(rig, {Resource::texture2d, Format::rgba16f, spec.size}, !method_is("direct"), 1),
-        packed_(rig.stock().for_cuda(described_as_buffer(), api_converts_ ? 0 : 1)) {
+        surfaces_(frame.resources().reserve_shared({shared()}, 1)),
+        writer_(frame, {Resource::texture2d, Format::rgba16f, spec.size}, !method_is("direct"), 1),
+        packed_(frame.resources().reserve_cuda(buffer_desc(), api_converts_ ? 0 : 1)) {
     if (api_converts_) {
-      rig.stock().need(Pass::download_converting, described());
-      rig.stock().note("the API may round its conversion either way: checked to within one step");
+      frame.resources().require_pass(Pass::download_converting, surface_desc());
+      frame.resources().note("the API may round its conversion either way: checked to within one step");
     }
   }
 
-  void step(const Step& step) override {
-    rig_.with_graphics(surfaces_.all(), painter_.work(),
-                       [&] { painter_.paint(surfaces_.resource(0), 0, step.seed(0)); });
-    rig_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
+  void step(const Batch& step) override {
+    frame_.with_graphics(surfaces_.all(), writer_.work(),
+                         [&] { writer_.write(surfaces_.resource(0), 0, step.seed(0)); });
+    frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
       const View shared = lease.view(surfaces_.surface(0));
       const View result = api_converts_ ? shared : packed_[0].view();
-      if (!api_converts_) rig_.cuda().pack(result, spec_.format, shared);
-      rig_.cuda().barrier();
-      rig_.cuda().check(result, spec_.format, step.seed(0), rig_.verifying(),
-                        {.packed_from_half = true, .tolerance = api_converts_ ? 1U : 0U});
+      if (!api_converts_) frame_.kernels().pack(result, spec_.format, shared);
+      frame_.kernels().barrier();
+      frame_.kernels().check(result, spec_.format, step.seed(0), frame_.verifying(),
+                             {.packed_from_half = true, .tolerance = api_converts_ ? 1U : 0U});
     });
   }
 
@@ -45,7 +45,7 @@ class Readback final : public Workload {
 
   bool api_converts_;
   SharedPool& surfaces_;
-  Painter painter_;
+  PatternWriter writer_;
   CudaPool& packed_;
 };
 

@@ -1,6 +1,6 @@
 // A volume is rendered slice by slice and ends in linear CUDA memory.
 
-#include "measure/painter.hpp"
+#include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {
@@ -8,17 +8,17 @@ namespace {
 
 class Slices final : public Workload {
  public:
-  Slices(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
+  Slices(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
         whole_(method_is("texture3d")),
         per_hand_off_(method_is("one-call") ? spec.size.depth : 1),
-        image_(whole_ ? described()
+        image_(whole_ ? surface_desc()
                       : SurfaceDesc{method_is("renderbuffer") ? Resource::renderbuffer : Resource::texture2d,
                                     spec.format,
                                     {spec.size.width, spec.size.height}}),
-        surfaces_(rig.stock().shared({shared()}, per_hand_off_)),
-        painter_(rig, image_, method_is("pixel-buffer"), 1),
-        volume_(rig.stock().for_cuda(described_as_buffer(), 1)) {
+        surfaces_(frame.resources().reserve_shared({shared()}, per_hand_off_)),
+        writer_(frame, image_, method_is("pixel-buffer"), 1),
+        volume_(frame.resources().reserve_cuda(buffer_desc(), 1)) {
     if (whole_) {
       require_plain_format("tex3D");
       if (info(spec.format).kind == ChannelKind::uint)
@@ -26,24 +26,24 @@ class Slices final : public Workload {
     }
   }
 
-  void step(const Step& step) override {
+  void step(const Batch& step) override {
     const View volume = volume_[0].view();
     const std::uint32_t hand_offs = whole_ ? 1 : spec_.size.depth / per_hand_off_;
     for (std::uint32_t turn = 0; turn < hand_offs; ++turn) {
       const std::uint32_t first = turn * per_hand_off_;
-      rig_.with_graphics(surfaces_.all(), painter_.work(), [&] {
+      frame_.with_graphics(surfaces_.all(), writer_.work(), [&] {
         for (std::uint32_t i = 0; i < per_hand_off_; ++i) {
-          painter_.paint(surfaces_.resource(i), 0, slice_seed(step.seed(0), first + i));
+          writer_.write(surfaces_.resource(i), 0, slice_seed(step.seed(0), first + i));
         }
       });
-      rig_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
-        if (whole_) rig_.cuda().fetch_volume(volume, lease.texture(surfaces_.surface(0)), spec_.format);
+      frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
+        if (whole_) frame_.kernels().fetch_volume(volume, lease.texture(surfaces_.surface(0)), spec_.format);
         for (std::uint32_t i = 0; !whole_ && i < per_hand_off_; ++i) {
-          rig_.cuda().copy(Copier::kernel, volume.slice(first + i), lease.view(surfaces_.surface(i)));
+          frame_.kernels().copy(Copier::kernel, volume.slice(first + i), lease.view(surfaces_.surface(i)));
         }
         if (turn + 1 < hand_offs) return;
-        rig_.cuda().barrier();
-        rig_.cuda().check(volume, spec_.format, step.seed(0), rig_.verifying());
+        frame_.kernels().barrier();
+        frame_.kernels().check(volume, spec_.format, step.seed(0), frame_.verifying());
       });
     }
   }
@@ -59,7 +59,7 @@ class Slices final : public Workload {
   std::uint32_t per_hand_off_;
   SurfaceDesc image_;
   SharedPool& surfaces_;
-  Painter painter_;
+  PatternWriter writer_;
   CudaPool& volume_;
 };
 

@@ -7,25 +7,26 @@ namespace {
 
 class Tiles final : public Workload {
  public:
-  Tiles(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
+  Tiles(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
         surface_count_(method_is("atlas") ? 1 : spec.count),
         per_hand_off_(method_is("one-call") ? spec.count : 1),
-        surfaces_(rig.stock().shared({with_access(shared(), Access::write_discard)}, surface_count_)) {
-    rig.stock().need(Pass::check, shared());
+        surfaces_(frame.resources().reserve_shared({with_access(shared(), Access::write_discard)},
+                                                   surface_count_)) {
+    frame.resources().require_pass(Pass::check, shared());
   }
 
-  void step(const Step& step) override {
+  void step(const Batch& step) override {
     for (std::size_t first = 0; first < surface_count_; first += per_hand_off_) {
       const Surfaces tiles = surfaces_.groups(first, per_hand_off_);
-      rig_.with_cuda(tiles, [&](const Lease& lease) {
+      frame_.with_cuda(tiles, [&](const Lease& lease) {
         for (std::size_t i = 0; i < per_hand_off_; ++i) {
-          rig_.cuda().fill(lease.view(*tiles[i]), spec_.format, step.seed(first + i));
+          frame_.kernels().fill(lease.view(*tiles[i]), spec_.format, step.seed(first + i));
         }
       });
-      rig_.with_graphics(tiles, Work::compute, [&] {
+      frame_.with_graphics(tiles, Work::compute, [&] {
         for (std::size_t i = first + per_hand_off_; i-- > first;)
-          rig_.check(surfaces_.resource(i), step.seed(i));
+          frame_.check(surfaces_.resource(i), step.seed(i));
       });
     }
   }
@@ -33,7 +34,7 @@ class Tiles final : public Workload {
  private:
   /// An atlas is the squarest grid that holds exactly the tiles.
   [[nodiscard]] SurfaceDesc shared() const {
-    SurfaceDesc desc = described();
+    SurfaceDesc desc = surface_desc();
     if (!method_is("atlas")) return desc;
     std::uint64_t rows = 1;
     for (std::uint64_t divisor = 2; divisor * divisor <= spec_.count; ++divisor) {

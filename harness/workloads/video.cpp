@@ -10,43 +10,44 @@ namespace {
 
 class Video final : public Workload {
  public:
-  Video(Rig& rig, const Case& spec)
-      : Workload(rig, spec),
+  Video(FrameContext& frame, const Case& spec)
+      : Workload(frame, spec),
         transform_(spec.format == Format::p010 ? Transform::from_p010 : Transform::from_nv12),
         planes_(planes()),
-        surfaces_(rig.stock().shared({planes_[0], planes_[1]}, ring_items())),
-        target_(rig.stock().for_graphics({Resource::texture2d, Format::rgba8, spec.size}, 1)) {
+        surfaces_(frame.resources().reserve_shared({planes_[0], planes_[1]}, ring_items())),
+        target_(frame.resources().reserve_graphics({Resource::texture2d, Format::rgba8, spec.size}, 1)) {
     if (method_is("memcpy")) {
       copier_ = copier();
       for (std::size_t p = 0; p < 2; ++p)
-        linear_.at(p) = &rig.stock().for_cuda(linear_twin_of(planes_.at(p)), 1);
+        linear_.at(p) = &frame.resources().reserve_cuda(linear_desc_for(planes_.at(p)), 1);
     }
-    rig.stock().need(Pass::draw_planes, planes_[0]);
-    rig.stock().note("the conversion to RGB may round either way: checked to within one step of 255");
+    frame.resources().require_pass(Pass::draw_planes, planes_[0]);
+    frame.resources().note("the conversion to RGB may round either way: checked to within one step of 255");
   }
 
   [[nodiscard]] std::uint64_t payload_bytes() const override {
     return planes_[0].bytes() + planes_[1].bytes();
   }
 
-  void step(const Step& step) override {
+  void step(const Batch& step) override {
     const Surfaces slot = surfaces_.groups(step.first, step.items);
     const std::uint32_t mask = pass_constants(planes_[0], {}, 0, transform_).plane_mask;
-    rig_.with_cuda(slot, [&](const Lease& lease) {
+    frame_.with_cuda(slot, [&](const Lease& lease) {
       for (std::size_t item = 0; item < step.items; ++item) {
         for (std::uint32_t p = 0; p < 2; ++p) {
           const View shared = lease.view(surfaces_.surface(step.first + item, p));
           const View first = linear_.at(p) != nullptr ? (*linear_.at(p))[0].view() : shared;
-          rig_.cuda().fill(first, planes_.at(p).format, step.seed(item) + p * chroma_seed_step, mask);
-          if (linear_.at(p) != nullptr) rig_.cuda().copy(copier_, shared, first);
+          frame_.kernels().fill(first, planes_.at(p).format, step.seed(item) + p * chroma_seed_step, mask);
+          if (linear_.at(p) != nullptr) frame_.kernels().copy(copier_, shared, first);
         }
       }
     });
-    rig_.with_graphics(slot, Work::draw, [&] {
+    frame_.with_graphics(slot, Work::draw, [&] {
       for (std::size_t item = 0; item < step.items; ++item) {
         const std::size_t frame = step.first + item;
-        rig_.draw(Pass::draw_planes, target_[0], surfaces_.resource(frame, 0), &surfaces_.resource(frame, 1));
-        rig_.check(target_[0], step.seed(item), transform_);
+        frame_.draw(Pass::draw_planes, target_[0], surfaces_.resource(frame, 0),
+                    &surfaces_.resource(frame, 1));
+        frame_.check(target_[0], step.seed(item), transform_);
       }
     });
   }

@@ -32,7 +32,7 @@ METRICS = ("frame_us", "latency_us", "cpu_us", "map_us", "unmap_us", "copy_us", 
            "cuda_only_us", "graphics_only_us")
 
 # A median under this is below the timer's resolution, and counts as not measured.
-LEAST_MICROS = 1e-6
+MIN_MICROS = 1e-6
 
 FAILURES = ("wrong-data", "error", "timeout")
 NOT_RUN = "not-run"

@@ -15,9 +15,9 @@ from .ranking import Ranking, axis_end
 from .wording import micros, number, percent
 
 # Drawing is the slowest part of the report, and nobody reads a hundred charts: the table has the rest.
-_MOST_CHARTS = 4
-_MOST_LINES = 10
-_MOST_ROWS = 10
+_MAX_CHARTS = 4
+_MAX_LINES = 10
+_MAX_ROWS = 10
 _PLOT_WIDTH = drawing.WIDTH - 0.65
 _PLOT_HEIGHT = 2.5
 _ROW_HEIGHT = 0.43
@@ -74,7 +74,7 @@ def _group(title: str, guide: str, subjects: Subjects, draw: Callable[[Sequence[
     richest = sorted(subjects, key=lambda task: (task.format != "rgba8", -len(subjects[task]), -task.texels))
     turns = {task: turn for tasks in grouped(richest, lambda task: task.workload).values()
              for turn, task in enumerate(tasks)}
-    chosen = sorted(richest, key=turns.__getitem__)[:_MOST_CHARTS]
+    chosen = sorted(richest, key=turns.__getitem__)[:_MAX_CHARTS]
     charts = [Chart(_caption(task, subjects[task]), _embeddable(draw(subjects[task]))) for task in chosen]
     return ChartGroup(title, guide, charts, len(subjects) - len(chosen))
 
@@ -106,7 +106,7 @@ def _sweeps(cases: Iterable[Case], **without_axis: Any) -> Subjects:
 
 def _line_chart(lines: Mapping[str, Sequence[Case]], point: Callable[[Case], tuple[float, float]],
                 titles: tuple[str, str], note: Callable[[Case], str] = lambda case: "") -> str:
-    names = sorted(lines)[:_MOST_LINES]
+    names = sorted(lines)[:_MAX_LINES]
     with drawing.canvas(_PLOT_HEIGHT, _PLOT_WIDTH) as axes:
         for name, style in zip(names, drawing.line_styles([lines[name][0].spec.api for name in names])):
             axes.plot(*zip(*map(point, lines[name])), label=drawing.label(name), **style)
@@ -159,7 +159,7 @@ def _varied(cases: Sequence[Case]) -> list[Case]:
     """As many as fit, fastest first; every route gets an untuned row before any gets a second."""
     by_route = grouped(sorted(cases, key=lambda case: case.spec.is_pipelined), lambda case: case.spec.route)
     turns = {case: turn for group in by_route.values() for turn, case in enumerate(group)}
-    return sorted(sorted(cases, key=turns.__getitem__)[:_MOST_ROWS], key=lambda case: case.time)
+    return sorted(sorted(cases, key=turns.__getitem__)[:_MAX_ROWS], key=lambda case: case.time)
 
 
 def _breakdown(cases: Sequence[Case]) -> str:
@@ -214,7 +214,7 @@ def _best_copies(ranking: Ranking) -> list[Case]:
     if ranking.task.region not in ("", "all"):
         return []
     best = [cases[0] for cases in grouped(ranking.contenders, lambda case: case.spec.method).values()]
-    return [case for case in (*best[:_MOST_ROWS], ranking.limit) if case and case.gigabytes_per_second]
+    return [case for case in (*best[:_MAX_ROWS], ranking.limit) if case and case.gigabytes_per_second]
 
 
 def _bandwidth(cases: Sequence[Case]) -> str:

@@ -9,7 +9,7 @@ from .ranking import fastest
 from .wording import counted, listed, micros, percent, span, times
 
 # A trend needs sizes at least this far apart, in texels.
-_LEAST_SIZE_RATIO = 4
+_MIN_SIZE_RATIO = 4
 # A cost that varies by less than this over such sizes counts as fixed.
 _FIXED_COST_RATIO = 1.25
 # Growth below either of these is launch jitter and cache effects, not a copy of the surface.
@@ -71,7 +71,7 @@ def _by_size(cases: Iterable[Case]) -> list[list[Case]]:
     """Cases that differ in size alone, smallest first, where the sizes are far enough apart."""
     ordered = sorted(cases, key=lambda case: case.spec.texels)
     return [series for series in grouped(ordered, lambda case: case.spec._replace(size=())).values()
-            if series[-1].spec.texels >= _LEAST_SIZE_RATIO * series[0].spec.texels]
+            if series[-1].spec.texels >= _MIN_SIZE_RATIO * series[0].spec.texels]
 
 
 def _range(values: Sequence[float], spell: Callable[[float], str]) -> str:

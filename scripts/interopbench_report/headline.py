@@ -9,7 +9,7 @@ from .model import Case, Spec, grouped
 from .ranking import axis_end
 from .wording import micros
 
-_MOST_ROWS = 24
+_MAX_ROWS = 24
 
 
 def headline_svg(machines: Sequence[Machine]) -> str:
@@ -53,7 +53,7 @@ def _headline_cases(machine: Machine) -> list[Case]:
     task = max(tasks, key=lambda task: (task.size == (1920, 1080, 1), task.format == "rgba8",
                                         len(tasks[task]), task.resource == "texture2d"))
     untuned_first = sorted(tasks[task], key=lambda case: (case.spec.is_pipelined, case.time))
-    return sorted(untuned_first[:_MOST_ROWS], key=lambda case: case.time)
+    return sorted(untuned_first[:_MAX_ROWS], key=lambda case: case.time)
 
 
 def _axis_title(cases: Sequence[Case], end: float) -> str:

@@ -55,7 +55,7 @@ def _case(case: dict[str, Any]) -> Case:
                 stopped_by=_text(case, "stopped_by"), notes=_texts(case, "notes"),
                 driver_messages=_texts(case, "driver_messages"),
                 metrics={name: _metric(metrics[name]) for name in catalog.METRICS
-                         if name in metrics and metrics[name]["p50"] >= catalog.LEAST_MICROS})
+                         if name in metrics and metrics[name]["p50"] >= catalog.MIN_MICROS})
 
 
 def _metric(metric: dict[str, Any]) -> Metric:

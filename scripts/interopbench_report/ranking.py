@@ -10,7 +10,7 @@ from .machines import Machine
 from .model import Case, Spec, grouped
 
 # How far past the middle bar a linear axis may reach before the short bars become unreadable.
-_MOST_BAR_RATIO = 4
+_MAX_BAR_RATIO = 4
 _SHORTLIST = 14
 
 
@@ -81,7 +81,7 @@ class Ranking:
 
 def axis_end(values: Sequence[float]) -> float:
     """Where a bar chart's axis ends. Longer bars are drawn cut, with their value."""
-    reach = _MOST_BAR_RATIO * statistics.median_high(values)
+    reach = _MAX_BAR_RATIO * statistics.median_high(values)
     end = max(value for value in values if value <= reach)
     return end if end == max(values) else end * 1.2
 

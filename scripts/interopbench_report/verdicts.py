@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from scipy.special import stdtr, stdtrit
 
-from .catalog import LEAST_MICROS
+from .catalog import MIN_MICROS
 
 MIN_ROUNDS = 3
 _FALSE_ALARM_RATE = 0.05  # For a whole comparison, not for each case.
@@ -45,7 +45,7 @@ class Change:
 
 
 def log_medians(rounds: Sequence[Sequence[float]]) -> list[float]:
-    return [math.log(median) for samples in rounds if (median := statistics.median(samples)) >= LEAST_MICROS]
+    return [math.log(median) for samples in rounds if (median := statistics.median(samples)) >= MIN_MICROS]
 
 
 def estimate_change(old: Sequence[float], new: Sequence[float]) -> Change | None:

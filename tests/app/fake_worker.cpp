@@ -36,7 +36,7 @@ class Worker {
       case Task::read_nvml: reply.nvml = nvml(); break;
       case Task::survey:
         if (says("survey-crashes")) std::abort();
-        reply.survey = Survey{true, "", {adapter()}};
+        reply.survey = AdapterList{true, "", {adapter()}};
         break;
       case Task::probe: return probe(request.spec);
       case Task::measure:

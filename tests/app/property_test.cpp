@@ -128,7 +128,7 @@ TEST(Property, ThinningKeepsTheOrderAndTheMedian) {
   check([] {
     std::vector<double> samples = any_samples();
     if (samples.size() % 2 == 0) samples.pop_back();
-    const std::vector<double> kept = thin(samples, kept_samples);
+    const std::vector<double> kept = downsample(samples, kept_samples);
     RC_ASSERT(kept.size() == std::min(samples.size(), kept_samples));
     RC_ASSERT(median(kept) == median(samples));
     auto next = samples.begin();

@@ -13,7 +13,7 @@ class Supervising : public testing::Test {
   void run(const std::vector<Case>& specs, std::uint32_t rounds, Supervisor::Timeouts timeouts = {120, 120}) {
     Supervisor supervisor({scratch / "interopbench", ""}, timeouts);
     supervisor.find_gpu(0, {"gl/register", "vulkan/timeline"});
-    result = begin_result({}, {.rounds = rounds}, supervisor.facts());
+    result = begin_result({}, {.rounds = rounds}, supervisor.system());
     for (const Case& spec : specs) result.cases.push_back({spec});
     measure_rounds(supervisor, result, [] {});
   }

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "conformance/conformance.hpp"
-#include "measure/rig.hpp"
+#include "measure/frame_context.hpp"
 
 namespace interopbench::conformance {
 namespace {
@@ -16,11 +16,11 @@ constexpr std::uint32_t seed = 0xC0FFEE;
 using Image = std::vector<Chunk>;
 
 Image pattern(Format format, std::uint32_t frame_seed) {
-  const harness::Codec codec = harness::codec_for(format);
+  const harness::PatternLayout layout = harness::pattern_layout(format);
   Image image;
   for (std::uint32_t i = 0; i < size.texels(); ++i) {
     image.push_back(encode(
-        codec, pattern_codes(codec, harness::pattern_word(frame_seed, i % size.width, i / size.width, 0))));
+        layout, pattern_codes(layout, harness::pattern_word(frame_seed, i % size.width, i / size.width, 0))));
   }
   return image;
 }
@@ -43,23 +43,23 @@ const std::vector<Fault> faults{
      "read 64 wrong"},
     {"swapped channels",
      [](Image& image, Format format) {
-       const harness::Codec codec = harness::codec_for(format);
+       const harness::PatternLayout layout = harness::pattern_layout(format);
        for (Chunk& texel : image) {
-         harness::Codes codes = decode(codec, texel);
+         harness::Codes codes = decode(layout, texel);
          std::swap(codes.channel[0], codes.channel[2]);
-         texel = encode(codec, codes);
+         texel = encode(layout, codes);
        }
      },
      "read 20"},
     {"one wrong bit", [](Image& image, Format) { image[1234].low ^= 1; }, "read 1 wrong"},
 };
 
-void expect_judged(harness::Graphics& graphics, harness::Launcher& launcher, const SurfaceDesc& desc) {
-  harness::Rig rig(graphics, launcher, false);
-  const harness::SharedPool& pool = rig.stock().shared({desc}, 1);
-  rig.stock().allocate();
-  rig.set_verifying(true);
-  const auto host = rig.compute().allocate_host({Resource::buffer, desc.format, size});
+void expect_judged(harness::Graphics& graphics, harness::WorkloadKernels& kernels, const SurfaceDesc& desc) {
+  harness::FrameContext frame(graphics, kernels, false);
+  const harness::SharedPool& pool = frame.resources().reserve_shared({desc}, 1);
+  frame.resources().allocate();
+  frame.set_verifying(true);
+  const auto host = frame.compute().allocate_host({Resource::buffer, desc.format, size});
 
   for (const Fault& fault : faults) {
     SCOPED_TRACE(std::string(fault.name) + " in " + std::string(name(desc.format)) + " " +
@@ -69,14 +69,14 @@ void expect_judged(harness::Graphics& graphics, harness::Launcher& launcher, con
     const std::size_t bytes = info(desc.format).texel_bytes;
     for (std::size_t i = 0; i < image.size(); ++i) std::memcpy(host->host() + i * bytes, &image[i], bytes);
 
-    rig.with_cuda(pool.all(), [&](const Lease& lease) {
-      launcher.copy(harness::Copier::kernel, lease.view(pool.surface(0)), host->view());
-      launcher.barrier();
-      launcher.check(lease.view(pool.surface(0)), desc.format, seed, true);
+    frame.with_cuda(pool.all(), [&](const Lease& lease) {
+      kernels.copy(harness::Copier::kernel, lease.view(pool.surface(0)), host->view());
+      kernels.barrier();
+      kernels.check(lease.view(pool.surface(0)), desc.format, seed, true);
     });
-    const auto by_compute = rig.settle();
-    rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.resource(0), seed); });
-    const auto by_graphics = rig.settle();
+    const auto by_compute = frame.finish_and_check();
+    frame.with_graphics(pool.all(), Work::compute, [&] { frame.check(pool.resource(0), seed); });
+    const auto by_graphics = frame.finish_and_check();
 
     for (const auto& verdict : {by_compute, by_graphics}) {
       if (fault.complaint == nullptr) {
@@ -91,24 +91,26 @@ void expect_judged(harness::Graphics& graphics, harness::Launcher& launcher, con
 
 TEST_P(Route, TheCheckersFailOnWrongData) {
   const auto graphics = open();
-  harness::Launcher launcher(graphics->device().compute());
+  harness::WorkloadKernels kernels(graphics->device().compute());
   for (const Resource resource : {Resource::texture2d, Resource::buffer}) {
     for (const Format format : {Format::rgba8, Format::rgba16f, Format::rgba32f}) {
-      expect_judged(*graphics, launcher, {resource, format, size});
+      expect_judged(*graphics, kernels, {resource, format, size});
     }
   }
 }
 
 TEST_P(Route, TheTouchPassFailsOnAStaleFrame) {
   const auto graphics = open();
-  harness::Launcher launcher(graphics->device().compute());
-  harness::Rig rig(*graphics, launcher, false);
-  const harness::SharedPool& pool = rig.stock().shared({{Resource::texture2d, Format::rgba8, size}}, 1);
-  rig.stock().allocate();
-  rig.with_cuda(pool.all(),
-                [&](const Lease& lease) { launcher.fill(lease.view(pool.surface(0)), Format::rgba8, seed); });
-  rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.resource(0), seed + 1); });
-  EXPECT_EQ(rig.settle(), "graphics read 4 wrong texels in 1 checks");
+  harness::WorkloadKernels kernels(graphics->device().compute());
+  harness::FrameContext frame(*graphics, kernels, false);
+  const harness::SharedPool& pool =
+      frame.resources().reserve_shared({{Resource::texture2d, Format::rgba8, size}}, 1);
+  frame.resources().allocate();
+  frame.with_cuda(pool.all(), [&](const Lease& lease) {
+    kernels.fill(lease.view(pool.surface(0)), Format::rgba8, seed);
+  });
+  frame.with_graphics(pool.all(), Work::compute, [&] { frame.check(pool.resource(0), seed + 1); });
+  EXPECT_EQ(frame.finish_and_check(), "graphics read 4 wrong texels in 1 checks");
 }
 
 }  // namespace

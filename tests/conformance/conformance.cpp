@@ -38,9 +38,9 @@ void Route::SetUp() {
   }
 }
 
-harness::Bench& Route::bench() {
-  if (!bench_) bench_.emplace(backend(), cuda_device(), validating());
-  return *bench_;
+harness::CaseRunner& Route::runner() {
+  if (!runner_) runner_.emplace(backend(), cuda_device(), validating());
+  return *runner_;
 }
 
 std::unique_ptr<harness::Graphics> Route::open(bool validate) {
@@ -69,7 +69,7 @@ bool Route::is_limit(const Case& spec) const {
 }
 
 void Route::expect_conforms(const Case& spec) {
-  const harness::Round round = bench().verify(spec);
+  const harness::Round round = runner().verify(spec);
   if (round.status == Status::unsupported && is_limit(spec)) {
     EXPECT_FALSE(round.reason.empty()) << case_id(spec);
     return;

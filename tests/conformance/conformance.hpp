@@ -7,7 +7,7 @@
 #include <memory>
 #include <optional>
 
-#include "measure/bench.hpp"
+#include "measure/case_runner.hpp"
 #include "measure/catalog.hpp"
 #include "measure/graphics.hpp"
 
@@ -30,8 +30,8 @@ class Route : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
 
-  harness::Bench& bench();
-  /// Not together with `bench`, since a backend opens one route at a time.
+  harness::CaseRunner& runner();
+  /// Not together with `runner`, since a backend opens one route at a time.
   std::unique_ptr<harness::Graphics> open(bool validate = validating());
 
   /// A small case whose sides are odd.
@@ -41,7 +41,7 @@ class Route : public testing::TestWithParam<std::string> {
   [[nodiscard]] bool is_limit(const harness::Case& spec) const;
 
  private:
-  std::optional<harness::Bench> bench_;
+  std::optional<harness::CaseRunner> runner_;
 };
 
 }  // namespace interopbench::conformance

@@ -10,7 +10,7 @@
 
 #include "conformance/conformance.hpp"
 #include "interopbench/route/external.hpp"
-#include "measure/timing.hpp"
+#include "measure/sampler.hpp"
 
 namespace {
 thread_local std::uint64_t allocations = 0;
@@ -49,17 +49,18 @@ Footprint footprint(Compute& compute) {
           compute.kind() == ComputeKind::cpu ? 0 : -static_cast<std::int64_t>(compute.free_bytes())};
 }
 
-void cycle(harness::Graphics& graphics, harness::Launcher& launcher, std::uint32_t number) {
+void cycle(harness::Graphics& graphics, harness::WorkloadKernels& kernels, std::uint32_t number) {
   const SurfaceDesc desc{number % 3 == 0 ? Resource::buffer : Resource::texture2d,
                          Format::rgba8,
                          {200 + number * 37 % 300, 100 + number * 17 % 200}};
-  harness::Rig rig(graphics, launcher, false);
-  const harness::SharedPool& pool = rig.stock().shared({desc}, 1);
-  rig.stock().allocate();
-  rig.with_cuda(pool.all(),
-                [&](const Lease& lease) { launcher.fill(lease.view(pool.surface(0)), desc.format, number); });
-  rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.resource(0), number); });
-  ASSERT_EQ(rig.settle(), std::nullopt);
+  harness::FrameContext frame(graphics, kernels, false);
+  const harness::SharedPool& pool = frame.resources().reserve_shared({desc}, 1);
+  frame.resources().allocate();
+  frame.with_cuda(pool.all(), [&](const Lease& lease) {
+    kernels.fill(lease.view(pool.surface(0)), desc.format, number);
+  });
+  frame.with_graphics(pool.all(), Work::compute, [&] { frame.check(pool.resource(0), number); });
+  ASSERT_EQ(frame.finish_and_check(), std::nullopt);
   // A descriptor that is no GPU memory: the import fails, and the descriptor is still ours to close.
   if (number % 4 == 0)
     EXPECT_THROW(
@@ -70,15 +71,15 @@ void cycle(harness::Graphics& graphics, harness::Launcher& launcher, std::uint32
 TEST_P(Route, CreatingAndDestroyingLeaksNothing) {
   const auto graphics = open(false);
   Compute& compute = graphics->device().compute();
-  harness::Launcher launcher(compute);
+  harness::WorkloadKernels kernels(compute);
   // Drivers fill their pools and caches first.
   const std::uint32_t warm_up = cuda_device() ? 600 : 100;
   const std::uint32_t cycles = soaking ? 1000 : 60;
-  for (std::uint32_t i = 0; i < warm_up; ++i) cycle(*graphics, launcher, i);
+  for (std::uint32_t i = 0; i < warm_up; ++i) cycle(*graphics, kernels, i);
 
   const Footprint before = footprint(compute);
   closes = 0;
-  for (std::uint32_t i = 0; i < cycles; ++i) cycle(*graphics, launcher, warm_up + i);
+  for (std::uint32_t i = 0; i < cycles; ++i) cycle(*graphics, kernels, warm_up + i);
   EXPECT_EQ(closes, cycles / 4) << "only the descriptors of failed imports are ours to close";
   const Footprint after = footprint(compute);
 
@@ -96,31 +97,31 @@ TEST_P(Route, ALongQueuedRunHasNoStaleFrame) {
   harness::Case spec = make_case("produce", "surface");
   spec.in_flight = 3;
   const std::uint64_t frames = soaking && harness::find_route(GetParam())->needs_cuda ? 100000 : 1000;
-  const harness::Round round = bench().verify(spec, frames);
+  const harness::Round round = runner().verify(spec, frames);
   EXPECT_EQ(name(round.status), "ok") << round.reason;
   EXPECT_GE(round.verified_frames, frames);
 }
 
 TEST_P(Route, ASteadyFrameAllocatesNothing) {
   const auto graphics = open(false);
-  harness::Launcher launcher(graphics->device().compute());
+  harness::WorkloadKernels kernels(graphics->device().compute());
   for (const char* workload_name : {"produce", "consume", "postprocess"}) {
     harness::Case spec = make_case(workload_name, "surface");
     spec.in_flight = 3;
     spec.batch = 2;
-    harness::Rig rig(*graphics, launcher, false);
-    const auto workload = harness::find_workload(workload_name)->make(rig, spec);
+    harness::FrameContext frame(*graphics, kernels, false);
+    const auto workload = harness::find_workload(workload_name)->make(frame, spec);
     allocations = 0;
-    rig.stock().allocate();
+    frame.resources().allocate();
     ASSERT_GT(allocations, 0U) << "the counter counts nothing";
     harness::Round round;
-    harness::Timing timing(rig, *workload, spec, round);
-    timing.run(20);
-    timing.run(20);
+    harness::Sampler sampler(frame, *workload, spec, round);
+    sampler.run(20);
+    sampler.run(20);
     allocations = 0;
-    timing.run(300);
+    sampler.run(300);
     EXPECT_EQ(allocations, 0U) << workload_name;
-    EXPECT_EQ(rig.settle(), std::nullopt);
+    EXPECT_EQ(frame.finish_and_check(), std::nullopt);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "conformance/conformance.hpp"
 #include "conformance/expect_error.hpp"
-#include "measure/rig.hpp"
+#include "measure/frame_context.hpp"
 
 namespace interopbench::conformance {
 namespace {
@@ -74,24 +74,24 @@ TEST_P(Route, OnlyALiveSurfaceKeepsItsDeviceAlive) {
 
 TEST_P(Route, EitherSideMayTakeManyTurnsInARow) {
   const auto graphics = open();
-  harness::Launcher launcher(graphics->device().compute());
-  harness::Rig rig(*graphics, launcher, false);
-  const harness::SharedPool& pool = rig.stock().shared({small}, 1);
-  rig.stock().allocate();
+  harness::WorkloadKernels kernels(graphics->device().compute());
+  harness::FrameContext frame(*graphics, kernels, false);
+  const harness::SharedPool& pool = frame.resources().reserve_shared({small}, 1);
+  frame.resources().allocate();
   // More than a route on binary semaphores keeps pending.
   constexpr std::uint32_t turns = 150;
   for (std::uint32_t lap = 0; lap < 2; ++lap) {
     for (std::uint32_t i = 1; i <= turns; ++i) {
-      rig.with_cuda(pool.all(), [&](const Lease& lease) {
-        launcher.fill(lease.view(pool.surface(0)), small.format, i + lap);
+      frame.with_cuda(pool.all(), [&](const Lease& lease) {
+        kernels.fill(lease.view(pool.surface(0)), small.format, i + lap);
       });
     }
     for (std::uint32_t i = 0; i < turns; ++i) {
-      rig.with_graphics(pool.all(), Work::compute, [&] { rig.check(pool.resource(0), turns + lap); });
-      rig.flush();
+      frame.with_graphics(pool.all(), Work::compute, [&] { frame.check(pool.resource(0), turns + lap); });
+      frame.flush();
     }
   }
-  EXPECT_EQ(rig.settle(), std::nullopt);
+  EXPECT_EQ(frame.finish_and_check(), std::nullopt);
 }
 
 }  // namespace

@@ -87,11 +87,11 @@ TEST(Sabotage, ARouteWithoutItsSynchronisationEndsAsWrongData) {
   real_instance_proc = vulkan::system_loader();
   vkGetInstanceProcAddr = sabotaged_instance_proc;
   for (const char* route : {"vulkan/timeline", "vulkan/in-queue"}) {
-    harness::Bench bench(backend(), cuda_device());
+    harness::CaseRunner runner(backend(), cuda_device());
     const harness::Case spec = default_case(*harness::find_workload("produce"), "surface", route);
-    EXPECT_EQ(name(bench.run(spec, {}).status), "ok") << route;
+    EXPECT_EQ(name(runner.run(spec, {}).status), "ok") << route;
     sabotaging = true;
-    const harness::Round round = bench.run(spec, {});
+    const harness::Round round = runner.run(spec, {});
     sabotaging = false;
     EXPECT_EQ(name(round.status), "wrong-data") << route << ": " << round.reason;
     EXPECT_TRUE(round.samples.empty());

@@ -81,7 +81,7 @@ TEST_P(Route, EveryFormatKeepsItsBitsOrIsRefused) {
   for (const FormatInfo& format : all_formats()) {
     for (const Resource resource : all_resources) {
       if (format.kind == ChannelKind::planar) continue;
-      const harness::FormatProbe probe = bench().probe(GetParam(), resource, format.format);
+      const harness::FormatProbe probe = runner().probe(GetParam(), resource, format.format);
       const Case spec{"consume", "surface", GetParam(), resource, format.format, odd_size(resource)};
       if (probe.status == Status::unsupported && is_limit(spec)) continue;
       EXPECT_EQ(name(probe.status), "ok") << case_id(spec) << ": " << probe.reason;
@@ -121,7 +121,7 @@ TEST_P(Route, TheWindowShowsTheRightPixels) {
     Case spec = make_case("display", method);
     spec.size = {203, 157};
     spec.window = true;
-    const harness::Round round = bench().verify(spec);
+    const harness::Round round = runner().verify(spec);
     const bool must_work = !cuda_device() && std::getenv("DISPLAY") != nullptr;
     if (round.status == Status::unavailable && !must_work) GTEST_SKIP() << round.reason;
     expect_conforms(spec);
@@ -131,7 +131,7 @@ TEST_P(Route, TheWindowShowsTheRightPixels) {
 TEST_P(Route, ARoundHasItsMetricsAndNoOthers) {
   const harness::RoundOptions brief{.min_time = 0.001, .max_time = 0.01};
   const auto metrics = [&](const Case& spec) {
-    const harness::Round round = bench().run(spec, brief);
+    const harness::Round round = runner().run(spec, brief);
     EXPECT_EQ(name(round.status), "ok") << round.reason;
     EXPECT_GE(round.verified_frames, 3U);
     std::string names;
@@ -153,7 +153,7 @@ TEST_P(Route, ARoundHasItsMetricsAndNoOthers) {
 
 TEST_P(Route, WhatCannotBeDoneIsUnsupportedAndSaysWhy) {
   const auto reason = [&](const Case& spec) {
-    const harness::Round round = bench().run(spec, {});
+    const harness::Round round = runner().run(spec, {});
     EXPECT_EQ(name(round.status), "unsupported") << case_id(spec) << ": " << round.reason;
     EXPECT_TRUE(round.samples.empty());
     return round.reason;

@@ -13,8 +13,8 @@ namespace {
 class TwoQueues {
  public:
   void take_turn(std::size_t side, std::uint64_t after) {
-    Side& own = sides_.at(side);
-    Side& other = sides_.at(1 - side);
+    Side& own = mode_.at(side);
+    Side& other = mode_.at(1 - side);
     enqueue_signal(1 - side, other.chain.overdue_signal(after, own.chain.waited()));
     while (const auto slot = other.chain.next_wait(after, own.issued + 1))
       own.queue.push_back({Op::wait, 1 - side, *slot});
@@ -23,10 +23,10 @@ class TwoQueues {
   }
 
   bool advance(std::size_t side) {
-    Side& own = sides_.at(side);
+    Side& own = mode_.at(side);
     if (own.queue.empty()) return false;
     const Op op = own.queue.front();
-    Side& owner = sides_.at(op.owner);
+    Side& owner = mode_.at(op.owner);
     if (op.kind == Op::work) {
       EXPECT_GE(owner.finished, op.number) << "work ran before what it depends on";
       ++own.finished;
@@ -41,9 +41,9 @@ class TwoQueues {
     return true;
   }
 
-  [[nodiscard]] std::uint64_t issued(std::size_t side) const { return sides_.at(side).issued; }
-  [[nodiscard]] std::uint64_t finished(std::size_t side) const { return sides_.at(side).finished; }
-  [[nodiscard]] std::size_t semaphores(std::size_t side) const { return sides_.at(side).signalled.size(); }
+  [[nodiscard]] std::uint64_t issued(std::size_t side) const { return mode_.at(side).issued; }
+  [[nodiscard]] std::uint64_t finished(std::size_t side) const { return mode_.at(side).finished; }
+  [[nodiscard]] std::size_t semaphores(std::size_t side) const { return mode_.at(side).signalled.size(); }
 
  private:
   struct Op {
@@ -61,12 +61,12 @@ class TwoQueues {
 
   void enqueue_signal(std::size_t side, std::optional<std::size_t> slot) {
     if (!slot) return;
-    Side& own = sides_.at(side);
+    Side& own = mode_.at(side);
     if (*slot == own.signalled.size()) own.signalled.push_back(false);
     own.queue.push_back({Op::signal, side, *slot});
   }
 
-  std::array<Side, 2> sides_;
+  std::array<Side, 2> mode_;
 };
 
 TEST(BinaryChains, StayBoundedWhenOneSideNeverDependsOnTheOther) {

@@ -12,10 +12,10 @@ namespace {
 
 TEST(Pattern, EveryFormatHoldsItsCodesExactly) {
   for (const FormatInfo& format : all_formats()) {
-    const Codec codec = codec_for(format.format);
+    const PatternLayout layout = pattern_layout(format.format);
     for (std::uint32_t i = 0; i < 3000; ++i) {
-      const Codes codes = pattern_codes(codec, i == 0 ? 0 : i == 1 ? ~0U : pattern_word(i, i, 0, 0));
-      const Codes back = decode(codec, encode(codec, codes));
+      const Codes codes = pattern_codes(layout, i == 0 ? 0 : i == 1 ? ~0U : pattern_word(i, i, 0, 0));
+      const Codes back = decode(layout, encode(layout, codes));
       ASSERT_EQ(std::memcmp(&back, &codes, sizeof codes), 0) << format.name << " " << i;
     }
   }
@@ -24,7 +24,7 @@ TEST(Pattern, EveryFormatHoldsItsCodesExactly) {
 TEST(Pattern, DependsOnFrameSurfacePositionLayerAndLevel) {
   std::set<std::uint32_t> words;
   for (std::uint32_t i = 0; i < 729; ++i) {
-    const std::uint32_t seed = Step{i % 3, 0, 3}.seed(i / 3 % 3);
+    const std::uint32_t seed = Batch{i % 3, 0, 3}.seed(i / 3 % 3);
     words.insert(pattern_word(part_seed(seed, {i / 9 % 3, i / 27 % 3}), i / 81 % 3, i / 243, 0));
   }
   EXPECT_EQ(words.size(), 729U);

@@ -1,4 +1,4 @@
-// Vertex shader: compares one texel with the pattern. Its point is blended into the tally, one pixel, or lies
+// Vertex shader: compares one texel with the pattern. Its point is blended into the counters, one pixel, or lies
 // outside it if it has nothing to add. VARIANT: 0 a 2D image, 1 layers, 2 a 3D image, 3 a buffer.
 
 #if VARIANT == 0
@@ -60,7 +60,7 @@ Counts main(uint vertex : SV_VertexID) {
     expected = colour * scale;
   }
   // Written so that NaN fails.
-  float4 agrees = max((float4)(abs(found * scale - expected) <= slack), (float4)(mask == 0));
+  float4 agrees = max((float4)(abs(found * scale - expected) <= tolerance), (float4)(mask == 0));
 #endif
 
   // The corner of a buffer is not one run of it.

@@ -16,7 +16,7 @@ cbuffer Constants : register(b0) {
   uint layer;
   uint level;
   uint transform;
-  float slack;
+  float tolerance;
   uint is_srgb;
   uint is_float;
   uint every_texel;

@@ -154,14 +154,14 @@ Refusal why_not(const Gpu& gpu, const SurfaceDesc& desc) {
   const UINT longest = volume   ? D3D11_REQ_TEXTURE3D_U_V_OR_W_DIMENSION
                        : modern ? D3D11_REQ_TEXTURE2D_U_OR_V_DIMENSION
                                 : D3D10_REQ_TEXTURE2D_U_OR_V_DIMENSION;
-  const UINT most_layers =
+  const UINT max_layers =
       modern ? D3D11_REQ_TEXTURE2D_ARRAY_AXIS_DIMENSION : D3D10_REQ_TEXTURE2D_ARRAY_AXIS_DIMENSION;
   const Extent extent = desc.part_extent(0);
   if (std::max({extent.width, extent.height, extent.depth}) > longest) {
     return "Direct3D's longest side for a " + kind + " is " + std::to_string(longest);
   }
-  if (desc.layers() > most_layers) {
-    return "Direct3D's arrays have at most " + std::to_string(most_layers) + " layers";
+  if (desc.layers() > max_layers) {
+    return "Direct3D's arrays have at most " + std::to_string(max_layers) + " layers";
   }
   return {};
 }

@@ -91,8 +91,8 @@ Candidate choose(IDXGIFactory2* factory, const std::optional<CudaDevice>& cuda) 
 
 }  // namespace
 
-harness::Survey D3d11Backend::survey() {
-  harness::Survey survey;
+harness::AdapterList D3d11Backend::survey() {
+  harness::AdapterList survey;
   for (const Candidate& candidate : list_candidates(make_factory().Get())) {
     survey.adapters.push_back(candidate.description);
   }

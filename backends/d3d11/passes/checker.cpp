@@ -10,7 +10,7 @@ namespace {
 using harness::PassConstants;
 using TouchedIndices = std::array<std::uint32_t, harness::touched_texels>;
 
-constexpr SurfaceDesc tally_desc{Resource::texture2d, Format::rgba32f};
+constexpr SurfaceDesc counters_desc{Resource::texture2d, Format::rgba32f};
 constexpr std::uint32_t texels_per_draw = 1U << 18;
 
 std::uint32_t index_of(const PassConstants& constants, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
@@ -22,8 +22,8 @@ std::uint32_t index_of(const PassConstants& constants, std::uint32_t x, std::uin
 Checker::Checker(const Gpu& gpu, Pipelines& pipeline)
     : gpu_(gpu),
       pipelines_(pipeline),
-      tally_(gpu, make_object(gpu, tally_desc), tally_desc),
-      tally_staging_(make_staging_object(gpu, tally_desc)),
+      counters_(gpu, make_object(gpu, counters_desc), counters_desc),
+      counters_staging_(make_staging_object(gpu, counters_desc)),
       touched_indices_(gpu, sizeof(TouchedIndices), D3D11_BIND_INDEX_BUFFER) {
   D3D11_BLEND_DESC blend{};
   blend.RenderTarget[0] = {TRUE,
@@ -42,13 +42,13 @@ Checker::Checker(const Gpu& gpu, Pipelines& pipeline)
                                D3D11_BIND_INDEX_BUFFER};
   const D3D11_SUBRESOURCE_DATA contents{indices.data()};
   check(gpu.device->CreateBuffer(&desc, &contents, &falling_indices_), "CreateBuffer");
-  clear_tally();
+  clear_counters();
 }
 
 void Checker::run(D3d11Resource& source, PassConstants constants) {
   const auto [width, height, depth] = constants.size;
   pipelines_.bind(program_for(harness::Pass::check, source.desc()));
-  pipelines_.set_target(tally_.colour_target({}), nullptr, tally_desc.extent);
+  pipelines_.set_target(counters_.colour_target({}), nullptr, counters_desc.extent);
   if (source.desc().resource != Resource::buffer) {
     // An image's texels are numbered within what is checked of it.
     constants.row_texels = width;
@@ -101,20 +101,22 @@ void Checker::start_at(D3d11Resource& source, const PassConstants& constants, Sp
   }
 }
 
-harness::Tally Checker::take_tally() {
-  gpu_.context->CopyResource(tally_staging_.Get(), tally_.resource());
+harness::CheckCounters Checker::take_counters() {
+  gpu_.context->CopyResource(counters_staging_.Get(), counters_.resource());
   D3D11_MAPPED_SUBRESOURCE mapped{};
-  check(gpu_.context->Map(tally_staging_.Get(), 0, D3D11_MAP_READ, 0, &mapped), "ID3D11DeviceContext::Map");
+  check(gpu_.context->Map(counters_staging_.Get(), 0, D3D11_MAP_READ, 0, &mapped),
+        "ID3D11DeviceContext::Map");
   const auto* counts = static_cast<const float*>(mapped.pData);
-  const harness::Tally tally{static_cast<std::uint32_t>(counts[0]), static_cast<std::uint32_t>(counts[1])};
-  gpu_.context->Unmap(tally_staging_.Get(), 0);
-  clear_tally();
-  return tally;
+  const harness::CheckCounters counters{static_cast<std::uint32_t>(counts[0]),
+                                        static_cast<std::uint32_t>(counts[1])};
+  gpu_.context->Unmap(counters_staging_.Get(), 0);
+  clear_counters();
+  return counters;
 }
 
-void Checker::clear_tally() {
+void Checker::clear_counters() {
   constexpr std::array<float, 4> zero{};
-  gpu_.context->ClearRenderTargetView(tally_.colour_target({}), zero.data());
+  gpu_.context->ClearRenderTargetView(counters_.colour_target({}), zero.data());
 }
 
 }  // namespace interopbench::d3d11

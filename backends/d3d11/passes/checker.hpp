@@ -13,18 +13,18 @@ class Checker {
 
   void run(D3d11Resource& source, harness::PassConstants constants);
   /// Blocks. The counts are floats, which stop rising at 2^24.
-  [[nodiscard]] harness::Tally take_tally();
+  [[nodiscard]] harness::CheckCounters take_counters();
 
  private:
   void touch(D3d11Resource& source, const harness::PassConstants& constants, std::uint32_t last_index);
   void sweep(D3d11Resource& source, const harness::PassConstants& constants, std::uint32_t last_index);
   void start_at(D3d11Resource& source, const harness::PassConstants& constants, Span span);
-  void clear_tally();
+  void clear_counters();
 
   const Gpu& gpu_;
   Pipelines& pipelines_;
-  D3d11Resource tally_;
-  ComPtr<ID3D11Resource> tally_staging_;
+  D3d11Resource counters_;
+  ComPtr<ID3D11Resource> counters_staging_;
   ComPtr<ID3D11BlendState> adding_;
   DynamicBuffer touched_indices_;
   ComPtr<ID3D11Buffer> falling_indices_;

@@ -123,7 +123,7 @@ class D3d11Graphics final : public harness::Graphics {
     finished_.wait();
   }
 
-  harness::Tally take_tally() override { return checker_.take_tally(); }
+  harness::CheckCounters take_counters() override { return checker_.take_counters(); }
 
   std::vector<std::string> take_messages() override {
     harness::MessageLog log;
@@ -146,9 +146,9 @@ class D3d11Graphics final : public harness::Graphics {
     if (Refusal refusal = pipelines_.why_not(program)) return refusal;
     const bool writes_view = program.first.file == File::download;
     const bool reads_view = pass == Pass::draw_texel_buffer;
-    constexpr std::uint64_t most_in_view = 1ULL << D3D11_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP;
-    if ((writes_view || reads_view) && desc.extent.texels() > most_in_view) {
-      return "Direct3D 11 views at most " + std::to_string(most_in_view) + " texels of a buffer";
+    constexpr std::uint64_t max_in_view = 1ULL << D3D11_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP;
+    if ((writes_view || reads_view) && desc.extent.texels() > max_in_view) {
+      return "Direct3D 11 views at most " + std::to_string(max_in_view) + " texels of a buffer";
     }
     if (under_wine_ && program.vertex_format == DXGI_FORMAT_R11G11B10_FLOAT) {
       return "Wine offers vertices of r11g11b10f but misreads them: run on Windows";

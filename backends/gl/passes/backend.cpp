@@ -55,9 +55,9 @@ std::unique_ptr<Context> find_context(const harness::OpenRequest& request) {
 
 }  // namespace
 
-harness::Survey GlBackend::survey() {
+harness::AdapterList GlBackend::survey() {
   if (!loader_found()) return {.loader_found = false, .problem = missing_loader};
-  harness::Survey survey{.problem = no_device};
+  harness::AdapterList survey{.problem = no_device};
   for (int device = 0, count = headless_device_count(); device < count; ++device) {
     try {
       survey.adapters.push_back(describe(*make_headless_context(device)));

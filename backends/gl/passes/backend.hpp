@@ -7,7 +7,7 @@ namespace interopbench::gl {
 class GlBackend final : public harness::Backend {
  public:
   [[nodiscard]] std::string_view name() const override { return "gl"; }
-  [[nodiscard]] harness::Survey survey() override;
+  [[nodiscard]] harness::AdapterList survey() override;
   [[nodiscard]] std::unique_ptr<harness::Graphics> open(const harness::OpenRequest& request) override;
 };
 

@@ -35,7 +35,7 @@ class GlGraphics final : public harness::Graphics {
         api_(load_api(context_->get_proc())),
         device_(std::move(device)),
         adapter_(std::move(adapter)),
-        tally_(make_object(*api_, {Resource::buffer, Format::rg32ui})),
+        counters_(make_object(*api_, {Resource::buffer, Format::rg32ui})),
         no_vertices_(create_one<VertexArray>(glCreateVertexArrays)) {
     // Messages go to GL's own log, so that nothing of ours runs inside a timed frame.
     glEnable(GL_DEBUG_OUTPUT);
@@ -45,8 +45,8 @@ class GlGraphics final : public harness::Graphics {
     glDepthFunc(GL_ALWAYS);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, glsl::tally_binding, tally_.get());
-    clear_tally();
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, glsl::counters_binding, counters_.get());
+    clear_counters();
   }
 
   Device& device() override { return *device_; }
@@ -160,16 +160,16 @@ class GlGraphics final : public harness::Graphics {
     poll_until_idle(*api_);
   }
 
-  harness::Tally take_tally() override {
-    harness::Tally tally;
+  harness::CheckCounters take_counters() override {
+    harness::CheckCounters counters;
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glGetNamedBufferSubData(tally_.get(), 0, sizeof tally, &tally);
-    clear_tally();
+    glGetNamedBufferSubData(counters_.get(), 0, sizeof counters, &counters);
+    clear_counters();
     if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
       throw Error(ErrorKind::failed,
                   fmt::format("OpenGL gave error {:#x}; the case's driver messages say more", error));
     }
-    return tally;
+    return counters;
   }
 
   std::vector<std::string> take_messages() override {
@@ -178,18 +178,18 @@ class GlGraphics final : public harness::Graphics {
     GLenum source = 0;
     while (glGetDebugMessageLog(1, static_cast<GLsizei>(text.size()), &source, nullptr, nullptr, nullptr,
                                 nullptr, text.data()) == 1) {
-      // Reading the tally back is ours, and outside the timed frames.
+      // Reading the counters back is ours, and outside the timed frames.
       const std::string_view message(text.data());
-      if (!message.starts_with(fmt::format("Buffer performance warning: Buffer object {} ", tally_.get())))
+      if (!message.starts_with(fmt::format("Buffer performance warning: Buffer object {} ", counters_.get())))
         log.add(message);
     }
     return log.take();
   }
 
  private:
-  void clear_tally() {
-    const harness::Tally zero;
-    glNamedBufferSubData(tally_.get(), 0, sizeof zero, &zero);
+  void clear_counters() {
+    const harness::CheckCounters zero;
+    glNamedBufferSubData(counters_.get(), 0, sizeof zero, &zero);
   }
 
   void begin_draw(Pass pass, GlResource& target, const PassConstants& constants) {
@@ -219,7 +219,7 @@ class GlGraphics final : public harness::Graphics {
   std::shared_ptr<const Api> api_;
   std::shared_ptr<Device> device_;
   harness::Adapter adapter_;
-  Object tally_;
+  Object counters_;
   VertexArray no_vertices_;
   Pipelines pipelines_;
   bool shown_ = false;

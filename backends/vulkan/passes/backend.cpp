@@ -4,8 +4,8 @@
 
 namespace interopbench::vulkan {
 
-harness::Survey VulkanBackend::survey() {
-  harness::Survey survey{.loader_found = false};
+harness::AdapterList VulkanBackend::survey() {
+  harness::AdapterList survey{.loader_found = false};
   try {
     const PFN_vkGetInstanceProcAddr loader = system_loader();
     survey.loader_found = true;

@@ -16,7 +16,7 @@ using harness::GraphicsResource;
 using harness::Pass;
 using harness::PassConstants;
 
-constexpr SurfaceDesc tally_desc{Resource::buffer, Format::rg32ui};
+constexpr SurfaceDesc counters_desc{Resource::buffer, Format::rg32ui};
 
 VulkanResource& own(GraphicsResource& resource) { return static_cast<VulkanResource&>(resource); }
 
@@ -27,7 +27,7 @@ class Descriptors {
     next(binding).pImageInfo = &(images_.at(binding) = {sampler, view, VK_IMAGE_LAYOUT_GENERAL});
   }
   void add(glsl::Binding binding, VkBuffer buffer) {
-    next(binding).pBufferInfo = &(buffers_.at(binding - glsl::tally_binding) = {buffer, 0, VK_WHOLE_SIZE});
+    next(binding).pBufferInfo = &(buffers_.at(binding - glsl::counters_binding) = {buffer, 0, VK_WHOLE_SIZE});
   }
   void add(VkBufferView view) { next(glsl::texel_buffer_binding).pTexelBufferView = &(texels_ = view); }
 
@@ -60,12 +60,12 @@ class VulkanGraphics final : public harness::Graphics {
         device_(
             make_device(gpu_, route, route == Route::in_queue ? nullptr : harness::make_compute(request))),
         sampler_(make_sampler(gpu_)),
-        tally_(gpu_, tally_desc, Purpose::graphics),
-        host_tally_(gpu_, tally_desc, Purpose::transfer_on_host),
+        counters_(gpu_, counters_desc, Purpose::graphics),
+        host_counters_(gpu_, counters_desc, Purpose::transfer_on_host),
         pipelines_(gpu_),
         ring_(gpu_, *device_) {
     if (session_.window() != nullptr) swapchain_.emplace(gpu_, *session_.window());
-    static_cast<void>(take_tally());
+    static_cast<void>(take_counters());
   }
 
   Device& device() override { return *device_; }
@@ -84,7 +84,7 @@ class VulkanGraphics final : public harness::Graphics {
     return notes;
   }
 
-  [[nodiscard]] std::uint64_t most_objects() const override {
+  [[nodiscard]] std::uint64_t max_objects() const override {
     return gpu_.physical.properties.limits.maxMemoryAllocationCount;
   }
   Refusal why_not(const SurfaceDesc& desc) override { return vulkan::why_not(gpu_, desc, Purpose::graphics); }
@@ -141,7 +141,7 @@ class VulkanGraphics final : public harness::Graphics {
   void check(GraphicsResource& source, const PassConstants& constants) override {
     own(source).before_read(commands(), Work::compute);
     Descriptors descriptors;
-    descriptors.add(glsl::tally_binding, tally_.buffer());
+    descriptors.add(glsl::counters_binding, counters_.buffer());
     if (source.desc().resource == Resource::buffer) {
       descriptors.add(glsl::buffer_binding, own(source).buffer());
     } else {
@@ -200,17 +200,17 @@ class VulkanGraphics final : public harness::Graphics {
   void flush() override { submit(false); }
   void finish() override { submit(true); }
 
-  harness::Tally take_tally() override {
+  harness::CheckCounters take_counters() override {
     gpu_.run_now([this](VkCommandBuffer setup) {
-      const VkBufferCopy all{0, 0, sizeof(harness::Tally)};
+      const VkBufferCopy all{0, 0, sizeof(harness::CheckCounters)};
       gpu_.barrier(setup, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT);
-      vkCmdCopyBuffer(setup, tally_.buffer(), host_tally_.buffer(), 1, &all);
+      vkCmdCopyBuffer(setup, counters_.buffer(), host_counters_.buffer(), 1, &all);
       gpu_.barrier(setup, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT);
-      vkCmdFillBuffer(setup, tally_.buffer(), 0, VK_WHOLE_SIZE, 0);
+      vkCmdFillBuffer(setup, counters_.buffer(), 0, VK_WHOLE_SIZE, 0);
     });
-    harness::Tally tally;
-    std::memcpy(&tally, host_tally_.mapping(), sizeof tally);
-    return tally;
+    harness::CheckCounters counters;
+    std::memcpy(&counters, host_counters_.mapping(), sizeof counters);
+    return counters;
   }
 
   std::vector<std::string> take_messages() override { return session_.messages().take(); }
@@ -258,8 +258,8 @@ class VulkanGraphics final : public harness::Graphics {
   Route route_;
   std::shared_ptr<Device> device_;
   Owned<VkSampler> sampler_;
-  Object tally_;
-  Object host_tally_;
+  Object counters_;
+  Object host_counters_;
   Pipelines pipelines_;
   std::optional<Swapchain> swapchain_;
   Swapchain::Frame frame_;

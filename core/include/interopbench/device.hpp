@@ -84,7 +84,7 @@ class Device : public std::enable_shared_from_this<Device> {
   friend class detail::ScopeOwner;
 
   void enter();
-  Refusal why_not_with_room(const SurfaceDesc& desc);
+  Refusal why_not_apart_from_memory(const SurfaceDesc& desc);
   void require_idle(const SharedSurface* surface) const;
   detail::ScopeOwner begin(Surfaces surfaces, bool for_compute, Work work);
   void end(detail::Scope& scope);

@@ -15,7 +15,7 @@ int formats_command(const Options& options, const Installation& installation) {
   settings.formats = true;
   Supervisor supervisor(installation, settings.timeout);
   supervisor.find_gpu(settings.device, select_routes(options.selection));
-  Result result = begin_result(options.recorded, settings, supervisor.facts());
+  Result result = begin_result(options.recorded, settings, supervisor.system());
   probe_formats(supervisor, probes, result, [] {});
   result.complete = true;
 

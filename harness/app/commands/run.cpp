@@ -21,8 +21,8 @@ Settings with_options(Settings settings, const Options& options) {
   settings.max_time = options.max_time.value_or(std::max(settings.max_time, options.min_time.value_or(0)));
   settings.min_time = options.min_time.value_or(std::min(settings.min_time, settings.max_time));
   // A case samples several metrics and baselines, each for up to max_time.
-  const double least_timeout = options.resume ? 0 : 20 * settings.max_time;
-  settings.timeout = options.timeout.value_or(std::max(settings.timeout, least_timeout));
+  const double min_timeout = options.resume ? 0 : 20 * settings.max_time;
+  settings.timeout = options.timeout.value_or(std::max(settings.timeout, min_timeout));
   settings.formats = settings.formats || options.selection.includes_formats();
   return settings;
 }
@@ -43,7 +43,7 @@ void add_present_adapters(Supervisor& supervisor, const Result& earlier, Environ
           return record.ok() && record.rounds > 0 && record.spec.route == route.name;
         });
     if (ran == earlier.cases.end() || environment.backends.contains(route.backend)) continue;
-    const Answer answer = supervisor.perform(Task::verify, ran->spec);
+    const DiagnosedReply answer = supervisor.perform(Task::verify, ran->spec);
     // Going on would turn its finished cases into unavailable ones.
     const std::string gone = "none: " + answer.round.reason;
     if (answer.round.status == Status::unavailable)
@@ -125,10 +125,10 @@ int run_command(const Options& options, const Installation& installation) {
 
   Supervisor supervisor(installation, settings.timeout);
   supervisor.find_gpu(settings.device, used_routes);
-  Result result = begin_result(options.recorded, settings, supervisor.facts());
+  Result result = begin_result(options.recorded, settings, supervisor.system());
   if (earlier) result = continued(std::move(*earlier), result, supervisor, platform::to_text(*options.out));
   if (!options.resume || !selection.is_default()) {
-    add_cases(result, select_cases(selection, supervisor.facts().device.has_value()));
+    add_cases(result, select_cases(selection, supervisor.system().device.has_value()));
   }
 
   const std::filesystem::path path = options.out ? *options.out : claim_default_path();

@@ -143,7 +143,7 @@ void add_values(Axes& axes, std::string_view axis, std::string_view list) {
     const std::string_view typed = trim(piece);
     if (typed.empty()) continue;
     any = true;
-    const Names every = folded(typed) == "all" ? every_name(axis) : Names{};
+    const Names every = normalized(typed) == "all" ? every_name(axis) : Names{};
     if (every.empty()) add_value(axes, axis, typed);
     for (const std::string_view name : every) add_value(axes, axis, name);
   }

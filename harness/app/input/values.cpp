@@ -63,7 +63,7 @@ constexpr auto size_aliases = std::to_array<Alias>({{"720p", "1280x720"},
                                                     {"8k", "7680x4320"}});
 
 std::string_view resolve(std::string_view typed, std::span<const Alias> aliases) {
-  const std::string key = folded(typed);
+  const std::string key = normalized(typed);
   for (const Alias& alias : aliases) {
     if (alias.typed == key) return alias.meant;
   }
@@ -91,12 +91,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 /// The index of the nearest of `spellings`, if it is near enough to be a slip or a part of it.
 std::optional<std::size_t> near_miss(std::string_view typed, std::span<const std::string_view> spellings) {
-  const std::string key = folded(typed.substr(0, 100));
+  const std::string key = normalized(typed.substr(0, 100));
   const std::size_t most = std::clamp<std::size_t>(key.size() / 3, 1, 3);
   std::optional<std::size_t> nearest;
   std::size_t least = most + 2;
   for (std::size_t i = 0; i < spellings.size(); ++i) {
-    const std::string spelling = folded(spellings[i]);
+    const std::string spelling = normalized(spellings[i]);
     std::size_t distance = edit_distance(key, spelling);
     if (distance > most) distance = key.size() >= 3 && mentions(spelling, key) ? most + 1 : most + 2;
     if (distance >= least) continue;
@@ -129,7 +129,7 @@ Names names_of(const Rows& rows) {
 
 }  // namespace
 
-std::string folded(std::string_view name) {
+std::string normalized(std::string_view name) {
   std::string key = lower_case(trim(name));
   std::erase_if(key, [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });
   return key;
@@ -143,9 +143,9 @@ std::string unknown_name(std::string_view what, std::string_view typed,
 
 std::size_t parse_index(std::string_view what, std::string_view typed,
                         std::span<const std::string_view> choices) {
-  const std::string key = folded(typed);
+  const std::string key = normalized(typed);
   for (std::size_t i = 0; i < choices.size(); ++i) {
-    if (folded(choices[i]) == key) return i;
+    if (normalized(choices[i]) == key) return i;
   }
   throw UsageError(unknown_name(what, typed, choices));
 }
@@ -153,10 +153,10 @@ std::size_t parse_index(std::string_view what, std::string_view typed,
 Names parse_routes(std::string_view typed) {
   const std::size_t slash = std::min(typed.find('/'), typed.size());
   const std::string key =
-      folded(resolve(typed.substr(0, slash), backend_aliases)) + folded(typed.substr(slash));
+      normalized(resolve(typed.substr(0, slash), backend_aliases)) + normalized(typed.substr(slash));
   Names found;
   for (const RouteInfo& route : routes) {
-    if (key == route.backend || key == folded(route.name)) found.push_back(route.name);
+    if (key == route.backend || key == normalized(route.name)) found.push_back(route.name);
   }
   if (!found.empty()) return found;
   Names choices(backend_names.begin(), backend_names.end());
@@ -173,7 +173,7 @@ Format parse_format(std::string_view typed) {
   const auto without = [](std::string_view prefix, std::string_view name) {
     return name.substr(std::min(prefix.size(), name.size()));
   };
-  const std::string key = folded(resolve(typed, format_aliases));
+  const std::string key = normalized(resolve(typed, format_aliases));
   Names spellings;
   std::vector<Format> meanings;
   for (const FormatInfo& row : all_formats()) {
@@ -183,7 +183,7 @@ Format parse_format(std::string_view typed) {
          {row.name, row.gl_name, row.vulkan_name, row.dxgi_name, short_gl,
           without("VK_FORMAT_", row.vulkan_name), without("DXGI_FORMAT_", row.dxgi_name)}) {
       if (spelling.empty()) continue;
-      if (folded(spelling) == key) return row.format;
+      if (normalized(spelling) == key) return row.format;
       spellings.push_back(spelling);
       meanings.push_back(row.format);
     }

@@ -16,7 +16,7 @@ inline constexpr std::uint32_t max_side = 65'536;
 using Names = std::vector<std::string_view>;
 
 /// The form in which names are compared: letter case, dashes, underscores and spaces make no difference.
-[[nodiscard]] std::string folded(std::string_view name);
+[[nodiscard]] std::string normalized(std::string_view name);
 
 /// Says that `typed` is no known `what`, suggests a near miss and lists the choices.
 [[nodiscard]] std::string unknown_name(std::string_view what, std::string_view typed,

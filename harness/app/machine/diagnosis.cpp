@@ -8,7 +8,7 @@
 namespace interopbench::harness {
 namespace {
 
-using MaybeFinding = std::optional<Finding>;
+using MaybeDiagnosis = std::optional<Diagnosis>;
 
 constexpr int cuda_error_insufficient_driver = 35;
 constexpr int cuda_error_no_device = 100;
@@ -21,45 +21,46 @@ std::string_view api_name(std::string_view backend) {
   return backend == "vulkan" ? "Vulkan" : "Direct3D 11";
 }
 
-Finding mig_finding() {
+Diagnosis mig_finding() {
   return {"mig", "The GPU is split by MIG, under which it has no graphics APIs.",
           "Use a whole GPU, or have the machine's owner turn MIG off."};
 }
 
 /// Set-ups in which no graphics API reaches the CUDA device, whatever is installed.
-MaybeFinding diagnose_platform(const Facts& facts) {
-  if (!facts.device) return {};
-  if (facts.nvml.mig.value_or(false) || mentions(facts.device->name, " MIG ")) return mig_finding();
-  if (facts.host.wsl) {
-    return Finding{"wsl", "Under WSL2, graphics goes through Direct3D 12 and cannot share with CUDA.",
-                   "Run the Windows build, or Linux itself."};
+MaybeDiagnosis diagnose_platform(const SystemInfo& system) {
+  if (!system.device) return {};
+  if (system.nvml.mig.value_or(false) || mentions(system.device->name, " MIG ")) return mig_finding();
+  if (system.host.wsl) {
+    return Diagnosis{"wsl", "Under WSL2, graphics goes through Direct3D 12 and cannot share with CUDA.",
+                     "Run the Windows build, or Linux itself."};
   }
-  if (facts.device->tcc) {
-    return Finding{"tcc", "The GPU uses the TCC driver model, which has no graphics.",
-                   "Switch it to WDDM with 'nvidia-smi -dm 0', or choose another with --device."};
+  if (system.device->tcc) {
+    return Diagnosis{"tcc", "The GPU uses the TCC driver model, which has no graphics.",
+                     "Switch it to WDDM with 'nvidia-smi -dm 0', or choose another with --device."};
   }
   return {};
 }
 
-MaybeFinding diagnose_display(const Facts& facts) {
-  if (facts.host.windows) {
-    if (!facts.host.remote) return {};
-    return Finding{"remote-display", "This is a Remote Desktop session, which may not be drawn by the GPU.",
-                   "Run at the machine's own screen."};
+MaybeDiagnosis diagnose_display(const SystemInfo& system) {
+  if (system.host.windows) {
+    if (!system.host.remote) return {};
+    return Diagnosis{"remote-display", "This is a Remote Desktop session, which may not be drawn by the GPU.",
+                     "Run at the machine's own screen."};
   }
-  const std::string display = facts.variable("DISPLAY").value_or("");
-  if (display.empty() && facts.variable("WAYLAND_DISPLAY").value_or("").empty()) {
-    return Finding{"no-display", "A window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.",
-                   "Run in a desktop session, or leave out --window."};
+  const std::string display = system.variable("DISPLAY").value_or("");
+  if (display.empty() && system.variable("WAYLAND_DISPLAY").value_or("").empty()) {
+    return Diagnosis{"no-display",
+                     "A window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.",
+                     "Run in a desktop session, or leave out --window."};
   }
   if (display.empty() || display.starts_with(':') || display.starts_with("unix:")) return {};
-  return Finding{"remote-display",
-                 "DISPLAY leads to another machine, as under ssh -X, so this GPU does not draw it.",
-                 "Use the machine's own display (DISPLAY=:0), or leave out --window."};
+  return Diagnosis{"remote-display",
+                   "DISPLAY leads to another machine, as under ssh -X, so this GPU does not draw it.",
+                   "Use the machine's own display (DISPLAY=:0), or leave out --window."};
 }
 
-std::string offload_remedy(const Facts& facts, std::string_view backend) {
-  if (facts.host.windows) {
+std::string offload_remedy(const SystemInfo& system, std::string_view backend) {
+  if (system.host.windows) {
     return "Choose 'High performance' for this program in Windows' graphics settings.";
   }
   return backend == "gl" ? "Set __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia."
@@ -67,54 +68,55 @@ std::string offload_remedy(const Facts& facts, std::string_view backend) {
 }
 
 /// A variable that steers the API away from NVIDIA's driver.
-std::optional<std::string_view> steering_variable(const Facts& facts, std::string_view backend) {
+std::optional<std::string_view> steering_variable(const SystemInfo& system, std::string_view backend) {
   using List = std::vector<std::string_view>;
   const List gl{"__EGL_VENDOR_LIBRARY_FILENAMES", "__GLX_VENDOR_LIBRARY_NAME"};
   const List vulkan{"VK_DRIVER_FILES", "VK_ICD_FILENAMES"};
   if (backend == "d3d11") return {};
   for (const std::string_view name : backend == "gl" ? gl : vulkan) {
-    const auto value = facts.variable(name);
+    const auto value = system.variable(name);
     if (value && !mentions(lower_case(*value), "nvidia")) return name;
   }
   return {};
 }
 
-Finding missing_loader(const Facts& facts, std::string_view backend) {
+Diagnosis missing_loader(const SystemInfo& system, std::string_view backend) {
   const std::string_view package = backend == "gl" ? "libegl1" : "libvulkan1";
   return {"no-loader",
           fmt::format("The {} loader library is missing{}.", api_name(backend),
-                      facts.host.container ? " from this container" : ""),
-          facts.host.windows ? "Install the graphics driver, which brings it."
-                             : fmt::format("Install it ({} on Debian and Ubuntu).", package)};
+                      system.host.container ? " from this container" : ""),
+          system.host.windows ? "Install the graphics driver, which brings it."
+                              : fmt::format("Install it ({} on Debian and Ubuntu).", package)};
 }
 
 /// The API works, or could, but not on the device that is needed.
-Finding missing_gpu(const Facts& facts, std::string_view backend, const std::vector<Adapter>& adapters) {
+Diagnosis missing_gpu(const SystemInfo& system, std::string_view backend,
+                      const std::vector<Adapter>& adapters) {
   std::vector<std::string> names;
   names.reserve(adapters.size());
   for (const Adapter& adapter : adapters) names.push_back(adapter.name);
   const std::string_view api = api_name(backend);
   const std::string seen = adapters.empty() ? fmt::format("{} finds no device", api)
                                             : fmt::format("{} finds only {}", api, join(names, " and "));
-  if (const auto name = steering_variable(facts, backend)) {
+  if (const auto name = steering_variable(system, backend)) {
     return {"driver-overridden", fmt::format("{}, and {} points away from NVIDIA's driver.", seen, *name),
             "Unset that variable."};
   }
-  if (!facts.device) {
+  if (!system.device) {
     return {"no-graphics-driver", seen + ".",
-            facts.host.windows
+            system.host.windows
                 ? "Install the graphics driver."
                 : "Install the GPU's driver, or Mesa's software one (libegl-mesa0, libgl1-mesa-dri "
                   "and mesa-vulkan-drivers on Debian and Ubuntu)."};
   }
-  const std::string capabilities = facts.variable("NVIDIA_DRIVER_CAPABILITIES").value_or("");
-  if (facts.host.container && !mentions(capabilities, "graphics") && !mentions(capabilities, "all")) {
+  const std::string capabilities = system.variable("NVIDIA_DRIVER_CAPABILITIES").value_or("");
+  if (system.host.container && !mentions(capabilities, "graphics") && !mentions(capabilities, "all")) {
     return {"container", seen + ": this container lacks the graphics part of NVIDIA's driver.",
             container_remedy};
   }
-  for (const CudaDevice& other : facts.cuda.devices) {
+  for (const CudaDevice& other : system.cuda.devices) {
     if (std::any_of(adapters.begin(), adapters.end(), [&](const Adapter& a) { return same_gpu(a, other); })) {
-      return {"other-gpu", fmt::format("{}, which is not CUDA device {}.", seen, facts.device->ordinal),
+      return {"other-gpu", fmt::format("{}, which is not CUDA device {}.", seen, system.device->ordinal),
               fmt::format("Use --device {}.", other.ordinal)};
     }
   }
@@ -123,34 +125,34 @@ Finding missing_gpu(const Facts& facts, std::string_view backend, const std::vec
   if (adapters.empty()) return {"no-graphics-driver", seen + ".", install};
   if (std::all_of(adapters.begin(), adapters.end(), [](const Adapter& a) { return a.software; })) {
     return {"software-renderer", seen + ", a software renderer, which CUDA cannot share with.",
-            fmt::format("{} On a laptop with two GPUs: {}", install, offload_remedy(facts, backend))};
+            fmt::format("{} On a laptop with two GPUs: {}", install, offload_remedy(system, backend))};
   }
   const bool integrated =
       std::any_of(adapters.begin(), adapters.end(), [](const Adapter& a) { return a.integrated; });
   return {integrated ? "integrated-gpu" : "other-gpu",
           fmt::format("{}, {}not the CUDA device.", seen, integrated ? "an integrated GPU and " : ""),
-          offload_remedy(facts, backend)};
+          offload_remedy(system, backend)};
 }
 
-MaybeFinding diagnose_graphics(const Facts& facts, std::string_view backend) {
-  const auto found = facts.surveys.find(backend);
-  if (found == facts.surveys.end()) return {};
-  const Survey& survey = found->second;
-  const auto usable = [&facts](const Adapter& adapter) {
-    return !facts.device || facts.cuda.stand_in || same_gpu(adapter, *facts.device);
+MaybeDiagnosis diagnose_graphics(const SystemInfo& system, std::string_view backend) {
+  const auto found = system.surveys.find(backend);
+  if (found == system.surveys.end()) return {};
+  const AdapterList& survey = found->second;
+  const auto usable = [&system](const Adapter& adapter) {
+    return !system.device || system.cuda.stand_in || same_gpu(adapter, *system.device);
   };
   if (std::any_of(survey.adapters.begin(), survey.adapters.end(), usable)) return {};
-  if (auto finding = diagnose_platform(facts)) return finding;
-  if (!survey.loader_found) return missing_loader(facts, backend);
-  if (facts.host.windows && facts.host.remote) return diagnose_display(facts);
-  return missing_gpu(facts, backend, survey.adapters);
+  if (auto finding = diagnose_platform(system)) return finding;
+  if (!survey.loader_found) return missing_loader(system, backend);
+  if (system.host.windows && system.host.remote) return diagnose_display(system);
+  return missing_gpu(system, backend, survey.adapters);
 }
 
-MaybeFinding diagnose_extension(std::string_view reason) {
+MaybeDiagnosis diagnose_extension(std::string_view reason) {
   for (const char* prefix : {"GL_EXT_", "GL_ARB_", "GL_NV_", "VK_KHR_", "VK_EXT_", "VK_NV_", "VK_NVX_"}) {
     if (!mentions(reason, prefix)) continue;
-    return Finding{"missing-extension", "The driver lacks an extension that this route needs.",
-                   "Update the driver, or use another route."};
+    return Diagnosis{"missing-extension", "The driver lacks an extension that this route needs.",
+                     "Update the driver, or use another route."};
   }
   return {};
 }
@@ -168,54 +170,56 @@ bool same_gpu(const Adapter& adapter, const CudaDevice& device) {
   return mentions(adapter.name, device.name);
 }
 
-MaybeFinding diagnose_cuda(const Facts& facts) {
-  const CudaSystem& cuda = facts.cuda;
-  if (facts.device) return {};
-  if (!facts.cuda_answered) {
-    return Finding{"driver-fault", fmt::format("Asking CUDA for its devices failed: {}.", cuda.problem),
-                   "See whether nvidia-smi works; the driver may need a reboot."};
+MaybeDiagnosis diagnose_cuda(const SystemInfo& system) {
+  const CudaSystem& cuda = system.cuda;
+  if (system.device) return {};
+  if (!system.cuda_answered) {
+    return Diagnosis{"driver-fault", fmt::format("Asking CUDA for its devices failed: {}.", cuda.problem),
+                     "See whether nvidia-smi works; the driver may need a reboot."};
   }
   if (!cuda.built) {
-    return Finding{"not-built", "This program was built without CUDA.",
-                   "Install the CUDA toolkit, 12.8 or later, and build again."};
+    return Diagnosis{"not-built", "This program was built without CUDA.",
+                     "Install the CUDA toolkit, 12.8 or later, and build again."};
   }
-  if (cuda.runtime_version == 0 && facts.host.windows) return Finding{"no-runtime", cuda.problem, ""};
+  if (cuda.runtime_version == 0 && system.host.windows) return Diagnosis{"no-runtime", cuda.problem, ""};
   if (cuda.driver_version == 0) {
-    if (facts.host.wsl) {
-      return Finding{"no-driver", "WSL2 finds no NVIDIA driver.", "Install it on Windows, not inside WSL."};
+    if (system.host.wsl) {
+      return Diagnosis{"no-driver", "WSL2 finds no NVIDIA driver.", "Install it on Windows, not inside WSL."};
     }
-    if (facts.host.container) {
-      return Finding{"no-driver", "There is no NVIDIA driver in this container.",
-                     fmt::format("The host needs an NVIDIA GPU and its driver. {}", container_remedy)};
+    if (system.host.container) {
+      return Diagnosis{"no-driver", "There is no NVIDIA driver in this container.",
+                       fmt::format("The host needs an NVIDIA GPU and its driver. {}", container_remedy)};
     }
-    return Finding{"no-driver", "No NVIDIA driver is installed.", "CUDA needs an NVIDIA GPU and its driver."};
+    return Diagnosis{"no-driver", "No NVIDIA driver is installed.",
+                     "CUDA needs an NVIDIA GPU and its driver."};
   }
   // CUDA runs on any driver of its own major version.
   if (cuda.driver_version / 1000 < cuda.runtime_version / 1000 ||
       cuda.error_code == cuda_error_insufficient_driver) {
-    return Finding{
+    return Diagnosis{
         "old-driver",
         fmt::format("The NVIDIA driver runs CUDA up to {}, and this program was built with {}.",
                     cuda_version_text(cuda.driver_version), cuda_version_text(cuda.runtime_version)),
         "Update the driver, or build with an older toolkit (12.8 or later)."};
   }
-  const auto visible = facts.variable("CUDA_VISIBLE_DEVICES");
+  const auto visible = system.variable("CUDA_VISIBLE_DEVICES");
   if (visible && (cuda.error_code == cuda_error_no_device || cuda.error_code == 0)) {
-    return Finding{"gpu-hidden", fmt::format("CUDA_VISIBLE_DEVICES={} hides every GPU.", quote(*visible)),
-                   "Unset it, or set it to a number that 'nvidia-smi -L' lists."};
+    return Diagnosis{"gpu-hidden", fmt::format("CUDA_VISIBLE_DEVICES={} hides every GPU.", quote(*visible)),
+                     "Unset it, or set it to a number that 'nvidia-smi -L' lists."};
   }
-  if (facts.nvml.mig.value_or(false)) return mig_finding();
-  return Finding{"no-device", cuda.problem.empty() ? "CUDA finds no device." : cuda.problem, ""};
+  if (system.nvml.mig.value_or(false)) return mig_finding();
+  return Diagnosis{"no-device", cuda.problem.empty() ? "CUDA finds no device." : cuda.problem, ""};
 }
 
-MaybeFinding diagnose_case(const Facts& facts, const Case& spec, Status status, std::string_view reason) {
+MaybeDiagnosis diagnose_case(const SystemInfo& system, const Case& spec, Status status,
+                             std::string_view reason) {
   const RouteInfo& route = *find_route(spec.route);
   if (status == Status::unsupported) return diagnose_extension(reason);
   if (status != Status::unavailable && status != Status::error) return {};
-  if (route.needs_cuda && !facts.device) return diagnose_cuda(facts);
-  if (auto finding = diagnose_graphics(facts, route.backend)) return finding;
+  if (route.needs_cuda && !system.device) return diagnose_cuda(system);
+  if (auto finding = diagnose_graphics(system, route.backend)) return finding;
   if (status == Status::error) return {};
-  return spec.window ? diagnose_display(facts) : diagnose_extension(reason);
+  return spec.window ? diagnose_display(system) : diagnose_extension(reason);
 }
 
 }  // namespace interopbench::harness

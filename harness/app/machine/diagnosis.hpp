@@ -4,14 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "app/machine/facts.hpp"
+#include "app/machine/system_info.hpp"
 #include "measure/case.hpp"
 #include "measure/outcome.hpp"
 
-/// From facts to causes. These functions ask the system nothing.
+/// From system to causes. These functions ask the system nothing.
 namespace interopbench::harness {
 
-struct Finding {
+struct Diagnosis {
   std::string code;  ///< Stable, for scripts.
   std::string cause;
   std::string remedy;
@@ -25,10 +25,10 @@ struct Finding {
 [[nodiscard]] bool same_gpu(const Adapter& adapter, const CudaDevice& device);
 
 /// Why there is no CUDA device; empty where there is one.
-[[nodiscard]] std::optional<Finding> diagnose_cuda(const Facts& facts);
+[[nodiscard]] std::optional<Diagnosis> diagnose_cuda(const SystemInfo& system);
 
-/// What lies behind a case that ended with this status and reason; empty where the facts add nothing.
-[[nodiscard]] std::optional<Finding> diagnose_case(const Facts& facts, const Case& spec, Status status,
-                                                   std::string_view reason);
+/// What lies behind a case that ended with this status and reason; empty where the system add nothing.
+[[nodiscard]] std::optional<Diagnosis> diagnose_case(const SystemInfo& system, const Case& spec,
+                                                     Status status, std::string_view reason);
 
 }  // namespace interopbench::harness

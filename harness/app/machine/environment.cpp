@@ -20,42 +20,42 @@ void keep_lowest(std::optional<std::uint32_t>& lowest, std::optional<std::uint32
   if (value) lowest = std::min(lowest.value_or(*value), *value);
 }
 
-GpuRecord describe_gpu(const Facts& facts) {
-  const CudaDevice& device = *facts.device;
+GpuRecord describe_gpu(const SystemInfo& system) {
+  const CudaDevice& device = *system.device;
   GpuRecord gpu;
   gpu.name = device.name;
-  gpu.driver = facts.nvml.driver;
+  gpu.driver = system.nvml.driver;
   gpu.uuid = to_string(device.uuid);
   gpu.compute_capability = fmt::format("{}.{}", device.major, device.minor);
   gpu.memory_bytes = device.memory_bytes;
   gpu.l2_bytes = device.l2_bytes;
-  gpu.cuda_runtime = cuda_version_text(facts.cuda.runtime_version);
-  gpu.cuda_driver = cuda_version_text(facts.cuda.driver_version);
-  gpu.driver_model = device.tcc ? "TCC" : facts.nvml.driver_model;
+  gpu.cuda_runtime = cuda_version_text(system.cuda.runtime_version);
+  gpu.cuda_driver = cuda_version_text(system.cuda.driver_version);
+  gpu.driver_model = device.tcc ? "TCC" : system.nvml.driver_model;
   gpu.mps = device.mps;
-  gpu.mig = facts.nvml.mig;
-  gpu.drives_display = facts.nvml.drives_display;
-  gpu.max_sm_clock_mhz = facts.nvml.max_sm_clock_mhz;
+  gpu.mig = system.nvml.mig;
+  gpu.drives_display = system.nvml.drives_display;
+  gpu.max_sm_clock_mhz = system.nvml.max_sm_clock_mhz;
   return gpu;
 }
 
 }  // namespace
 
-Environment describe_environment(const Facts& facts) {
-  Environment environment{"cpu", facts.host.os, facts.host.cpu, {}, {}, {}};
+Environment describe_environment(const SystemInfo& system) {
+  Environment environment{"cpu", system.host.os, system.host.cpu, {}, {}, {}};
   const auto warn_if = [&environment](bool condition, const char* warning) {
     if (condition) environment.warnings.emplace_back(warning);
   };
-  warn_if(!facts.variable("VK_INSTANCE_LAYERS").value_or("").empty(),
+  warn_if(!system.variable("VK_INSTANCE_LAYERS").value_or("").empty(),
           "VK_INSTANCE_LAYERS is set, and layers slow Vulkan down.");
-  if (!facts.device) return environment;
-  environment.compute = facts.cuda.stand_in ? "stand-in" : "cuda";
-  environment.gpu = describe_gpu(facts);
-  warn_if(facts.variable("CUDA_LAUNCH_BLOCKING") == "1", "CUDA_LAUNCH_BLOCKING=1 makes every launch wait.");
-  warn_if(facts.device->mps, "CUDA runs under MPS, which changes how the GPU passes between contexts.");
-  warn_if(facts.nvml.drives_display.value_or(false),
+  if (!system.device) return environment;
+  environment.compute = system.cuda.stand_in ? "stand-in" : "cuda";
+  environment.gpu = describe_gpu(system);
+  warn_if(system.variable("CUDA_LAUNCH_BLOCKING") == "1", "CUDA_LAUNCH_BLOCKING=1 makes every launch wait.");
+  warn_if(system.device->mps, "CUDA runs under MPS, which changes how the GPU passes between contexts.");
+  warn_if(system.nvml.drives_display.value_or(false),
           "The GPU drives a display, and the desktop takes turns on it.");
-  if (facts.nvml.processes) note_other_processes(environment, *facts.nvml.processes);
+  if (system.nvml.processes) note_other_processes(environment, *system.nvml.processes);
   return environment;
 }
 

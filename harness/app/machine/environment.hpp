@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/machine/facts.hpp"
+#include "app/machine/system_info.hpp"
 
 namespace interopbench::harness {
 
@@ -40,8 +40,8 @@ struct Environment {
   std::vector<std::string> warnings;
 };
 
-/// `facts` were gathered before any worker had a context on the GPU.
-[[nodiscard]] Environment describe_environment(const Facts& facts);
+/// `system` were gathered before any worker had a context on the GPU.
+[[nodiscard]] Environment describe_environment(const SystemInfo& system);
 
 /// Adds a reading taken by a worker that has just measured, and so is itself one of the GPU's processes.
 void add_reading_under_load(Environment& environment, const NvmlReading& reading);

@@ -106,7 +106,7 @@ std::string rankings(const std::vector<CaseResult>& cases) {
 }
 
 std::string problems(const std::vector<CaseResult>& cases) {
-  constexpr std::size_t most_ids = 5;
+  constexpr std::size_t max_ids = 5;
   std::string text;
   for (const Status status :
        {Status::unavailable, Status::unsupported, Status::timeout, Status::error, Status::wrong_data}) {
@@ -119,10 +119,10 @@ std::string problems(const std::vector<CaseResult>& cases) {
       std::vector<std::string> names;
       for (const Case* spec : specs) {
         if (status == Status::unavailable) add_once(names, spec->route);
-        if (status != Status::unavailable && names.size() < most_ids) names.push_back(case_id(*spec));
+        if (status != Status::unavailable && names.size() < max_ids) names.push_back(case_id(*spec));
       }
-      if (status != Status::unavailable && specs.size() > most_ids) {
-        names.push_back(fmt::format("and {} more", specs.size() - most_ids));
+      if (status != Status::unavailable && specs.size() > max_ids) {
+        names.push_back(fmt::format("and {} more", specs.size() - max_ids));
       }
       text += set_off(fmt::format("{}, {}: {}", name(status), counted(specs.size(), "case"), reason));
       text += paragraph(join(names), 2);

@@ -24,10 +24,10 @@ double four_digits(double value) {
 
 /// After --resume, each kept sample stands in for its share of the round's.
 void restore_pool(Metric& metric) {
-  constexpr std::size_t most_restored = 10'000;
+  constexpr std::size_t max_restored = 10'000;
   for (std::size_t round = 0; round < metric.rounds.size(); ++round) {
     const std::vector<double>& kept = metric.rounds[round];
-    const std::size_t count = std::clamp<std::size_t>(metric.counts[round], 1, most_restored);
+    const std::size_t count = std::clamp<std::size_t>(metric.counts[round], 1, max_restored);
     for (std::size_t i = 0; i < count; ++i) metric.pooled.push_back(kept[i * kept.size() / count]);
   }
 }
@@ -39,7 +39,7 @@ void add_samples(Metric& metric, const std::vector<double>& samples) {
   metric.max = four_digits(std::max(metric.max, *most));
   metric.pooled.insert(metric.pooled.end(), samples.begin(), samples.end());
   metric.counts.push_back(static_cast<std::uint32_t>(samples.size()));
-  for (double& kept : metric.rounds.emplace_back(thin(samples, kept_samples))) kept = four_digits(kept);
+  for (double& kept : metric.rounds.emplace_back(downsample(samples, kept_samples))) kept = four_digits(kept);
 
   std::vector<double> medians;
   medians.reserve(metric.rounds.size());
@@ -58,13 +58,13 @@ const Metric* CaseResult::metric(std::string_view name) const {
   return found == metrics.end() ? nullptr : &found->second;
 }
 
-Result begin_result(std::vector<std::string> command, const Settings& settings, const Facts& facts) {
+Result begin_result(std::vector<std::string> command, const Settings& settings, const SystemInfo& system) {
   return {{tool_version, tool_commit},
           std::move(command),
           platform::utc_now("%Y-%m-%dT%H:%M:%SZ"),
           false,
           settings,
-          describe_environment(facts),
+          describe_environment(system),
           {},
           {}};
 }

@@ -62,7 +62,7 @@ struct Result {
 
 /// A result with no cases yet, of this build and this moment.
 [[nodiscard]] Result begin_result(std::vector<std::string> command, const Settings& settings,
-                                  const Facts& facts);
+                                  const SystemInfo& system);
 
 /// A round that is not `ok` decides the case, and takes away the metrics of the earlier ones.
 void add_round(CaseResult& result, const Round& round);

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "measure/bench.hpp"
+#include "measure/case_runner.hpp"
 
 namespace interopbench::harness {
 

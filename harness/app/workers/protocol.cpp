@@ -68,7 +68,7 @@ void fields(Json& json, Round& round) {
 }
 
 template <class Json>
-void fields(Json& json, Survey& survey) {
+void fields(Json& json, AdapterList& survey) {
   json.field("loader_found", survey.loader_found);
   json.field("problem", survey.problem);
   json.field("adapters", survey.adapters);

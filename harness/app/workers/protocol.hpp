@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "app/machine/nvml.hpp"
-#include "measure/bench.hpp"
+#include "measure/case_runner.hpp"
 
 /// The supervisor sends a line of JSON and waits for a line in reply, so it is idle while a worker measures.
 namespace interopbench::harness {
@@ -29,7 +29,7 @@ struct Reply {
   Round round;
   std::optional<Adapter> adapter;
   std::optional<FormatProbe> probe;
-  std::optional<Survey> survey;
+  std::optional<AdapterList> survey;
   std::optional<CudaSystem> cuda;
   std::optional<NvmlReading> nvml;
 };

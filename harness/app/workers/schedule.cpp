@@ -27,9 +27,9 @@ std::vector<CaseResult*> due_cases(Result& result, std::string_view backend, std
   return due;
 }
 
-Answer perform(Supervisor& supervisor, Task task, const Case& spec, const RoundOptions& options,
-               Result& result) {
-  Answer answer = supervisor.perform(task, spec, options);
+DiagnosedReply perform(Supervisor& supervisor, Task task, const Case& spec, const RoundOptions& options,
+                       Result& result) {
+  DiagnosedReply answer = supervisor.perform(task, spec, options);
   if (answer.adapter) add_adapter(result.environment, find_route(spec.route)->backend, *answer.adapter);
   return answer;
 }
@@ -87,7 +87,7 @@ void probe_formats(Supervisor& supervisor, const std::vector<Case>& probes, Resu
       row.reason = last->reason;
     } else {
       progress.show(done++, left + 1, "formats", spec.route);
-      const Answer answer = perform(supervisor, Task::probe, spec, {}, result);
+      const DiagnosedReply answer = perform(supervisor, Task::probe, spec, {}, result);
       row = answer.probe.value_or(row);
       row.status = answer.round.status;
       row.reason = answer.round.reason;

@@ -12,7 +12,7 @@ namespace interopbench::harness {
 namespace {
 
 /// A driver that is not kept loaded takes seconds to start, however short the cases are.
-constexpr double least_query_timeout = 15;
+constexpr double min_query_timeout = 15;
 
 constexpr std::array gpu_variables{"CUDA_VISIBLE_DEVICES",
                                    "CUDA_LAUNCH_BLOCKING",
@@ -25,18 +25,19 @@ constexpr std::array gpu_variables{"CUDA_VISIBLE_DEVICES",
                                    "VK_ICD_FILENAMES",
                                    "VK_INSTANCE_LAYERS"};
 
-std::optional<CudaDevice> choose_device(const Facts& facts, std::uint32_t ordinal) {
+std::optional<CudaDevice> choose_device(const SystemInfo& system, std::uint32_t ordinal) {
   std::vector<std::string> choices;
-  for (const CudaDevice& device : facts.cuda.devices) {
+  for (const CudaDevice& device : system.cuda.devices) {
     if (device.ordinal == static_cast<int>(ordinal)) return device;
     choices.push_back(fmt::format("{} ({})", device.ordinal, device.name));
   }
   if (choices.empty() && ordinal == 0) return {};
-  throw UsageError(fmt::format("--device: there is no CUDA device {}. {}", ordinal,
-                               choices.empty() ? diagnose_cuda(facts)->text() : "Choices: " + join(choices)));
+  throw UsageError(
+      fmt::format("--device: there is no CUDA device {}. {}", ordinal,
+                  choices.empty() ? diagnose_cuda(system)->text() : "Choices: " + join(choices)));
 }
 
-Answer unavailable(const Finding& finding) {
+DiagnosedReply unavailable(const Diagnosis& finding) {
   return {failed_reply(Status::unavailable, finding.text()), finding};
 }
 
@@ -44,14 +45,14 @@ Answer unavailable(const Finding& finding) {
 
 Supervisor::Supervisor(Installation installation, Timeouts timeouts)
     : installation_(std::move(installation)), timeouts_(timeouts) {
-  facts_.host = platform::describe_host();
+  system_.host = platform::describe_host();
   for (const char* name : gpu_variables) {
-    if (const auto value = platform::variable(name)) facts_.variables[name] = *value;
+    if (const auto value = platform::variable(name)) system_.variables[name] = *value;
   }
 }
 
 Supervisor::Supervisor(Installation installation, double timeout)
-    : Supervisor(std::move(installation), Timeouts{timeout, std::max(timeout, least_query_timeout)}) {}
+    : Supervisor(std::move(installation), Timeouts{timeout, std::max(timeout, min_query_timeout)}) {}
 
 void Supervisor::find_gpu(std::uint32_t device, const std::vector<std::string_view>& selected) {
   std::vector<std::string_view> candidates;
@@ -64,39 +65,39 @@ void Supervisor::find_gpu(std::uint32_t device, const std::vector<std::string_vi
     reply = ask(backend, {Task::query_cuda}, timeouts_.query);
     if (reply.round.status != Status::unavailable) break;
   }
-  facts_.cuda_answered = reply.cuda.has_value();
-  facts_.cuda.problem = reply.round.reason;
-  if (reply.cuda) facts_.cuda = *reply.cuda;
-  facts_.device = choose_device(facts_, device);
-  if (facts_.cuda.driver_version != 0) facts_.nvml = read_nvml();
+  system_.cuda_answered = reply.cuda.has_value();
+  system_.cuda.problem = reply.round.reason;
+  if (reply.cuda) system_.cuda = *reply.cuda;
+  system_.device = choose_device(system_, device);
+  if (system_.cuda.driver_version != 0) system_.nvml = read_nvml();
 }
 
-Answer Supervisor::perform(Task task, const Case& spec, const RoundOptions& options) {
+DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptions& options) {
   const RouteInfo& route = *find_route(spec.route);
   if (const auto finding = why_no_worker(route.backend)) return unavailable(*finding);
-  if (route.needs_cuda && !facts_.device) return unavailable(*diagnose_cuda(facts_));
+  if (route.needs_cuda && !system_.device) return unavailable(*diagnose_cuda(system_));
 
-  Answer answer{ask(route.backend, {task, {}, spec, options}, timeouts_.task), {}};
+  DiagnosedReply answer{ask(route.backend, {task, {}, spec, options}, timeouts_.task), {}};
   if (const auto finding = why_no_worker(route.backend)) return unavailable(*finding);
   Round& round = answer.round;
   if (round.status == Status::ok) return answer;
   if (round.reason.empty()) round.reason = "the backend gave no reason";
   if (round.status == Status::unavailable || round.status == Status::error)
     std::ignore = survey(route.backend);
-  answer.finding = diagnose_case(facts_, spec, round.status, round.reason);
+  answer.finding = diagnose_case(system_, spec, round.status, round.reason);
   if (answer.finding) round.reason = fmt::format("{} ({})", answer.finding->text(), round.reason);
   return answer;
 }
 
-Survey Supervisor::survey(std::string_view backend) {
-  if (!facts_.surveys.contains(backend) && !survey_failures_.contains(backend)) {
+AdapterList Supervisor::survey(std::string_view backend) {
+  if (!system_.surveys.contains(backend) && !survey_failures_.contains(backend)) {
     const Reply reply = ask(backend, {Task::survey}, timeouts_.query);
     // A survey that crashed is no fact about the devices, and must not pass for an empty one.
-    if (reply.survey) facts_.surveys.emplace(backend, *reply.survey);
+    if (reply.survey) system_.surveys.emplace(backend, *reply.survey);
     if (!reply.survey) survey_failures_.emplace(backend, reply.round.reason);
   }
-  const auto found = facts_.surveys.find(backend);
-  return found != facts_.surveys.end() ? found->second : Survey{true, survey_failures_.at(backend), {}};
+  const auto found = system_.surveys.find(backend);
+  return found != system_.surveys.end() ? found->second : AdapterList{true, survey_failures_.at(backend), {}};
 }
 
 NvmlReading Supervisor::read_nvml() {
@@ -115,18 +116,18 @@ std::filesystem::path Supervisor::program_of(std::string_view backend) const {
          fmt::format("interopbench-{}{}", backend, platform::is_windows ? ".exe" : "");
 }
 
-std::optional<Finding> Supervisor::why_no_worker(std::string_view backend) const {
+std::optional<Diagnosis> Supervisor::why_no_worker(std::string_view backend) const {
   if (backend == "d3d11" && !platform::is_windows) {
-    return Finding{"windows-only", "Direct3D 11 is Windows only.", ""};
+    return Diagnosis{"windows-only", "Direct3D 11 is Windows only.", ""};
   }
   const std::string program = platform::to_text(program_of(backend).filename());
   if (const auto failure = start_failures_.find(backend); failure != start_failures_.end()) {
-    return Finding{"cannot-start", fmt::format("{} cannot start: {}.", program, failure->second), ""};
+    return Diagnosis{"cannot-start", fmt::format("{} cannot start: {}.", program, failure->second), ""};
   }
   std::error_code ignored;
   if (started_once_.contains(backend) || std::filesystem::exists(program_of(backend), ignored)) return {};
-  return Finding{"backend-missing", fmt::format("{} is not beside this program.", program),
-                 "Build or install that backend."};
+  return Diagnosis{"backend-missing", fmt::format("{} is not beside this program.", program),
+                   "Build or install that backend."};
 }
 
 void Supervisor::start_worker(std::string_view backend) {
@@ -148,7 +149,7 @@ void Supervisor::start_worker(std::string_view backend) {
 
 Reply Supervisor::ask(std::string_view backend, Request request, double timeout) {
   if (const auto finding = why_no_worker(backend)) return failed_reply(Status::unavailable, finding->text());
-  if (facts_.device) request.device = facts_.device->ordinal;
+  if (system_.device) request.device = system_.device->ordinal;
   try {
     if (!worker_ || worker_backend_ != backend) start_worker(backend);
     Reply reply = worker_->ask(request, timeout);

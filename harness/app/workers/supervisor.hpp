@@ -18,8 +18,8 @@ struct Installation {
 };
 
 /// A reply whose reason has been explained.
-struct Answer : Reply {
-  std::optional<Finding> finding;
+struct DiagnosedReply : Reply {
+  std::optional<Diagnosis> finding;
 };
 
 /// Has workers do all that touches a driver, one worker at a time, and replaces one that fails. A worker's
@@ -40,11 +40,11 @@ class Supervisor {
   /// Comes first. It asks the worker of the first of `routes` that has one, which can then go on to measure.
   /// Throws UsageError where CUDA has no such device.
   void find_gpu(std::uint32_t device, const std::vector<std::string_view>& routes);
-  [[nodiscard]] const Facts& facts() const { return facts_; }
+  [[nodiscard]] const SystemInfo& system() const { return system_; }
 
   /// Measures, verifies or probes.
-  [[nodiscard]] Answer perform(Task task, const Case& spec, const RoundOptions& options = {});
-  [[nodiscard]] Survey survey(std::string_view backend);
+  [[nodiscard]] DiagnosedReply perform(Task task, const Case& spec, const RoundOptions& options = {});
+  [[nodiscard]] AdapterList survey(std::string_view backend);
   /// Empty unless a worker is running.
   [[nodiscard]] NvmlReading read_nvml();
   /// The next task gets a fresh worker.
@@ -53,13 +53,13 @@ class Supervisor {
  private:
   [[nodiscard]] std::filesystem::path program_of(std::string_view backend) const;
   /// Why the backend has no worker, as far as is known without starting one.
-  [[nodiscard]] std::optional<Finding> why_no_worker(std::string_view backend) const;
+  [[nodiscard]] std::optional<Diagnosis> why_no_worker(std::string_view backend) const;
   Reply ask(std::string_view backend, Request request, double timeout);
   void start_worker(std::string_view backend);
 
   Installation installation_;
   Timeouts timeouts_;
-  Facts facts_;
+  SystemInfo system_;
   std::map<std::string_view, std::string> start_failures_;
   std::set<std::string_view> started_once_;
   std::map<std::string_view, std::string> survey_failures_;

@@ -20,17 +20,17 @@ class Drivers {
       case Task::read_nvml: reply.nvml = read_nvml(device(request)); return reply;
       case Task::survey:
         // A survey makes contexts of its own, which would displace an open route's.
-        bench_.reset();
+        runner_.reset();
         reply.survey = backend().survey();
         return reply;
-      case Task::measure: reply.round = bench(request).run(spec, request.options); break;
-      case Task::verify: reply.round = bench(request).verify(spec); break;
+      case Task::measure: reply.round = runner(request).run(spec, request.options); break;
+      case Task::verify: reply.round = runner(request).verify(spec); break;
       case Task::probe:
-        reply.probe = bench(request).probe(spec.route, spec.resource, spec.format);
+        reply.probe = runner(request).probe(spec.route, spec.resource, spec.format);
         reply.round = failed_reply(reply.probe->status, reply.probe->reason).round;
         break;
     }
-    if (reply.round.status == Status::ok) reply.adapter = bench(request).adapter();
+    if (reply.round.status == Status::ok) reply.adapter = runner(request).adapter();
     return reply;
   }
 
@@ -53,14 +53,14 @@ class Drivers {
     return *backend_;
   }
 
-  Bench& bench(const Request& request) {
-    if (!bench_) bench_ = std::make_unique<Bench>(backend(), device(request));
-    return *bench_;
+  CaseRunner& runner(const Request& request) {
+    if (!runner_) runner_ = std::make_unique<CaseRunner>(backend(), device(request));
+    return *runner_;
   }
 
   Backend* backend_;
   std::optional<CudaSystem> cuda_;
-  std::unique_ptr<Bench> bench_;
+  std::unique_ptr<CaseRunner> runner_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "measure/bench.hpp"
+#include "measure/case_runner.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <new>
 #include <utility>
 
-#include "measure/timing.hpp"
+#include "measure/sampler.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -32,8 +32,8 @@ Status status_of(ErrorKind kind) {
 
 /// A float format's pattern has no negative numbers, subnormals, infinities or NaNs, so arbitrary bits are
 /// sent to graphics and back as well.
-std::optional<std::string> round_trip_any_bits(Rig& rig) {
-  const std::vector<SharedSurface*> surfaces = rig.stock().all_surfaces();
+std::optional<std::string> round_trip_any_bits(FrameContext& frame) {
+  const std::vector<SharedSurface*> surfaces = frame.resources().all_surfaces();
   const SurfaceDesc& desc = surfaces.front()->desc();
   const std::uint32_t bytes = info(desc.format).texel_bytes;
   const Format bits = bytes == 2   ? Format::rg8ui
@@ -41,15 +41,15 @@ std::optional<std::string> round_trip_any_bits(Rig& rig) {
                       : bytes == 8 ? Format::rg32ui
                                    : Format::rgba32ui;
   const auto in_cuda = [&](auto work) {
-    rig.with_cuda(surfaces, [&](const Lease& lease) {
+    frame.with_cuda(surfaces, [&](const Lease& lease) {
       for (std::uint32_t i = 0; i < desc.part_count(); ++i)
         work(lease.view(*surfaces.front(), desc.part(i)), i);
     });
   };
-  in_cuda([&](const View& part, std::uint32_t seed) { rig.cuda().fill(part, bits, seed); });
-  rig.with_graphics(surfaces, Work::any, [] {});
-  in_cuda([&](const View& part, std::uint32_t seed) { rig.cuda().check(part, bits, seed, true); });
-  return rig.settle();
+  in_cuda([&](const View& part, std::uint32_t seed) { frame.kernels().fill(part, bits, seed); });
+  frame.with_graphics(surfaces, Work::any, [] {});
+  in_cuda([&](const View& part, std::uint32_t seed) { frame.kernels().check(part, bits, seed, true); });
+  return frame.finish_and_check();
 }
 
 std::string describe(ChannelLayout layout) {
@@ -58,7 +58,7 @@ std::string describe(ChannelLayout layout) {
 
 }  // namespace
 
-struct Bench::State {
+struct CaseRunner::State {
   Backend& backend;
   std::optional<CudaDevice> cuda;
   bool validate;
@@ -67,10 +67,10 @@ struct Bench::State {
   std::pair<std::string, bool> open_route = {};
   std::optional<Error> open_error = {};
   std::unique_ptr<Graphics> graphics = {};
-  std::unique_ptr<Launcher> launcher = {};
+  std::unique_ptr<WorkloadKernels> kernels = {};
 
   void close() {
-    launcher.reset();
+    kernels.reset();
     graphics.reset();
     open_route = {};
     open_error.reset();
@@ -87,7 +87,7 @@ struct Bench::State {
           throw Error(ErrorKind::unavailable, problem.empty() ? "this route needs a CUDA device" : problem);
         }
         graphics = backend.open({route.name, cuda, window, validate});
-        launcher = std::make_unique<Launcher>(graphics->device().compute());
+        kernels = std::make_unique<WorkloadKernels>(graphics->device().compute());
         adapter = graphics->adapter();
       } catch (const Error& error) {
         open_error = error;
@@ -96,7 +96,7 @@ struct Bench::State {
     if (open_error) throw Error(*open_error);
   }
 
-  /// Sets a case up, calls `body(rig, timing)` and turns whatever goes wrong into a status.
+  /// Sets a case up, calls `body(frame, sampler)` and turns whatever goes wrong into a status.
   template <class Body>
   Round attempt(const Case& spec, Body body) {
     Round round;
@@ -114,21 +114,22 @@ struct Bench::State {
       require_axes_taken(*kind, spec);
       open(*route, spec.window);
 
-      Rig rig(*graphics, *launcher, !route->needs_cuda);
-      const std::unique_ptr<Workload> workload = kind->make(rig, spec);
+      FrameContext frame(*graphics, *kernels, !route->needs_cuda);
+      const std::unique_ptr<Workload> workload = kind->make(frame, spec);
       workload->require_access_used();
-      rig.stock().allocate();
+      frame.resources().allocate();
       workload->prepare();
       round.payload_bytes = workload->payload_bytes();
       round.cache = workload->cache();
       round.notes = graphics->notes();
-      round.notes.insert(round.notes.end(), rig.stock().notes().begin(), rig.stock().notes().end());
-      if (!launcher->wide_access_works()) {
+      round.notes.insert(round.notes.end(), frame.resources().notes().begin(),
+                         frame.resources().notes().end());
+      if (!kernels->wide_access_works()) {
         round.notes.emplace_back(
             "surface accesses wider than a texel fail here, so kernels go texel by texel");
       }
-      Timing timing(rig, *workload, spec, round);
-      body(rig, timing);
+      Sampler sampler(frame, *workload, spec, round);
+      body(frame, sampler);
     } catch (const Error& error) {
       fail(status_of(error.kind()), error.what());
     } catch (const std::bad_alloc&) {
@@ -142,20 +143,21 @@ struct Bench::State {
   }
 };
 
-Bench::Bench(Backend& backend, std::optional<CudaDevice> cuda, bool validate)
+CaseRunner::CaseRunner(Backend& backend, std::optional<CudaDevice> cuda, bool validate)
     : state_(std::make_unique<State>(State{backend, std::move(cuda), validate})) {}
 
-Bench::~Bench() = default;
+CaseRunner::~CaseRunner() = default;
 
-Round Bench::run(const Case& spec, const RoundOptions& options) {
-  return state_->attempt(spec, [&](Rig&, Timing& timing) { timing.measure(options, state_->baselines); });
+Round CaseRunner::run(const Case& spec, const RoundOptions& options) {
+  return state_->attempt(
+      spec, [&](FrameContext&, Sampler& sampler) { sampler.measure(options, state_->baselines); });
 }
 
-Round Bench::verify(const Case& spec, std::uint64_t min_frames) {
-  return state_->attempt(spec, [&](Rig&, Timing& timing) { timing.verify(min_frames); });
+Round CaseRunner::verify(const Case& spec, std::uint64_t min_frames) {
+  return state_->attempt(spec, [&](FrameContext&, Sampler& sampler) { sampler.verify(min_frames); });
 }
 
-FormatProbe Bench::probe(std::string_view route, Resource resource, Format format) {
+FormatProbe CaseRunner::probe(std::string_view route, Resource resource, Format format) {
   // Odd sides, so that a wrong pitch or texel size cannot go unnoticed.
   const bool deep = resource == Resource::texture3d || resource == Resource::array;
   Case spec{
@@ -164,14 +166,14 @@ FormatProbe Bench::probe(std::string_view route, Resource resource, Format forma
   FormatProbe probe{
       .route = spec.route, .resource = resource, .format = format, .api_channels = info(format).channels};
 
-  Round round = state_->attempt(spec, [&](Rig& rig, Timing& timing) {
-    const std::vector<SharedSurface*> surfaces = rig.stock().all_surfaces();
-    rig.with_cuda(surfaces, [&](const Lease& lease) {
+  Round round = state_->attempt(spec, [&](FrameContext& frame, Sampler& sampler) {
+    const std::vector<SharedSurface*> surfaces = frame.resources().all_surfaces();
+    frame.with_cuda(surfaces, [&](const Lease& lease) {
       const ChannelLayout layout = lease.channel_layout(*surfaces.front());
       probe.cuda_layout = describe(layout);
       probe.cuda_channels = layout.channels;
     });
-    timing.verify(0);
+    sampler.verify(0);
   });
   if (round.status == Status::ok) {
     spec.workload = "consume";
@@ -183,7 +185,8 @@ FormatProbe Bench::probe(std::string_view route, Resource resource, Format forma
     spec.workload = "handoff";
     spec.method = "empty";
     std::optional<std::string> complaint;
-    round = state_->attempt(spec, [&](Rig& rig, Timing&) { complaint = round_trip_any_bits(rig); });
+    round =
+        state_->attempt(spec, [&](FrameContext& frame, Sampler&) { complaint = round_trip_any_bits(frame); });
     if (complaint) round = {.status = Status::wrong_data, .reason = "special values change: " + *complaint};
   }
   probe.status = round.status;
@@ -191,6 +194,6 @@ FormatProbe Bench::probe(std::string_view route, Resource resource, Format forma
   return probe;
 }
 
-std::optional<Adapter> Bench::adapter() const { return state_->adapter; }
+std::optional<Adapter> CaseRunner::adapter() const { return state_->adapter; }
 
 }  // namespace interopbench::harness

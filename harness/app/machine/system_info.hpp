@@ -11,14 +11,14 @@
 namespace interopbench::harness {
 
 /// All that is known of the machine: plain data, so that a test can describe any set-up.
-struct Facts {
+struct SystemInfo {
   platform::Host host;
   std::map<std::string, std::string, std::less<>> variables;  ///< Those that bear on GPUs and are set.
   CudaSystem cuda;
   bool cuda_answered = true;         ///< False where asking crashed or hung; `cuda.problem` says how.
   std::optional<CudaDevice> device;  ///< The one to measure on.
   NvmlReading nvml;
-  std::map<std::string, Survey, std::less<>> surveys;  ///< By backend, for those that were asked.
+  std::map<std::string, AdapterList, std::less<>> surveys;  ///< By backend, for those that were asked.
 
   [[nodiscard]] std::optional<std::string> variable(std::string_view name) const {
     const auto found = variables.find(name);

@@ -1,4 +1,4 @@
-#include "measure/timing.hpp"
+#include "measure/sampler.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,13 +14,13 @@ constexpr double latency_share = 0.2;
 constexpr double baseline_share = 0.1;
 constexpr double queued_sample_share = 1.0 / 15;
 
-constexpr std::uint64_t fewest_frames = 3;
-constexpr std::size_t most_samples = 1000;
+constexpr std::uint64_t min_queued_frames = 3;
+constexpr std::size_t max_samples = 1000;
 
 bool is_tight(const std::vector<double>& samples) {
-  constexpr std::size_t fewest_samples = 5;
+  constexpr std::size_t min_samples = 5;
   constexpr double widest = 0.02;
-  if (samples.size() < fewest_samples) return false;
+  if (samples.size() < min_samples) return false;
   const Interval interval = median_interval(samples);
   return interval.high - interval.low <= widest * median(samples);
 }
@@ -29,35 +29,35 @@ std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) /
 
 }  // namespace
 
-Step Timing::next_step() {
+Batch Sampler::next_step() {
   const std::size_t items = std::size_t{spec_.count} * spec_.batch;
   const std::uint64_t number = next_number_++;
   return {number, static_cast<std::size_t>(number % spec_.in_flight) * items, items};
 }
 
-void Timing::enqueue(std::uint64_t steps) {
+void Sampler::enqueue(std::uint64_t steps) {
   for (std::uint64_t i = 0; i < steps; ++i) {
     // The last step's flush is the one in `finish`, which carries the fence.
-    rig_.flush();
+    frame_.flush();
     workload_.step(next_step());
   }
   workload_.drain();
 }
 
-double Timing::run(std::uint64_t steps) {
+double Sampler::run(std::uint64_t steps) {
   const Clock::time_point start = Clock::now();
   enqueue(steps);
-  rig_.finish();
+  frame_.finish();
   return microseconds_since(start);
 }
 
 /// Returns whether it stopped because the median's interval was tight.
 template <class Take>
-bool Timing::sample(std::vector<double>& samples, Budget budget, Take take) {
+bool Sampler::sample(std::vector<double>& samples, Budget budget, Take take) {
   const Clock::time_point start = Clock::now();
   for (std::size_t next_look = 0;;) {
     const double elapsed = microseconds_since(start);
-    if (!samples.empty() && (elapsed >= budget.max_us || samples.size() >= most_samples))
+    if (!samples.empty() && (elapsed >= budget.max_us || samples.size() >= max_samples))
       return is_tight(samples);
     // Sorting after every one of many samples would leave the GPU idle between them.
     if (elapsed >= budget.min_us && samples.size() >= next_look) {
@@ -68,10 +68,10 @@ bool Timing::sample(std::vector<double>& samples, Budget budget, Take take) {
   }
 }
 
-std::vector<double> Timing::sample_queued(Budget budget, double sample_us) {
+std::vector<double> Sampler::sample_queued(Budget budget, double sample_us) {
   // A ring must be gone round several times, or filling it would be most of the sample.
   const std::uint64_t ring_steps = spec_.in_flight > 1 ? std::uint64_t{4} * spec_.in_flight : 2;
-  std::uint64_t steps = std::max(divide_up(fewest_frames, spec_.batch), ring_steps);
+  std::uint64_t steps = std::max(divide_up(min_queued_frames, spec_.batch), ring_steps);
   const auto per_frame = [&](double total_us) { return total_us / static_cast<double>(steps * spec_.batch); };
 
   // The runs that find the sample's length are the warm-up. A slow case keeps the only one that it needs.
@@ -88,20 +88,20 @@ std::vector<double> Timing::sample_queued(Budget budget, double sample_us) {
   return samples;
 }
 
-void Timing::sample_latency(Budget budget) {
+void Sampler::sample_latency(Budget budget) {
   const auto hand_offs = static_cast<double>(spec_.in_flight);
   const double frames = hand_offs * spec_.batch;
   Samples& samples = round_.samples;
   sample(samples["latency_us"], budget, [&] {
     // From idle nothing pushes back, so the time in the calls is the CPU's own.
-    rig_.call_times() = {};
+    frame_.call_times() = {};
     const Clock::time_point start = Clock::now();
     enqueue(spec_.in_flight);
     const double enqueue_us = microseconds_since(start);
-    rig_.wait_for_consumer();
+    frame_.wait_for_consumer();
     const double total_us = microseconds_since(start);
-    rig_.finish();
-    const CallTimes& calls = rig_.call_times();
+    frame_.finish();
+    const CallTimes& calls = frame_.call_times();
     samples["cpu_us"].push_back(enqueue_us / frames);
     samples["map_us"].push_back(calls.map_us / frames);
     samples["unmap_us"].push_back(calls.unmap_us / frames);
@@ -110,23 +110,23 @@ void Timing::sample_latency(Budget budget) {
   });
 }
 
-void Timing::sample_baseline(const char* metric, Sides sides, double budget_us, Baselines& baselines) {
+void Sampler::sample_baseline(const char* metric, FrameMode sides, double budget_us, Baselines& baselines) {
   Case shared = spec_;
   shared.route =
-      sides == Sides::cuda_only && rig_.compute().kind() == ComputeKind::vulkan_queue ? "queue" : "";
+      sides == FrameMode::cuda_only && frame_.compute().kind() == ComputeKind::vulkan_queue ? "queue" : "";
   shared.access.clear();
   std::vector<double>& samples = baselines[metric + case_id(shared)];
   if (samples.empty()) {
-    rig_.set_sides(sides);
+    frame_.set_mode(sides);
     run(spec_.in_flight);
     samples = sample_queued({budget_us / 2, budget_us}, budget_us / 5);
-    rig_.set_sides(Sides::both);
+    frame_.set_mode(FrameMode::both);
   }
   round_.samples[metric] = samples;
 }
 
-bool Timing::data_was_right() {
-  if (const auto complaint = rig_.settle()) {
+bool Sampler::data_was_right() {
+  if (const auto complaint = frame_.finish_and_check()) {
     round_.status = Status::wrong_data;
     round_.reason = *complaint;
     round_.samples.clear();
@@ -136,18 +136,18 @@ bool Timing::data_was_right() {
   return round_.status == Status::ok;
 }
 
-void Timing::verify(std::uint64_t min_frames) {
+void Sampler::verify(std::uint64_t min_frames) {
   const std::uint64_t steps =
       std::max({queued_steps_, divide_up(min_frames, spec_.batch), std::uint64_t{2} * spec_.in_flight + 1});
-  rig_.set_verifying(true);
+  frame_.set_verifying(true);
   run(steps);
   if (!workload_.cache().empty()) static_cast<void>(workload_.sample_copy(next_step()));
-  rig_.set_verifying(false);
+  frame_.set_verifying(false);
   round_.verified_frames = steps * spec_.batch;
   data_was_right();
 }
 
-void Timing::measure(const RoundOptions& options, Baselines& baselines) {
+void Sampler::measure(const RoundOptions& options, Baselines& baselines) {
   const double max_us = options.max_time * 1e6;
   const bool copies = !workload_.cache().empty();
   const auto budget = [&](double share) {
@@ -172,8 +172,8 @@ void Timing::measure(const RoundOptions& options, Baselines& baselines) {
   if (options.verify) verify(options.min_verified_frames);
   // Last, since a baseline leaves the surfaces with stale contents.
   if (round_.status == Status::ok && workload_.has_baselines()) {
-    sample_baseline("cuda_only_us", Sides::cuda_only, max_us * baseline_share, baselines);
-    sample_baseline("graphics_only_us", Sides::graphics_only, max_us * baseline_share, baselines);
+    sample_baseline("cuda_only_us", FrameMode::cuda_only, max_us * baseline_share, baselines);
+    sample_baseline("graphics_only_us", FrameMode::graphics_only, max_us * baseline_share, baselines);
   }
 }
 

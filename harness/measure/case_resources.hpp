@@ -59,15 +59,16 @@ using GraphicsPool = PrivatePool<GraphicsResource>;
 
 /// All that one case holds. A workload orders what it needs, and each order throws Error (unsupported) if the
 /// route cannot meet it. Pools stay empty until `allocate`, so a refused case has allocated nothing.
-class Stock {
+class CaseResources {
  public:
   /// `copies_through_host`: each shared surface also has a copy in host memory and one on CUDA's side.
-  Stock(Graphics& graphics, bool copies_through_host) : graphics_(graphics), staged_(copies_through_host) {}
+  CaseResources(Graphics& graphics, bool copies_through_host)
+      : graphics_(graphics), staged_(copies_through_host) {}
 
-  [[nodiscard]] SharedPool& shared(std::vector<SurfaceDesc> group, std::size_t groups);
-  [[nodiscard]] CudaPool& for_cuda(const SurfaceDesc& desc, std::size_t count);
-  [[nodiscard]] GraphicsPool& for_graphics(const SurfaceDesc& desc, std::size_t count);
-  void need(Pass pass, const SurfaceDesc& desc);
+  [[nodiscard]] SharedPool& reserve_shared(std::vector<SurfaceDesc> group, std::size_t groups);
+  [[nodiscard]] CudaPool& reserve_cuda(const SurfaceDesc& desc, std::size_t count);
+  [[nodiscard]] GraphicsPool& reserve_graphics(const SurfaceDesc& desc, std::size_t count);
+  void require_pass(Pass pass, const SurfaceDesc& desc);
   void note(const std::string& text);
 
   void allocate();

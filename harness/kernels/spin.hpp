@@ -5,14 +5,14 @@
 namespace interopbench::harness {
 
 /// Keeps the GPU waiting, and touches no memory, while the CPU enqueues work that is to run without gaps.
-struct PauseArguments {
-  static constexpr std::string_view kernel_name = "pause_queue";
+struct SpinArguments {
+  static constexpr std::string_view kernel_name = "spin";
   long long cycles;
 };
 
-INTEROPBENCH_HD void run([[maybe_unused]] const PauseArguments& pause, Thread /*thread*/) {
+INTEROPBENCH_HD void run([[maybe_unused]] const SpinArguments& spin, Thread /*thread*/) {
 #ifdef __CUDA_ARCH__
-  for (const long long start = clock64(); clock64() - start < pause.cycles;) {
+  for (const long long start = clock64(); clock64() - start < spin.cycles;) {
   }
 #endif
 }

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <optional>
 
-#include "measure/launcher.hpp"
-#include "measure/stock.hpp"
+#include "measure/case_resources.hpp"
+#include "measure/workload_kernels.hpp"
 
 namespace interopbench::harness {
 
@@ -15,7 +15,7 @@ using Clock = std::chrono::steady_clock;
 }
 
 /// Which sides of a frame run. The baselines run one side on the very same surfaces, with no hand-off.
-enum class Sides : std::uint8_t { both, cuda_only, graphics_only };
+enum class FrameMode : std::uint8_t { both, cuda_only, graphics_only };
 
 /// Host time spent inside the calls that the result reports apart.
 struct CallTimes {
@@ -31,16 +31,16 @@ struct CallTimes {
 
 /// What a workload's frame is written against. It decides when to flush and how much to check, so that every
 /// workload on every API keeps the same rules.
-class Rig {
+class FrameContext {
  public:
-  Rig(Graphics& graphics, Launcher& launcher, bool copies_through_host);
-  Rig(const Rig&) = delete;
-  Rig& operator=(const Rig&) = delete;
-  ~Rig();
+  FrameContext(Graphics& graphics, WorkloadKernels& kernels, bool copies_through_host);
+  FrameContext(const FrameContext&) = delete;
+  FrameContext& operator=(const FrameContext&) = delete;
+  ~FrameContext();
 
-  [[nodiscard]] Stock& stock() noexcept { return stock_; }
+  [[nodiscard]] CaseResources& resources() noexcept { return resources_; }
   [[nodiscard]] Graphics& graphics() noexcept { return graphics_; }
-  [[nodiscard]] Launcher& cuda() noexcept { return launcher_; }
+  [[nodiscard]] WorkloadKernels& kernels() noexcept { return kernels_; }
   [[nodiscard]] Compute& compute() noexcept { return graphics_.device().compute(); }
   [[nodiscard]] CallTimes& call_times() noexcept { return call_times_; }
   /// True in the untimed run that checks every texel.
@@ -49,19 +49,19 @@ class Rig {
   /// CUDA's turn: calls `body(lease)`.
   template <class Body>
   void with_cuda(Surfaces surfaces, Body&& body) {
-    if (sides_ == Sides::graphics_only) return;
+    if (mode_ == FrameMode::graphics_only) return;
     Lease lease = begin_cuda(surfaces);
-    body(sides_ == Sides::both ? lease : held_lease_);
+    body(mode_ == FrameMode::both ? lease : held_lease_);
     end_cuda(lease);
   }
 
   /// Graphics' turn.
   template <class Body>
   void with_graphics(Surfaces surfaces, Work work, Body&& body) {
-    if (sides_ == Sides::cuda_only) return;
+    if (mode_ == FrameMode::cuda_only) return;
     unflushed_ = true;
     cuda_was_last_ = false;
-    Use use = sides_ == Sides::both ? graphics_.device().use(surfaces, work) : Use{};
+    Use use = mode_ == FrameMode::both ? graphics_.device().use(surfaces, work) : Use{};
     body();
     use.end();
   }
@@ -83,10 +83,11 @@ class Rig {
   void wait_for_consumer();
 
   void set_verifying(bool verifying) noexcept { verifying_ = verifying; }
-  /// A baseline's checks read stale data, so the tallies are dropped when it ends: settle before it.
-  void set_sides(Sides sides);
+  /// A baseline's checks read stale data, so the tallies are dropped when it ends: finish_and_check before
+  /// it.
+  void set_mode(FrameMode sides);
   /// Finishes, and says what the checks since the last call found wrong, if anything.
-  [[nodiscard]] std::optional<std::string> settle();
+  [[nodiscard]] std::optional<std::string> finish_and_check();
 
  private:
   Lease begin_cuda(Surfaces surfaces);
@@ -94,12 +95,12 @@ class Rig {
   void run_check(GraphicsResource& source, PassConstants constants);
 
   Graphics& graphics_;
-  Launcher& launcher_;
+  WorkloadKernels& kernels_;
   const bool shares_queue_;
-  Stock stock_;
+  CaseResources resources_;
   Lease held_lease_;
   Use held_use_;
-  Sides sides_ = Sides::both;
+  FrameMode mode_ = FrameMode::both;
   CallTimes call_times_;
   std::uint32_t graphics_checks_ = 0;
   bool verifying_ = false;

@@ -1,4 +1,4 @@
-#include "measure/stock.hpp"
+#include "measure/case_resources.hpp"
 
 #include <fmt/core.h>
 
@@ -45,13 +45,13 @@ void SharedPool::create(std::size_t index, const SurfaceDesc& desc) {
   pointers_[index] = entry.surface.get();
 }
 
-double Stock::footprint(const SurfaceDesc& desc, std::size_t count) const {
+double CaseResources::footprint(const SurfaceDesc& desc, std::size_t count) const {
   // A GPU gives even a tiny shared allocation a large page of its own.
   const std::uint64_t least = graphics_.device().compute().kind() == ComputeKind::cpu ? 1U << 16 : 1U << 21;
   return static_cast<double>(std::max(desc.bytes(), least)) * static_cast<double>(count);
 }
 
-SharedPool& Stock::shared(std::vector<SurfaceDesc> group, std::size_t groups) {
+SharedPool& CaseResources::reserve_shared(std::vector<SurfaceDesc> group, std::size_t groups) {
   for (const SurfaceDesc& desc : group) {
     refuse_if(graphics_.device().why_not(desc));
     device_bytes_ += footprint(desc, groups) * (staged_ ? 2 : 1);
@@ -61,14 +61,14 @@ SharedPool& Stock::shared(std::vector<SurfaceDesc> group, std::size_t groups) {
   return shared_.emplace_back(graphics_, std::move(group), groups);
 }
 
-CudaPool& Stock::for_cuda(const SurfaceDesc& desc, std::size_t count) {
+CudaPool& CaseResources::reserve_cuda(const SurfaceDesc& desc, std::size_t count) {
   refuse_if(why_invalid(desc));
   device_bytes_ += footprint(desc, count);
   if (graphics_.device().compute().kind() == ComputeKind::vulkan_queue) objects_ += count;
   return cuda_.emplace_back(CudaPool{desc, count});
 }
 
-GraphicsPool& Stock::for_graphics(const SurfaceDesc& desc, std::size_t count) {
+GraphicsPool& CaseResources::reserve_graphics(const SurfaceDesc& desc, std::size_t count) {
   if (count > 0) {
     refuse_if(why_invalid(desc));
     refuse_if(graphics_.why_not(desc));
@@ -78,17 +78,17 @@ GraphicsPool& Stock::for_graphics(const SurfaceDesc& desc, std::size_t count) {
   return private_.emplace_back(GraphicsPool{desc, count});
 }
 
-void Stock::need(Pass pass, const SurfaceDesc& desc) {
+void CaseResources::require_pass(Pass pass, const SurfaceDesc& desc) {
   const PassSupport support = graphics_.support(pass, desc);
   refuse_if(support.refusal);
   if (!support.equivalent.empty()) note(support.equivalent);
 }
 
-void Stock::note(const std::string& text) {
+void CaseResources::note(const std::string& text) {
   if (std::find(notes_.begin(), notes_.end(), text) == notes_.end()) notes_.push_back(text);
 }
 
-void Stock::allocate() {
+void CaseResources::allocate() {
   Compute& compute = graphics_.device().compute();
   if (compute.kind() == ComputeKind::cpu) {
     require_room(device_bytes_ + host_bytes_, free_host_bytes(), "host");
@@ -96,10 +96,10 @@ void Stock::allocate() {
     require_room(device_bytes_, compute.free_bytes(), "GPU");
     require_room(host_bytes_, free_host_bytes(), "host");
   }
-  if (objects_ > graphics_.most_objects()) {
+  if (objects_ > graphics_.max_objects()) {
     refuse(fmt::format(
         "the case needs {} allocations and the driver allows {}: use a smaller count, batch or ring",
-        objects_, graphics_.most_objects()));
+        objects_, graphics_.max_objects()));
   }
   for (SharedPool& pool : shared_) pool.allocate();
   for (CudaPool& pool : cuda_) {
@@ -110,7 +110,7 @@ void Stock::allocate() {
   }
 }
 
-std::vector<SharedSurface*> Stock::all_surfaces() const {
+std::vector<SharedSurface*> CaseResources::all_surfaces() const {
   std::vector<SharedSurface*> surfaces;
   for (const SharedPool& pool : shared_)
     surfaces.insert(surfaces.end(), pool.all().begin(), pool.all().end());

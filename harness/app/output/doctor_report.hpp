@@ -22,11 +22,11 @@ struct RouteCheck {
   std::string route;
   Status status = Status::ok;
   std::string reason;
-  std::optional<Finding> finding;
+  std::optional<Diagnosis> finding;
 };
 
 /// What `doctor` found.
-struct Checkup {
+struct DoctorReport {
   bool cuda_interop_works = false;
   Environment environment;
   std::vector<ListedDevice> devices;
@@ -34,7 +34,7 @@ struct Checkup {
   std::vector<RouteCheck> routes;
 };
 
-[[nodiscard]] std::string checkup_text(const Checkup& checkup);
-[[nodiscard]] std::string checkup_json(const Checkup& checkup);
+[[nodiscard]] std::string doctor_text(const DoctorReport& report);
+[[nodiscard]] std::string doctor_json(const DoctorReport& report);
 
 }  // namespace interopbench::harness

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "app/output/checkup.hpp"
+#include "app/output/doctor_report.hpp"
 #include "app/output/groups.hpp"
 #include "app/output/layout.hpp"
 #include "app/text.hpp"
@@ -8,9 +8,9 @@
 namespace interopbench::harness {
 namespace {
 
-std::string device_list(const Checkup& checkup) {
+std::string device_list(const DoctorReport& report) {
   std::vector<Row> rows{{"API", "device", "is", "version"}};
-  for (const ListedDevice& device : checkup.devices) {
+  for (const ListedDevice& device : report.devices) {
     const std::string kind = device.kind == "gpu" ? "another GPU" : device.kind;
     rows.push_back({device.api, device.name,
                     device.cuda_device ? fmt::format("CUDA device {}", *device.cuda_device) : kind,
@@ -18,17 +18,17 @@ std::string device_list(const Checkup& checkup) {
                         ? device.version
                         : fmt::format("{}, driver {}", device.version, device.driver)});
   }
-  std::string text = checkup.devices.empty() ? "" : table(rows, rows.front().size());
-  for (const auto& [api, reason] : checkup.no_devices)
+  std::string text = report.devices.empty() ? "" : table(rows, rows.front().size());
+  for (const auto& [api, reason] : report.no_devices)
     text += paragraph(fmt::format("{}: none. {}", api, reason), 2);
   return text;
 }
 
-std::string route_list(const Checkup& checkup) {
-  const bool on_cpu = checkup.environment.compute == "cpu";
+std::string route_list(const DoctorReport& report) {
+  const bool on_cpu = report.environment.compute == "cpu";
   Groups<std::string> by_reason;
   std::string text;
-  for (const RouteCheck& check : checkup.routes) {
+  for (const RouteCheck& check : report.routes) {
     const bool ok = check.status == Status::ok;
     text += fmt::format("  {:<18}{}{}\n", check.route, name(check.status),
                         ok && on_cpu ? ", with the CPU for CUDA" : "");
@@ -41,14 +41,14 @@ std::string route_list(const Checkup& checkup) {
 
 }  // namespace
 
-std::string checkup_text(const Checkup& checkup) {
-  const Environment& environment = checkup.environment;
+std::string doctor_text(const DoctorReport& report) {
+  const Environment& environment = report.environment;
   std::string text = fmt::format("System\n{}{}\nDevices\n{}\nRoutes\n{}", paragraph(environment.os, 2),
-                                 paragraph(environment.cpu, 2), device_list(checkup), route_list(checkup));
+                                 paragraph(environment.cpu, 2), device_list(report), route_list(report));
   for (const std::string& warning : environment.warnings) text += set_off("Warning: " + warning);
   if (environment.compute == "stand-in") return text + "\nCUDA is a stand-in, for testing.\n";
   return text +
-         (checkup.cuda_interop_works ? "\nCUDA interop works here.\n" : "\nNo CUDA route works here.\n");
+         (report.cuda_interop_works ? "\nCUDA interop works here.\n" : "\nNo CUDA route works here.\n");
 }
 
 }  // namespace interopbench::harness

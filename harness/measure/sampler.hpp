@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "measure/bench.hpp"
+#include "measure/case_runner.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {
@@ -11,11 +11,11 @@ namespace interopbench::harness {
 /// Baselines that were measured already, by metric and case, whatever the route.
 using Baselines = Samples;
 
-/// The one timing loop. It runs a prepared workload and fills in `round`; wrong data ends it at once.
-class Timing {
+/// The one sampler loop. It runs a prepared workload and fills in `round`; wrong data ends it at once.
+class Sampler {
  public:
-  Timing(Rig& rig, Workload& workload, const Case& spec, Round& round)
-      : rig_(rig), workload_(workload), spec_(spec), round_(round) {}
+  Sampler(FrameContext& frame, Workload& workload, const Case& spec, Round& round)
+      : frame_(frame), workload_(workload), spec_(spec), round_(round) {}
 
   void measure(const RoundOptions& options, Baselines& baselines);
   /// Checks every texel of at least that many queued frames.
@@ -34,12 +34,12 @@ class Timing {
   bool sample(std::vector<double>& samples, Budget budget, Take take);
   std::vector<double> sample_queued(Budget budget, double sample_us);
   void sample_latency(Budget budget);
-  void sample_baseline(const char* metric, Sides sides, double budget_us, Baselines& baselines);
+  void sample_baseline(const char* metric, FrameMode sides, double budget_us, Baselines& baselines);
   void enqueue(std::uint64_t steps);
-  Step next_step();
+  Batch next_step();
   bool data_was_right();
 
-  Rig& rig_;
+  FrameContext& frame_;
   Workload& workload_;
   const Case& spec_;
   Round& round_;

@@ -1,4 +1,4 @@
-#include "app/output/checkup.hpp"
+#include "app/output/doctor_report.hpp"
 #include "app/result/environment_fields.hpp"
 
 namespace interopbench::harness {
@@ -14,7 +14,7 @@ void fields(Json& json, ListedDevice& device) {
 }
 
 template <class Json>
-void fields(Json& json, Finding& finding) {
+void fields(Json& json, Diagnosis& finding) {
   json.field("code", finding.code);
   json.field("cause", finding.cause);
   json.field("remedy", finding.remedy);
@@ -29,14 +29,14 @@ void fields(Json& json, RouteCheck& check) {
 }
 
 template <class Json>
-void fields(Json& json, Checkup& checkup) {
-  json.field("cuda_interop_works", checkup.cuda_interop_works);
-  json.field("environment", checkup.environment);
-  json.field("devices", checkup.devices);
-  json.field("no_devices", checkup.no_devices);
-  json.field("routes", checkup.routes);
+void fields(Json& json, DoctorReport& report) {
+  json.field("cuda_interop_works", report.cuda_interop_works);
+  json.field("environment", report.environment);
+  json.field("devices", report.devices);
+  json.field("no_devices", report.no_devices);
+  json.field("routes", report.routes);
 }
 
-std::string checkup_json(const Checkup& checkup) { return JsonWriter::text(checkup, 2) + "\n"; }
+std::string doctor_json(const DoctorReport& report) { return JsonWriter::text(report, 2) + "\n"; }
 
 }  // namespace interopbench::harness

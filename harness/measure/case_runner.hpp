@@ -20,14 +20,14 @@ struct RoundOptions {
 /// Runs cases on one backend. It keeps the last route open and shares baselines between cases, so make one
 /// for each round. No call throws: what goes wrong comes back as a status. After `error` the process may
 /// have lost its CUDA context and should be replaced.
-class Bench {
+class CaseRunner {
  public:
   /// With no `cuda` device the staged routes run on the CPU and the others are `unavailable`.
-  Bench(Backend& backend, std::optional<CudaDevice> cuda, bool validate = false);
-  ~Bench();
+  CaseRunner(Backend& backend, std::optional<CudaDevice> cuda, bool validate = false);
+  ~CaseRunner();
 
   [[nodiscard]] Round run(const Case& spec, const RoundOptions& options);
-  /// The check of every texel alone, with no timing.
+  /// The check of every texel alone, with no sampler.
   [[nodiscard]] Round verify(const Case& spec, std::uint64_t min_frames = 0);
   [[nodiscard]] FormatProbe probe(std::string_view route, Resource resource, Format format);
   /// The adapter of the route opened last.

@@ -16,16 +16,16 @@ struct CudaExpectation {
 };
 
 /// The workloads' kernels on one Compute. Launches may overlap unless `barrier` stands between them.
-class Launcher {
+class WorkloadKernels {
  public:
-  explicit Launcher(Compute& compute);
+  explicit WorkloadKernels(Compute& compute);
 
   /// What follows sees all that came before.
   void barrier() noexcept { order_ = Order::after_previous; }
 
   /// For a baseline, whose data is stale: checks read as usual, but counting each wrong texel would slow
   /// them.
-  void set_lenient(bool lenient) noexcept { lenient_ = lenient; }
+  void ignore_mismatches(bool ignoring) noexcept { ignoring_mismatches_ = ignoring; }
 
   /// `mask` limits the bits of each code.
   void fill(const View& to, Format format, std::uint32_t seed, std::uint32_t mask = ~0U);
@@ -34,12 +34,12 @@ class Launcher {
   void filter(const View& to, const View& from, Format format, bool blur);
   void fetch_volume(const View& to, unsigned long long texture, Format format);
   /// About 200 microseconds.
-  void pause();
+  void spin();
   void copy(Copier copier, const View& to, const View& from);
   void pack(const View& to, Format format, const View& from);
 
   /// What the checks found since the last call; they have finished.
-  [[nodiscard]] Tally take_tally();
+  [[nodiscard]] CheckCounters take_counters();
   [[nodiscard]] std::uint32_t checks_launched() const noexcept { return checks_launched_; }
   [[nodiscard]] bool wide_access_works() const noexcept { return copies_.wide_access_works(); }
 
@@ -54,13 +54,13 @@ class Launcher {
   Kernel<CheckArguments> check_;
   Kernel<FilterArguments> filter_;
   Kernel<FetchArguments> fetch_;
-  Kernel<PauseArguments> pause_;
-  std::unique_ptr<Storage> tally_;
-  std::unique_ptr<Storage> host_tally_;
-  std::unique_ptr<Storage> zero_tally_;
+  Kernel<SpinArguments> spin_;
+  std::unique_ptr<Storage> counters_;
+  std::unique_ptr<Storage> host_counters_;
+  std::unique_ptr<Storage> zero_counters_;
   std::uint32_t checks_launched_ = 0;
   Order order_ = Order::after_previous;
-  bool lenient_ = false;
+  bool ignoring_mismatches_ = false;
 };
 
 }  // namespace interopbench::harness
