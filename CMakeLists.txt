@@ -7,6 +7,7 @@ option(INTEROPBENCH_GL "Build the OpenGL backend" ON)
 option(INTEROPBENCH_VULKAN "Build the Vulkan backend" ON)
 option(INTEROPBENCH_PROGRAMS "Build the measuring programs, not only the libraries" ${PROJECT_IS_TOP_LEVEL})
 option(INTEROPBENCH_TESTS "Build the tests and benchmarks" OFF)
+option(INTEROPBENCH_UNITY "Compile the files of each folder together, which is much faster" ON)
 option(INTEROPBENCH_WERROR "Treat warnings as errors" OFF)
 option(INTEROPBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

@@ -1,3 +1,8 @@
+set(INTEROPBENCH_CUDA_VARIANT "")
+if(NOT INTEROPBENCH_HAS_CUDA)
+  set(INTEROPBENCH_CUDA_VARIANT _absent)
+endif()
+
 if(INTEROPBENCH_PROGRAMS)
   add_subdirectory(glsl)
   add_subdirectory(window)

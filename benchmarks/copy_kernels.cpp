@@ -1,7 +1,7 @@
 // The copy and pack kernels against a device-to-device copy of as many bytes, on CUDA's own arrays. A figure
 // is printed only after every texel of its result has been checked.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <functional>

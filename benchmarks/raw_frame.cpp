@@ -1,12 +1,12 @@
 #include "raw_frame.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "catalog/workloads.hpp"
 #include "gl/passes/backend.hpp"
 #include "kernels/fill.hpp"
+#include "measure/case_context.hpp"
 #include "measure/case_runner.hpp"
-#include "measure/catalog.hpp"
-#include "measure/frame_context.hpp"
 #include "measure/statistics.hpp"
 #include "vulkan/passes/backend.hpp"
 
@@ -70,8 +70,7 @@ void compare(const CudaDevice& cuda, harness::Backend& backend, std::string_view
   for (int round = 0; round < 5; ++round) {
     raw.push_back(harness::median(raw_round(cuda)));
     const harness::Round result =
-        harness::CaseRunner(backend, cuda)
-            .run(default_case(*harness::find_workload("produce"), "surface", route), {});
+        harness::CaseRunner(backend, cuda).run(harness::default_case("produce", "surface", route), {});
     if (result.status != harness::Status::ok) throw Error(ErrorKind::failed, result.reason);
     ours.push_back(harness::median(result.samples.at("frame_us")));
   }

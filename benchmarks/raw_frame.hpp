@@ -8,10 +8,10 @@
 #include <functional>
 #include <vector>
 
+#include "graphics/pass_constants.hpp"
 #include "interopbench/cuda_device.hpp"
 #include "interopbench/route/cuda_check.hpp"
 #include "kernels/check.hpp"
-#include "measure/pass_constants.hpp"
 
 namespace interopbench::raw {
 

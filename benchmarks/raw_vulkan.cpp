@@ -163,12 +163,12 @@ std::vector<double> vulkan_timeline_round(const CudaDevice& cuda) {
   });
 
   const VkDescriptorImageInfo image{sampler.get(), view.get(), VK_IMAGE_LAYOUT_GENERAL};
-  const VkDescriptorBufferInfo counters{counters.buffer(), 0, VK_WHOLE_SIZE};
+  const VkDescriptorBufferInfo counted{counters.buffer(), 0, VK_WHOLE_SIZE};
   const std::array<VkWriteDescriptorSet, 2> writes{
       {{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, glsl::texture_binding, 0, 1,
         VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, &image},
        {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, glsl::counters_binding, 0, 1,
-        VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, nullptr, &counters}}};
+        VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, nullptr, &counted}}};
   harness::PassConstants constants = harness::pass_constants(frame_desc, {}, 0);
   Filler filler;
 

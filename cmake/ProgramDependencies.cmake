@@ -6,6 +6,10 @@ endif()
 
 if(MINGW AND CMAKE_CROSSCOMPILING)
   include("${CMAKE_CURRENT_LIST_DIR}/MingwDependencies.cmake")
+endif()
+# Its CMake target has changed its name between versions.
+find_path(INTEROPBENCH_UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+if(MINGW AND CMAKE_CROSSCOMPILING)
   return()
 endif()
 

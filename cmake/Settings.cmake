@@ -23,7 +23,9 @@ else()
   add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endif()
 
+set(INTEROPBENCH_OS posix)
 if(WIN32)
+  set(INTEROPBENCH_OS win32)
   add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
 endif()
 
@@ -32,10 +34,29 @@ if(INTEROPBENCH_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# interopbench_unite(TARGET...) compiles the C++ files of each folder as one, so that headers are read once a folder.
+# Names that are local to a file must therefore differ within a folder.
+function(interopbench_unite)
+  foreach(target IN LISTS ARGN)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${INTEROPBENCH_UNITY} UNITY_BUILD_MODE GROUP
+      UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    get_target_property(sources ${target} SOURCES)
+    # The macros of the system's headers must not reach the other files.
+    list(FILTER sources EXCLUDE REGEX "posix|win32")
+    foreach(source IN LISTS sources)
+      get_filename_component(folder "${source}" ABSOLUTE)
+      get_filename_component(folder "${folder}" DIRECTORY)
+      get_filename_component(folder "${folder}" NAME)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+    endforeach()
+  endforeach()
+endfunction()
+
 # interopbench_add_library(NAME SOURCE...) makes interopbench::NAME, one of the libraries that users link.
 function(interopbench_add_library name)
   set(target interopbench_${name})
   add_library(${target} STATIC ${ARGN})
+  interopbench_unite(${target})
   add_library(interopbench::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(${target} PUBLIC cxx_std_20)

@@ -7,7 +7,7 @@ interopbench_add_library(core
   src/device.cpp
   src/format.cpp
   src/lease.cpp
-  src/platform_$<IF:$<PLATFORM_ID:Windows>,win32,posix>.cpp
+  src/platform_${INTEROPBENCH_OS}.cpp
   src/staged.cpp
   src/surface_desc.cpp
   src/view.cpp)
@@ -26,3 +26,4 @@ if(INTEROPBENCH_HAS_CUDA)
 else()
   target_sources(interopbench_core PRIVATE src/cuda/absent.cpp)
 endif()
+interopbench_unite(interopbench_core)

@@ -1,18 +1,41 @@
+# vcpkg's fmt is static already.
+get_target_property(fmt_type fmt::fmt TYPE)
+if(fmt_type STREQUAL STATIC_LIBRARY)
+  add_library(interopbench_fmt ALIAS fmt::fmt)
+else()
+  add_library(interopbench_fmt STATIC support/fmt.cpp)
+  target_include_directories(interopbench_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+endif()
+
+add_library(interopbench_support STATIC
+  support/platform_${INTEROPBENCH_OS}.cpp
+  support/terminal.cpp
+  support/text.cpp
+  support/text_file.cpp)
+target_include_directories(interopbench_support PUBLIC .)
+target_include_directories(interopbench_support SYSTEM PRIVATE "${INTEROPBENCH_UTFCPP_INCLUDE}")
+target_link_libraries(interopbench_support PUBLIC interopbench_fmt ${CMAKE_DL_LIBS})
+
 add_library(interopbench_measure STATIC
+  catalog/axes.cpp
+  catalog/case.cpp
+  catalog/plan.cpp
+  catalog/suites.cpp
+  catalog/values.cpp
+  catalog/workloads.cpp
+  graphics/backend.cpp
+  graphics/pass_constants.cpp
   kernels/all.cpp
   kernels/pattern.cpp
-  measure/backend.cpp
-  measure/case_runner.cpp
-  measure/case.cpp
-  measure/catalog.cpp
-  measure/workload_kernels.cpp
-  measure/pass_constants.cpp
-  measure/frame_context.cpp
-  measure/statistics.cpp
   measure/case_resources.cpp
-  measure/suites.cpp
+  measure/case_runner.cpp
+  measure/format_probe.cpp
+  measure/frame_context.cpp
   measure/sampler.cpp
+  measure/statistics.cpp
+  measure/verifier.cpp
   measure/workload.cpp
+  measure/workload_kernels.cpp
   workloads/consume.cpp
   workloads/copy.cpp
   workloads/depth.cpp
@@ -25,8 +48,8 @@ add_library(interopbench_measure STATIC
   workloads/slices.cpp
   workloads/tiles.cpp
   workloads/video.cpp)
-target_include_directories(interopbench_measure PUBLIC .)
-target_link_libraries(interopbench_measure PUBLIC interopbench::core fmt::fmt-header-only)
+target_link_libraries(interopbench_measure PUBLIC interopbench::core interopbench_support)
 interopbench_add_kernels(interopbench_measure workload_kernels kernels/all.cu)
+interopbench_unite(interopbench_support interopbench_measure)
 
 add_subdirectory(app)

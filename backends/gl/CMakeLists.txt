@@ -5,7 +5,7 @@ interopbench_add_library(gl
   interop/api.cpp
   interop/formats.cpp
   interop/resource.cpp
-  interop/$<IF:$<BOOL:${INTEROPBENCH_HAS_CUDA}>,register,register_absent>.cpp
+  interop/register${INTEROPBENCH_CUDA_VARIANT}.cpp
   interop/staged.cpp)
 target_include_directories(interopbench_gl ${private_includes})
 target_link_libraries(interopbench_gl PUBLIC interopbench::core)
@@ -51,7 +51,8 @@ target_link_libraries(interopbench_gl_passes PUBLIC interopbench::gl interopbenc
 if(INTEROPBENCH_VULKAN)
   target_link_libraries(interopbench_gl_passes PUBLIC interopbench::gl_external interopbench_volk)
 endif()
+interopbench_unite(interopbench_gl_passes)
 
 add_executable(interopbench-gl main.cpp)
-target_link_libraries(interopbench-gl PRIVATE interopbench_gl_passes)
+target_link_libraries(interopbench-gl PRIVATE interopbench_app interopbench_gl_passes)
 install(TARGETS interopbench-gl)

@@ -10,6 +10,7 @@ foreach(entry common.glsl ${shaders})
   string(MAKE_C_IDENTIFIER ${file} name)
   interopbench_embed(interopbench_glsl ${name} "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
 endforeach()
+interopbench_unite(interopbench_glsl)
 
 if(NOT INTEROPBENCH_VULKAN)
   return()

@@ -68,7 +68,7 @@ bool is_right(uvec3 at) {
 }
 #endif
 
-uvec3 touched_texel(uint index) {
+uvec3 spot_texel(uint index) {
   if (index == 0u) return SIZE - 1u;
   if (index == 1u) return uvec3(0u);
   uint word = pattern_word(SEED, uvec3(index, 0u, 0u));
@@ -79,5 +79,5 @@ void main() {
   uvec3 thread = gl_GlobalInvocationID;
   if (thread == uvec3(0u)) atomicAdd(checks, 1u);
   if (any(greaterThanEqual(thread, EVERY_TEXEL ? SIZE : uvec3(4u, 1u, 1u)))) return;
-  if (!is_right(EVERY_TEXEL ? SIZE - 1u - thread : touched_texel(thread.x))) atomicAdd(wrong_texels, 1u);
+  if (!is_right(EVERY_TEXEL ? SIZE - 1u - thread : spot_texel(thread.x))) atomicAdd(wrong_texels, 1u);
 }

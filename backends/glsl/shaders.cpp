@@ -1,6 +1,6 @@
 #include "glsl/shaders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -36,7 +36,8 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
     case Pass::draw_planes: return {fullscreen, {File::draw_frag, 1}};
     case Pass::draw_texel_buffer: return {fullscreen, {File::draw_frag, 2, integer}};
     case Pass::draw_points: return {{File::points_vert, 0, integer}, {File::draw_frag, 3, integer}};
-    default: return {fullscreen, {File::draw_frag, 0, integer}};
+    case Pass::draw_texture: return {fullscreen, {File::draw_frag, 0, integer}};
+    default: throw Error(ErrorKind::misuse, "that pass has no shader");
   }
 }
 

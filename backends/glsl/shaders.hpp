@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "measure/graphics.hpp"
+#include "graphics/graphics.hpp"
 
 /// The shaders that the OpenGL and Vulkan backends share.
 namespace interopbench::glsl {

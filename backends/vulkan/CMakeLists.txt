@@ -2,7 +2,7 @@ find_path(INTEROPBENCH_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS ENV VULKAN_SDK 
 
 interopbench_add_library(vulkan
   interop/errors.cpp
-  interop/export_$<IF:$<PLATFORM_ID:Windows>,win32,posix>.cpp
+  interop/export_${INTEROPBENCH_OS}.cpp
   interop/external.cpp
   interop/formats.cpp
   interop/gpu.cpp
@@ -40,7 +40,8 @@ add_library(interopbench_vulkan_passes STATIC
   passes/session.cpp
   passes/swapchain.cpp)
 target_link_libraries(interopbench_vulkan_passes PUBLIC interopbench::vulkan interopbench_volk interopbench_glsl interopbench_window)
+interopbench_unite(interopbench_vulkan_passes)
 
 add_executable(interopbench-vulkan main.cpp)
-target_link_libraries(interopbench-vulkan PRIVATE interopbench_vulkan_passes)
+target_link_libraries(interopbench-vulkan PRIVATE interopbench_app interopbench_vulkan_passes)
 install(TARGETS interopbench-vulkan)

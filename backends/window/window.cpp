@@ -1,9 +1,9 @@
 #include "window/window.hpp"
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "app/platform/platform.hpp"
+#include "support/platform.hpp"
 
 // GLFW declares this one only after Vulkan's header, which a build without Vulkan lacks.
 extern "C" int glfwCreateWindowSurface(void* instance, GLFWwindow* window, const void* allocator,

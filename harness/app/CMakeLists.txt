@@ -10,39 +10,38 @@ add_library(interopbench_app STATIC
   commands/doctor.cpp
   commands/formats.cpp
   commands/list.cpp
+  commands/resume.cpp
   commands/run.cpp
-  input/axes.cpp
   input/command_line.cpp
   input/help.cpp
   input/plan_file.cpp
   input/selection.cpp
-  input/text_file.cpp
-  input/values.cpp
   machine/diagnosis.cpp
   machine/environment.cpp
   machine/nvml.cpp
   output/doctor_json.cpp
   output/doctor_text.cpp
   output/format_table.cpp
-  output/layout.cpp
   output/progress.cpp
   output/summary.cpp
-  platform/$<IF:$<PLATFORM_ID:Windows>,win32,posix>.cpp
   program.cpp
+  result/ranking.cpp
   result/result.cpp
   result/result_file.cpp
   result/result_json.cpp
-  text.cpp
   workers/protocol.cpp
   workers/schedule.cpp
   workers/supervisor.cpp
   workers/worker.cpp
   workers/worker_process.cpp
   "${version_source}")
+interopbench_unite(interopbench_app)
+# A new commit must not rebuild its neighbours.
+set_source_files_properties("${version_source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(interopbench_app interopbench_version)
 target_link_libraries(interopbench_app
   PUBLIC interopbench_measure
-  PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11 ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 # Nothing here is timed, and full optimisation only makes it slow to compile.
 target_compile_options(interopbench_app PRIVATE
   $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<NOT:$<CONFIG:Debug>>>:-O1>)

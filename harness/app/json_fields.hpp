@@ -7,9 +7,9 @@
 #include <stdexcept>
 #include <type_traits>
 
-#include "app/input/values.hpp"
-#include "measure/backend.hpp"
-#include "measure/case.hpp"
+#include "catalog/axes.hpp"
+#include "catalog/values.hpp"
+#include "graphics/backend.hpp"
 #include "measure/outcome.hpp"
 
 /// Structs to and from JSON. Each lists its fields once, in an overload of `fields`, for both directions.
@@ -68,7 +68,7 @@ class JsonWriter {
   }
 
   template <class T>
-  void field(const char* key, const T& value) {
+  void field(const char* key, const T& value, bool /*required*/ = true) {
     object_[key] = write(value);
   }
 
@@ -135,8 +135,8 @@ class JsonReader {
   }
 
   template <class T>
-  void field(const char* key, T& value) {
-    if (!object_.contains(key)) throw FieldError(std::string("/") + key + " is missing");
+  void field(const char* key, T& value, bool required = true) {
+    if (required && !object_.contains(key)) throw FieldError(std::string("/") + key + " is missing");
     optional(key, value);
   }
 
@@ -167,20 +167,13 @@ class JsonReader {
 
 template <class Json>
 void fields(Json& json, Case& spec) {
-  json.field("workload", spec.workload);
-  json.field("method", spec.method);
-  json.field("route", spec.route);
-  json.field("resource", spec.resource);
-  json.field("format", spec.format);
-  json.field("size", spec.size);
-  json.field("count", spec.count);
-  json.field("in_flight", spec.in_flight);
-  json.field("batch", spec.batch);
-  json.field("access", spec.access);
-  json.field("direction", spec.direction);
-  json.field("region", spec.region);
-  json.field("levels", spec.levels);
-  json.field("window", spec.window);
+  for (const Axis& axis : axes()) {
+    const std::string key = axis.key();
+    const bool required = &axis < axes().data() + required_axes;
+    AxisValue value = axis.field.get(spec);
+    std::visit([&](auto& held) { json.field(key.c_str(), held, required); }, value);
+    if constexpr (std::is_same_v<Json, JsonReader>) axis.field.set(spec, value);
+  }
 }
 
 template <class Json>

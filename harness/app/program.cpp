@@ -2,8 +2,8 @@
 
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
-#include "app/output/layout.hpp"
 #include "app/workers/worker.hpp"
+#include "support/terminal.hpp"
 
 namespace interopbench::harness {
 namespace {

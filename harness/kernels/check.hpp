@@ -10,9 +10,9 @@ struct CheckCounters {
   std::uint32_t wrong_texels = 0;
 };
 
-inline constexpr std::uint32_t touched_texels = 4;
+inline constexpr std::uint32_t spot_texels = 4;
 
-/// Compares a view with the pattern: every texel, last first, or only `touched_texels` of them.
+/// Compares a view with the pattern: every texel, last first, or only `spot_texels` of them.
 struct CheckArguments {
   static constexpr std::string_view kernel_name = "check";
   View from;
@@ -33,7 +33,7 @@ INTEROPBENCH_HD void count(std::uint32_t& counter) {
 }
 
 /// The last texel, the first, and two that move with the seed.
-INTEROPBENCH_HD Thread touched_texel(Extent size, std::uint32_t seed, std::uint32_t index) {
+INTEROPBENCH_HD Thread spot_texel(Extent size, std::uint32_t seed, std::uint32_t index) {
   if (index == 0) return {size.width - 1, size.height - 1, size.depth - 1};
   if (index == 1) return {0, 0, 0};
   const std::uint32_t word = pattern_word(seed, index, 0, 0);
@@ -44,11 +44,11 @@ INTEROPBENCH_HD void run(const CheckArguments& check, Thread thread) {
   CheckCounters& counters = *reinterpret_cast<CheckCounters*>(check.counters);
   const Extent size = check.from.extent;
   if ((thread.x | thread.y | thread.z) == 0) count(counters.checks);
-  if (check.every_texel ? !contains(check.from, thread) : thread.x >= touched_texels || thread.y != 0) return;
+  if (check.every_texel ? !contains(check.from, thread) : thread.x >= spot_texels || thread.y != 0) return;
   // A reader that follows the writer's order trails it, and misses a missing barrier.
   const Thread at = check.every_texel ? Thread{size.width - 1 - thread.x, size.height - 1 - thread.y,
                                                size.depth - 1 - thread.z}
-                                      : touched_texel(size, check.seed, thread.x);
+                                      : spot_texel(size, check.seed, thread.x);
 
   const Chunk texel = load_texel(check.from, at.x, at.y, at.z);
   const std::uint32_t word = pattern_word(check.seed, at.x, at.y, at.z);

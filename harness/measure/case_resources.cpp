@@ -1,9 +1,10 @@
 #include "measure/case_resources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "catalog/routes.hpp"
 #include "interopbench/route/platform.hpp"
 
 namespace interopbench::harness {
@@ -47,16 +48,19 @@ void SharedPool::create(std::size_t index, const SurfaceDesc& desc) {
 
 double CaseResources::footprint(const SurfaceDesc& desc, std::size_t count) const {
   // A GPU gives even a tiny shared allocation a large page of its own.
-  const std::uint64_t least = graphics_.device().compute().kind() == ComputeKind::cpu ? 1U << 16 : 1U << 21;
-  return static_cast<double>(std::max(desc.bytes(), least)) * static_cast<double>(count);
+  const std::uint64_t min_bytes =
+      graphics_.device().compute().kind() == ComputeKind::cpu ? 1U << 16 : 1U << 21;
+  return static_cast<double>(std::max(desc.bytes(), min_bytes)) * static_cast<double>(count);
 }
 
 SharedPool& CaseResources::reserve_shared(std::vector<SurfaceDesc> group, std::size_t groups) {
+  // A staged surface also has a copy in host memory, and one on CUDA's side.
+  const bool staged = route_named(graphics_.device().route()).is_staged();
   for (const SurfaceDesc& desc : group) {
     refuse_if(graphics_.device().why_not(desc));
-    device_bytes_ += footprint(desc, groups) * (staged_ ? 2 : 1);
-    objects_ += groups * (staged_ ? 2 : 1);
-    host_bytes_ += staged_ ? footprint(desc, groups) * 2 : 0;
+    device_bytes_ += footprint(desc, groups) * (staged ? 2 : 1);
+    objects_ += groups * (staged ? 2 : 1);
+    host_bytes_ += staged ? footprint(desc, groups) * 2 : 0;
   }
   return shared_.emplace_back(graphics_, std::move(group), groups);
 }

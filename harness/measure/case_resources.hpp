@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "measure/graphics.hpp"
+#include "graphics/graphics.hpp"
 
 namespace interopbench::harness {
 
@@ -45,7 +45,7 @@ class SharedPool {
   std::vector<SharedSurface*> pointers_;
 };
 
-/// Like things that only one side sees.
+/// Memory or images of one description that are private to one side.
 template <class Item>
 struct PrivatePool {
   SurfaceDesc desc;
@@ -57,13 +57,11 @@ struct PrivatePool {
 using CudaPool = PrivatePool<Storage>;
 using GraphicsPool = PrivatePool<GraphicsResource>;
 
-/// All that one case holds. A workload orders what it needs, and each order throws Error (unsupported) if the
-/// route cannot meet it. Pools stay empty until `allocate`, so a refused case has allocated nothing.
+/// All that one case holds. A workload reserves what it needs, and each call throws Error (unsupported) if
+/// the route cannot meet it. Pools stay empty until `allocate`, so a refused case has allocated nothing.
 class CaseResources {
  public:
-  /// `copies_through_host`: each shared surface also has a copy in host memory and one on CUDA's side.
-  CaseResources(Graphics& graphics, bool copies_through_host)
-      : graphics_(graphics), staged_(copies_through_host) {}
+  explicit CaseResources(Graphics& graphics) : graphics_(graphics) {}
 
   [[nodiscard]] SharedPool& reserve_shared(std::vector<SurfaceDesc> group, std::size_t groups);
   [[nodiscard]] CudaPool& reserve_cuda(const SurfaceDesc& desc, std::size_t count);
@@ -80,7 +78,6 @@ class CaseResources {
   [[nodiscard]] double footprint(const SurfaceDesc& desc, std::size_t count) const;
 
   Graphics& graphics_;
-  bool staged_;
   double device_bytes_ = 0;
   double host_bytes_ = 0;
   std::uint64_t objects_ = 16;  ///< A few are the harness's own.

@@ -1,25 +1,20 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <string_view>
+#include <functional>
 
-#include "measure/backend.hpp"
-#include "measure/case.hpp"
+#include "catalog/case.hpp"
+#include "catalog/routes.hpp"
+#include "graphics/backend.hpp"
 #include "measure/outcome.hpp"
 
 namespace interopbench::harness {
 
-struct RoundOptions {
-  double min_time = 0.05;  ///< Seconds of sampling before a tight interval may end the round.
-  double max_time = 0.15;
-  bool verify = true;  ///< Add the untimed run that checks every texel; needed once per case.
-  std::uint64_t min_verified_frames = 0;
-};
+struct CaseContext;
+class Sampler;
+class WorkloadKernels;
 
-/// Runs cases on one backend. It keeps the last route open and shares baselines between cases, so make one
-/// for each round. No call throws: what goes wrong comes back as a status. After `error` the process may
-/// have lost its CUDA context and should be replaced.
+/// Runs cases on one backend, and keeps the last route open between them. No call throws: what goes wrong
+/// comes back as a status. After `error` the process may have lost its CUDA context and should be replaced.
 class CaseRunner {
  public:
   /// With no `cuda` device the staged routes run on the CPU and the others are `unavailable`.
@@ -27,15 +22,25 @@ class CaseRunner {
   ~CaseRunner();
 
   [[nodiscard]] Round run(const Case& spec, const RoundOptions& options);
-  /// The check of every texel alone, with no sampler.
+  /// The check of every texel alone, with no timing.
   [[nodiscard]] Round verify(const Case& spec, std::uint64_t min_frames = 0);
-  [[nodiscard]] FormatProbe probe(std::string_view route, Resource resource, Format format);
+  /// Sets the case up and calls `body`.
+  [[nodiscard]] Round attempt(const Case& spec, const std::function<void(CaseContext&, Sampler&)>& body);
   /// The adapter of the route opened last.
-  [[nodiscard]] std::optional<Adapter> adapter() const;
+  [[nodiscard]] std::optional<Adapter> adapter() const { return adapter_; }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  void open(const RouteInfo& route, bool window);
+  void close();
+
+  Backend& backend_;
+  std::optional<CudaDevice> cuda_;
+  bool validate_;
+  std::optional<Adapter> adapter_;
+  std::pair<std::string_view, bool> open_route_;
+  std::optional<Error> open_error_;
+  std::unique_ptr<Graphics> graphics_;
+  std::unique_ptr<WorkloadKernels> kernels_;
 };
 
 }  // namespace interopbench::harness

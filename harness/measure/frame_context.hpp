@@ -3,7 +3,7 @@
 #include <chrono>
 #include <optional>
 
-#include "measure/case_resources.hpp"
+#include "graphics/graphics.hpp"
 #include "measure/workload_kernels.hpp"
 
 namespace interopbench::harness {
@@ -14,8 +14,7 @@ using Clock = std::chrono::steady_clock;
   return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
 }
 
-/// Which sides of a frame run. The baselines run one side on the very same surfaces, with no hand-off.
-enum class FrameMode : std::uint8_t { both, cuda_only, graphics_only };
+enum class Side : std::uint8_t { cuda, graphics };
 
 /// Host time spent inside the calls that the result reports apart.
 struct CallTimes {
@@ -24,56 +23,36 @@ struct CallTimes {
   double register_us = 0;
 };
 
-/// The seed of one part of a surface whose first part has `seed`.
-[[nodiscard]] inline std::uint32_t part_seed(std::uint32_t seed, Part part) {
-  return slice_seed(seed, part.layer) + part.level * 0x632BE5ABU;
-}
-
-/// What a workload's frame is written against. It decides when to flush and how much to check, so that every
-/// workload on every API keeps the same rules.
+/// Opens and closes the two sides' scopes and decides when to flush, so that every workload on every API
+/// keeps the same rules.
 class FrameContext {
  public:
-  FrameContext(Graphics& graphics, WorkloadKernels& kernels, bool copies_through_host);
+  FrameContext(Graphics& graphics, WorkloadKernels& kernels);
   FrameContext(const FrameContext&) = delete;
   FrameContext& operator=(const FrameContext&) = delete;
   ~FrameContext();
 
-  [[nodiscard]] CaseResources& resources() noexcept { return resources_; }
-  [[nodiscard]] Graphics& graphics() noexcept { return graphics_; }
-  [[nodiscard]] WorkloadKernels& kernels() noexcept { return kernels_; }
-  [[nodiscard]] Compute& compute() noexcept { return graphics_.device().compute(); }
   [[nodiscard]] CallTimes& call_times() noexcept { return call_times_; }
-  /// True in the untimed run that checks every texel.
-  [[nodiscard]] bool verifying() const noexcept { return verifying_; }
 
   /// CUDA's turn: calls `body(lease)`.
   template <class Body>
   void with_cuda(Surfaces surfaces, Body&& body) {
-    if (mode_ == FrameMode::graphics_only) return;
+    if (alone_ == Side::graphics) return;
     Lease lease = begin_cuda(surfaces);
-    body(mode_ == FrameMode::both ? lease : held_lease_);
+    body(alone_ ? *held_lease_ : lease);
     end_cuda(lease);
   }
 
   /// Graphics' turn.
   template <class Body>
   void with_graphics(Surfaces surfaces, Work work, Body&& body) {
-    if (mode_ == FrameMode::cuda_only) return;
-    unflushed_ = true;
-    cuda_was_last_ = false;
-    Use use = mode_ == FrameMode::both ? graphics_.device().use(surfaces, work) : Use{};
+    if (alone_ == Side::cuda) return;
+    queue_ = Queue::recorded;
+    last_turn_ = Side::graphics;
+    Use use = alone_ ? Use{} : graphics_.device().use(surfaces, work);
     body();
     use.end();
   }
-
-  /// Draws the pattern into every part of an image.
-  void render(GraphicsResource& image, std::uint32_t seed);
-  /// The touch pass on the last part or, when verifying, every texel of every part.
-  void check(GraphicsResource& source, std::uint32_t seed, Transform transform = Transform::none);
-  /// The same for one corner of a surface that has one part.
-  void check_corner(GraphicsResource& source, std::uint32_t seed, Extent corner);
-  void draw(Pass pass, GraphicsResource& target, GraphicsResource& source,
-            GraphicsResource* chroma = nullptr);
 
   /// Flushes, if there is anything to flush.
   void flush();
@@ -82,31 +61,23 @@ class FrameContext {
   /// Returns when the side that had the last turn is done with it; graphics may then still need `finish`.
   void wait_for_consumer();
 
-  void set_verifying(bool verifying) noexcept { verifying_ = verifying; }
-  /// A baseline's checks read stale data, so the tallies are dropped when it ends: finish_and_check before
-  /// it.
-  void set_mode(FrameMode sides);
-  /// Finishes, and says what the checks since the last call found wrong, if anything.
-  [[nodiscard]] std::optional<std::string> finish_and_check();
-
  private:
+  friend class BaselineScope;
+
+  /// How far the newest work in the graphics queue has come.
+  enum class Queue : std::uint8_t { finished, submitted, recorded };
+
   Lease begin_cuda(Surfaces surfaces);
   void end_cuda(Lease& lease);
-  void run_check(GraphicsResource& source, PassConstants constants);
 
   Graphics& graphics_;
   WorkloadKernels& kernels_;
   const bool shares_queue_;
-  CaseResources resources_;
-  Lease held_lease_;
-  Use held_use_;
-  FrameMode mode_ = FrameMode::both;
+  Queue queue_ = Queue::finished;
+  Side last_turn_ = Side::graphics;
   CallTimes call_times_;
-  std::uint32_t graphics_checks_ = 0;
-  bool verifying_ = false;
-  bool unflushed_ = false;
-  bool graphics_busy_ = false;
-  bool cuda_was_last_ = false;
+  std::optional<Side> alone_;  ///< This and the next are set for as long as a BaselineScope lives.
+  const Lease* held_lease_ = nullptr;
 };
 
 }  // namespace interopbench::harness

@@ -23,6 +23,13 @@ inline constexpr std::array<std::string_view, 6> status_names{"ok",          "wr
 /// Microseconds in the order taken, by the metric's name in the result file.
 using Samples = std::map<std::string, std::vector<double>, std::less<>>;
 
+struct RoundOptions {
+  double min_time = 0.05;  ///< Seconds of sampling before a tight interval may end the round.
+  double max_time = 0.15;
+  bool verify = true;  ///< Add the untimed run that checks every texel; needed once per case.
+  std::uint64_t min_verified_frames = 0;
+};
+
 /// One round of one case.
 struct Round {
   Status status = Status::ok;

@@ -1,34 +1,42 @@
 #pragma once
 
-#include "measure/frame_context.hpp"
+#include "measure/case_context.hpp"
 
 namespace interopbench::harness {
 
-/// Lets graphics write the pattern into a shared surface of any kind. Nothing can be drawn into a buffer, so
-/// a buffer's pattern is rendered into a private image and read from there.
+/// Lets graphics write the pattern into a surface of any kind. Nothing can be drawn into a buffer, so a
+/// buffer's pattern is rendered into a private image and downloaded from there.
 class PatternWriter {
  public:
-  /// `image` is what is rendered; `items` is how many are painted in one step.
-  PatternWriter(FrameContext& frame, SurfaceDesc image, bool into_buffer, std::size_t items) : frame_(frame) {
+  /// `image` is what is rendered; `items` is how many are written in one batch.
+  PatternWriter(CaseContext& context, SurfaceDesc image, bool into_buffer, std::size_t items)
+      : graphics_(context.graphics) {
     if (image.resource == Resource::buffer) {
       image.resource = image.extent.depth > 1 ? Resource::texture3d : Resource::texture2d;
     }
     if (into_buffer) {
-      images_ = &frame.resources().reserve_graphics(image, items);
-      frame.resources().require_pass(Pass::download, image);
+      images_ = &context.resources.reserve_graphics(image, items);
+      context.resources.require_pass(Pass::download, image);
     }
-    frame.resources().require_pass(Pass::render, image);
+    context.resources.require_pass(Pass::render, image);
   }
 
   [[nodiscard]] Work work() const { return images_ != nullptr ? Work::transfer : Work::draw; }
 
   void write(GraphicsResource& target, std::size_t item, std::uint32_t seed) const {
-    frame_.render(images_ != nullptr ? (*images_)[item] : target, seed);
-    if (images_ != nullptr) frame_.graphics().download(target, (*images_)[item]);
+    GraphicsResource& image = images_ != nullptr ? (*images_)[item] : target;
+    const SurfaceDesc& desc = image.desc();
+    for (std::uint32_t level = 0; level < desc.levels; ++level) {
+      const std::uint32_t slices = desc.layers() * desc.part_extent(level).depth;
+      for (Part part{0, level}; part.layer < slices; ++part.layer) {
+        graphics_.render(image, pass_constants(desc, part, part_seed(seed, part)));
+      }
+    }
+    if (images_ != nullptr) graphics_.download(target, image);
   }
 
  private:
-  FrameContext& frame_;
+  Graphics& graphics_;
   GraphicsPool* images_ = nullptr;
 };
 

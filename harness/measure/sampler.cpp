@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measure/baseline_scope.hpp"
 #include "measure/statistics.hpp"
 
 namespace interopbench::harness {
@@ -29,24 +30,24 @@ std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) /
 
 }  // namespace
 
-Batch Sampler::next_step() {
+Batch Sampler::next_batch() {
   const std::size_t items = std::size_t{spec_.count} * spec_.batch;
   const std::uint64_t number = next_number_++;
   return {number, static_cast<std::size_t>(number % spec_.in_flight) * items, items};
 }
 
-void Sampler::enqueue(std::uint64_t steps) {
-  for (std::uint64_t i = 0; i < steps; ++i) {
-    // The last step's flush is the one in `finish`, which carries the fence.
+void Sampler::enqueue(std::uint64_t batches) {
+  for (std::uint64_t i = 0; i < batches; ++i) {
+    // The last batch's flush is the one in `finish`, which carries the fence.
     frame_.flush();
-    workload_.step(next_step());
+    workload_.run(next_batch());
   }
   workload_.drain();
 }
 
-double Sampler::run(std::uint64_t steps) {
+double Sampler::run(std::uint64_t batches) {
   const Clock::time_point start = Clock::now();
-  enqueue(steps);
+  enqueue(batches);
   frame_.finish();
   return microseconds_since(start);
 }
@@ -70,29 +71,30 @@ bool Sampler::sample(std::vector<double>& samples, Budget budget, Take take) {
 
 std::vector<double> Sampler::sample_queued(Budget budget, double sample_us) {
   // A ring must be gone round several times, or filling it would be most of the sample.
-  const std::uint64_t ring_steps = spec_.in_flight > 1 ? std::uint64_t{4} * spec_.in_flight : 2;
-  std::uint64_t steps = std::max(divide_up(min_queued_frames, spec_.batch), ring_steps);
-  const auto per_frame = [&](double total_us) { return total_us / static_cast<double>(steps * spec_.batch); };
+  const std::uint64_t ring_batches = spec_.in_flight > 1 ? std::uint64_t{4} * spec_.in_flight : 2;
+  std::uint64_t batches = std::max(divide_up(min_queued_frames, spec_.batch), ring_batches);
+  const auto per_frame = [&](double total_us) {
+    return total_us / static_cast<double>(batches * spec_.batch);
+  };
 
   // The runs that find the sample's length are the warm-up. A slow case keeps the only one that it needs.
-  double total_us = run(steps);
+  double total_us = run(batches);
   while (total_us < sample_us / 2) {
-    steps = static_cast<std::uint64_t>(
-        std::ceil(static_cast<double>(steps) * std::min(sample_us / total_us, 16.0)));
-    total_us = run(steps);
+    batches = static_cast<std::uint64_t>(
+        std::ceil(static_cast<double>(batches) * std::min(sample_us / total_us, 16.0)));
+    total_us = run(batches);
   }
   std::vector<double> samples{per_frame(total_us)};
   tight_ = sample(samples, {budget.min_us - total_us, budget.max_us - total_us},
-                  [&] { return per_frame(run(steps)); });
-  queued_steps_ = steps;
+                  [&] { return per_frame(run(batches)); });
+  queued_batches_ = batches;
   return samples;
 }
 
 void Sampler::sample_latency(Budget budget) {
   const auto hand_offs = static_cast<double>(spec_.in_flight);
   const double frames = hand_offs * spec_.batch;
-  Samples& samples = round_.samples;
-  sample(samples["latency_us"], budget, [&] {
+  sample(samples_of("latency_us"), budget, [&] {
     // From idle nothing pushes back, so the time in the calls is the CPU's own.
     frame_.call_times() = {};
     const Clock::time_point start = Clock::now();
@@ -102,31 +104,23 @@ void Sampler::sample_latency(Budget budget) {
     const double total_us = microseconds_since(start);
     frame_.finish();
     const CallTimes& calls = frame_.call_times();
-    samples["cpu_us"].push_back(enqueue_us / frames);
-    samples["map_us"].push_back(calls.map_us / frames);
-    samples["unmap_us"].push_back(calls.unmap_us / frames);
-    if (calls.register_us > 0) samples["register_us"].push_back(calls.register_us / frames);
+    samples_of("cpu_us").push_back(enqueue_us / frames);
+    samples_of("map_us").push_back(calls.map_us / frames);
+    samples_of("unmap_us").push_back(calls.unmap_us / frames);
+    if (calls.register_us > 0) samples_of("register_us").push_back(calls.register_us / frames);
     return total_us;
   });
 }
 
-void Sampler::sample_baseline(const char* metric, FrameMode sides, double budget_us, Baselines& baselines) {
-  Case shared = spec_;
-  shared.route =
-      sides == FrameMode::cuda_only && frame_.compute().kind() == ComputeKind::vulkan_queue ? "queue" : "";
-  shared.access.clear();
-  std::vector<double>& samples = baselines[metric + case_id(shared)];
-  if (samples.empty()) {
-    frame_.set_mode(sides);
-    run(spec_.in_flight);
-    samples = sample_queued({budget_us / 2, budget_us}, budget_us / 5);
-    frame_.set_mode(FrameMode::both);
-  }
-  round_.samples[metric] = samples;
+void Sampler::sample_baseline(MetricName metric, Side side, double budget_us) {
+  BaselineScope alone(context_, side);
+  run(spec_.in_flight);
+  samples_of(metric) = sample_queued({budget_us / 2, budget_us}, budget_us / 5);
+  alone.end();
 }
 
 bool Sampler::data_was_right() {
-  if (const auto complaint = frame_.finish_and_check()) {
+  if (const auto complaint = context_.verifier.finish_and_check()) {
     round_.status = Status::wrong_data;
     round_.reason = *complaint;
     round_.samples.clear();
@@ -137,17 +131,17 @@ bool Sampler::data_was_right() {
 }
 
 void Sampler::verify(std::uint64_t min_frames) {
-  const std::uint64_t steps =
-      std::max({queued_steps_, divide_up(min_frames, spec_.batch), std::uint64_t{2} * spec_.in_flight + 1});
-  frame_.set_verifying(true);
-  run(steps);
-  if (!workload_.cache().empty()) static_cast<void>(workload_.sample_copy(next_step()));
-  frame_.set_verifying(false);
-  round_.verified_frames = steps * spec_.batch;
+  const std::uint64_t batches =
+      std::max({queued_batches_, divide_up(min_frames, spec_.batch), std::uint64_t{2} * spec_.in_flight + 1});
+  context_.verifier.check_every_texel(true);
+  run(batches);
+  if (!workload_.cache().empty()) static_cast<void>(workload_.sample_copy(next_batch()));
+  context_.verifier.check_every_texel(false);
+  round_.verified_frames = batches * spec_.batch;
   data_was_right();
 }
 
-void Sampler::measure(const RoundOptions& options, Baselines& baselines) {
+void Sampler::measure(const RoundOptions& options) {
   const double max_us = options.max_time * 1e6;
   const bool copies = !workload_.cache().empty();
   const auto budget = [&](double share) {
@@ -158,13 +152,13 @@ void Sampler::measure(const RoundOptions& options, Baselines& baselines) {
   // More than once round the ring, for whatever is made on first use or on first reuse.
   run(spec_.in_flight + 1);
   if (workload_.has_frames()) {
-    round_.samples["frame_us"] = sample_queued(budget(frame_share), max_us * queued_sample_share);
+    samples_of("frame_us") = sample_queued(budget(frame_share), max_us * queued_sample_share);
     sample_latency(budget(latency_share));
   }
   if (copies) {
-    static_cast<void>(workload_.sample_copy(next_step()));
-    tight_ = sample(round_.samples["copy_us"], budget(frame_share),
-                    [&] { return workload_.sample_copy(next_step()); });
+    static_cast<void>(workload_.sample_copy(next_batch()));
+    tight_ = sample(samples_of("copy_us"), budget(frame_share),
+                    [&] { return workload_.sample_copy(next_batch()); });
   }
   round_.stopped_by = tight_ ? "precision" : "time";
   if (!data_was_right()) return;
@@ -172,8 +166,8 @@ void Sampler::measure(const RoundOptions& options, Baselines& baselines) {
   if (options.verify) verify(options.min_verified_frames);
   // Last, since a baseline leaves the surfaces with stale contents.
   if (round_.status == Status::ok && workload_.has_baselines()) {
-    sample_baseline("cuda_only_us", FrameMode::cuda_only, max_us * baseline_share, baselines);
-    sample_baseline("graphics_only_us", FrameMode::graphics_only, max_us * baseline_share, baselines);
+    sample_baseline("cuda_only_us", Side::cuda, max_us * baseline_share);
+    sample_baseline("graphics_only_us", Side::graphics, max_us * baseline_share);
   }
 }
 

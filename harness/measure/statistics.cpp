@@ -63,16 +63,17 @@ Interval interval_over_rounds(std::span<const double> samples, std::span<const d
   return {std::min(within.low, centre / factor), std::max(within.high, centre * factor)};
 }
 
-std::vector<double> downsample(std::span<const double> samples, std::size_t most) {
-  if (samples.size() <= most) return {samples.begin(), samples.end()};
+std::vector<double> downsample(std::span<const double> samples, std::size_t max_count) {
+  if (samples.size() <= max_count) return {samples.begin(), samples.end()};
   std::vector<std::size_t> by_rank(samples.size());
   std::iota(by_rank.begin(), by_rank.end(), std::size_t{0});
   std::sort(by_rank.begin(), by_rank.end(),
             [samples](std::size_t a, std::size_t b) { return samples[a] < samples[b]; });
-  std::vector<std::size_t> chosen(most);
-  for (std::size_t i = 0; i < most; ++i) chosen[i] = by_rank[(2 * i + 1) * samples.size() / (2 * most)];
+  std::vector<std::size_t> chosen(max_count);
+  for (std::size_t i = 0; i < max_count; ++i)
+    chosen[i] = by_rank[(2 * i + 1) * samples.size() / (2 * max_count)];
   std::sort(chosen.begin(), chosen.end());
-  std::vector<double> kept(most);
+  std::vector<double> kept(max_count);
   std::transform(chosen.begin(), chosen.end(), kept.begin(), [samples](std::size_t i) { return samples[i]; });
   return kept;
 }

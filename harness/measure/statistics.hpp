@@ -25,8 +25,8 @@ struct Interval {
 [[nodiscard]] Interval interval_over_rounds(std::span<const double> samples,
                                             std::span<const double> round_medians);
 
-/// At most `most` of the samples, in their order. They are evenly spaced by rank, so they keep the median and
-/// the shape of the whole.
-[[nodiscard]] std::vector<double> downsample(std::span<const double> samples, std::size_t most);
+/// At most `max_count` of the samples, in their order. They are evenly spaced by rank, so they keep the
+/// median and the shape of the whole.
+[[nodiscard]] std::vector<double> downsample(std::span<const double> samples, std::size_t max_count);
 
 }  // namespace interopbench::harness

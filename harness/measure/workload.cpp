@@ -1,10 +1,20 @@
 #include "measure/workload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace interopbench::harness {
 
-Workload::Workload(FrameContext& frame, const Case& spec) : frame_(frame), spec_(spec) {}
+Workload::Workload(CaseContext& context, const Case& spec)
+    : graphics_(context.graphics),
+      kernels_(context.kernels),
+      resources_(context.resources),
+      frame_(context.frame),
+      verifier_(context.verifier),
+      spec_(spec) {}
+
+void Workload::draw(Pass pass, GraphicsResource& target, GraphicsResource& source, GraphicsResource* chroma) {
+  graphics_.draw(pass, target, source, chroma, pass_constants(target.desc(), {}, 0));
+}
 
 SurfaceDesc Workload::with_access(SurfaceDesc desc, Access actual) {
   const std::string_view asked = spec_.access;
@@ -24,8 +34,9 @@ void Workload::require_access_used() const {
 }
 
 Copier Workload::copier() const {
-  if (method_is("kernel-copy")) return Copier::kernel;
-  if (frame_.compute().kind() == ComputeKind::vulkan_queue) {
+  if (by_method<bool>({{"kernel-copy", true}, {"memcpy", false}, {"device-to-device", false}}))
+    return Copier::kernel;
+  if (compute().kind() == ComputeKind::vulkan_queue) {
     refuse("a Vulkan queue runs kernels but not cudaMemcpy: use a method that is a kernel");
   }
   return Copier::memcpy;

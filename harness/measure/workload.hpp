@@ -3,9 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "measure/case.hpp"
-#include "measure/catalog.hpp"
-#include "measure/frame_context.hpp"
+#include "catalog/workloads.hpp"
+#include "measure/case_context.hpp"
 
 namespace interopbench::harness {
 
@@ -20,32 +19,47 @@ struct Batch {
   }
 };
 
-/// What a frame does, written once for all routes. The constructor orders from the frame's resources.
+template <class Meaning>
+struct Choice {
+  std::string_view name;
+  Meaning meaning;
+};
+
+/// What a frame does, written once for all routes. The constructor reserves its resources.
 class Workload {
  public:
-  Workload(FrameContext& frame, const Case& spec);
+  Workload(CaseContext& context, const Case& spec);
   virtual ~Workload() = default;
 
-  /// Once, after the resources has been allocated.
+  /// Once, after the resources have been allocated.
   virtual void prepare() {}
-  virtual void step(const Batch& step) = 0;
-  /// Finishes what earlier steps left for later ones.
+  virtual void run(const Batch& batch) = 0;
+  /// Finishes what earlier batches left for later ones.
   virtual void drain() {}
 
   [[nodiscard]] virtual std::uint64_t payload_bytes() const { return surface_desc().bytes() * spec_.count; }
-  /// False where a step is not a frame with a hand-off, or is not the sum of two sides.
+  /// False where a batch is not a frame with a hand-off, or is not the sum of two sides.
   [[nodiscard]] virtual bool has_frames() const { return true; }
   [[nodiscard]] virtual bool has_baselines() const { return has_frames(); }
 
   /// For workloads that report `copy_us`: "cold" or "warm", and one sample of it.
   [[nodiscard]] virtual std::string cache() const { return {}; }
-  [[nodiscard]] virtual double sample_copy(const Batch& /*step*/) { return 0; }
+  [[nodiscard]] virtual double sample_copy(const Batch& /*batch*/) { return 0; }
 
-  /// Refuses an `--access` that fits none of the surfaces that were ordered.
+  /// Refuses an `--access` that fits none of the reserved surfaces.
   void require_access_used() const;
 
  protected:
   [[nodiscard]] bool method_is(std::string_view method) const { return spec_.method == method; }
+  /// What the case's method means. Each constructor calls this or `copier`, so that a method which is only in
+  /// the catalog is not measured as another.
+  template <class Meaning>
+  [[nodiscard]] Meaning by_method(std::initializer_list<Choice<Meaning>> choices) const {
+    return row_named(choices, spec_.method).meaning;
+  }
+  [[nodiscard]] Compute& compute() const { return graphics_.device().compute(); }
+  void draw(Pass pass, GraphicsResource& target, GraphicsResource& source,
+            GraphicsResource* chroma = nullptr);
   /// The surface that the case's axes describe.
   [[nodiscard]] SurfaceDesc surface_desc() const {
     return {spec_.resource, spec_.format, spec_.size, spec_.levels};
@@ -60,10 +74,14 @@ class Workload {
   void require_plain_format(std::string_view use) const;
   void require_colour_format() const;
 
-  [[nodiscard]] std::size_t step_items() const { return std::size_t{spec_.count} * spec_.batch; }
-  [[nodiscard]] std::size_t ring_items() const { return step_items() * spec_.in_flight; }
+  [[nodiscard]] std::size_t batch_items() const { return std::size_t{spec_.count} * spec_.batch; }
+  [[nodiscard]] std::size_t ring_items() const { return batch_items() * spec_.in_flight; }
 
+  Graphics& graphics_;
+  WorkloadKernels& kernels_;
+  CaseResources& resources_;
   FrameContext& frame_;
+  Verifier& verifier_;
   const Case spec_;
 
  private:
@@ -71,14 +89,14 @@ class Workload {
 };
 
 template <class Kind>
-std::unique_ptr<Workload> make_workload(FrameContext& frame, const Case& spec) {
-  return std::make_unique<Kind>(frame, spec);
+std::unique_ptr<Workload> make_workload(CaseContext& context, const Case& spec) {
+  return std::make_unique<Kind>(context, spec);
 }
 
-/// Calls `visit(item, part)` for every part of every item of a step.
+/// Calls `visit(item, part)` for every part of every item of a batch.
 template <class Visit>
-void for_each_part(const Batch& step, const SurfaceDesc& desc, Visit&& visit) {
-  for (std::size_t item = 0; item < step.items; ++item) {
+void for_each_part(const Batch& batch, const SurfaceDesc& desc, Visit&& visit) {
+  for (std::size_t item = 0; item < batch.items; ++item) {
     for (std::uint32_t i = 0; i < desc.part_count(); ++i) visit(item, desc.part(i));
   }
 }

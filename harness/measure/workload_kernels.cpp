@@ -62,7 +62,7 @@ void WorkloadKernels::fill(const View& to, Format format, std::uint32_t seed, st
 void WorkloadKernels::check(const View& from, Format format, std::uint32_t seed, bool every_texel,
                             CudaExpectation expectation) {
   compute_.launch(
-      check_, {every_texel ? from.extent : Extent{touched_texels}, next_order()},
+      check_, {every_texel ? from.extent : Extent{spot_texels}, next_order()},
       CheckArguments{from, layout_of(from, format), seed, ignoring_mismatches_ ? ~0U : expectation.tolerance,
                      every_texel, expectation.packed_from_half, counters_->view().handle});
   ++checks_launched_;

@@ -8,42 +8,41 @@ namespace {
 
 class Consume final : public Workload {
  public:
-  Consume(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
+  Consume(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
         shared_(with_access(method_is("download") ? buffer_desc() : surface_desc(), Access::read_only)),
-        surfaces_(frame.resources().reserve_shared({shared_}, ring_items())),
-        writer_(frame, surface_desc(), shared_.resource == Resource::buffer, step_items()) {
+        surfaces_(resources_.reserve_shared({shared_}, ring_items())),
+        writer_(context, surface_desc(), shared_.resource == Resource::buffer, batch_items()) {
     if (method_is("download")) {
       if (spec.resource == Resource::buffer || spec.levels > 1)
         refuse("download reads an image of one level");
     } else if (!method_is("surface")) {
       copier_ = copier();
-      linear_ = &frame.resources().reserve_cuda(linear_desc_for(shared_), step_items());
+      linear_ = &resources_.reserve_cuda(linear_desc_for(shared_), batch_items());
     }
   }
 
-  void step(const Batch& step) override {
-    const Surfaces slot = surfaces_.groups(step.first, step.items);
+  void run(const Batch& batch) override {
+    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
     frame_.with_graphics(slot, writer_.work(), [&] {
-      for (std::size_t item = 0; item < step.items; ++item) {
-        writer_.write(surfaces_.resource(step.first + item), item, step.seed(item));
+      for (std::size_t item = 0; item < batch.items; ++item) {
+        writer_.write(surfaces_.resource(batch.first + item), item, batch.seed(item));
       }
     });
 
     frame_.with_cuda(slot, [&](const Lease& lease) {
       if (linear_ != nullptr) {
-        for_each_part(step, shared_, [&](std::size_t item, Part part) {
-          frame_.kernels().copy(copier_, part_in((*linear_)[item], shared_, part),
-                                lease.view(*slot[item], part));
+        for_each_part(batch, shared_, [&](std::size_t item, Part part) {
+          kernels_.copy(copier_, part_in((*linear_)[item], shared_, part), lease.view(*slot[item], part));
         });
-        frame_.kernels().barrier();
+        kernels_.barrier();
       }
-      for (std::size_t item = step.items; item-- > 0;) {
+      for (std::size_t item = batch.items; item-- > 0;) {
         for (std::uint32_t i = shared_.part_count(); i-- > 0;) {
           const Part part = shared_.part(i);
           const View from =
               linear_ != nullptr ? part_in((*linear_)[item], shared_, part) : lease.view(*slot[item], part);
-          frame_.kernels().check(from, spec_.format, part_seed(step.seed(item), part), true);
+          kernels_.check(from, spec_.format, part_seed(batch.seed(item), part), true);
         }
       }
     });
@@ -63,7 +62,7 @@ WorkloadInfo consume_workload() {
   return {.name = "consume",
           .summary = "graphics renders; CUDA reads every texel",
           .methods = {"surface", "memcpy", "kernel-copy", "download"},
-          .takes = {.resource = true, .count = true, .ring = true, .access = true, .levels = true},
+          .axes = {"resource", "count", "in-flight", "batch", "access", "levels"},
           .make = make_workload<Consume>};
 }
 

@@ -13,28 +13,32 @@ constexpr std::uint64_t cold_bytes = 384ULL << 20;
 constexpr std::uint64_t max_sets = 32;
 constexpr std::size_t min_timed_copies = 8;
 
+constexpr std::array<Choice<bool>, 2> directions{{{"to-surface", true}, {"from-surface", false}}};
+
+std::array<Choice<Extent>, 3> regions(Extent size) {
+  return {{{"all", size}, {"row", {size.width}}, {"texel", {}}}};
+}
+
 class Copy final : public Workload {
  public:
-  Copy(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
-        to_surface_(spec.direction != "from-surface"),
-        region_(spec.region == "texel" ? Extent{}
-                : spec.region == "row" ? Extent{spec.size.width}
-                                       : spec.size),
+  Copy(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
+        to_surface_(row_named(directions, spec.direction).meaning),
+        region_(row_named(regions(spec.size), spec.region).meaning),
         copier_(copier()) {
     if (surface_desc().layers() > 1) refuse("copy measures one part: use produce or consume for layers");
     const std::uint64_t sets = (cold_bytes - 1) / (2 * payload_bytes()) + 1;
     cold_ = sets <= max_sets;
     sets_ = cold_ ? sets : 1;
 
-    linear_ = &frame.resources().reserve_cuda(linear_desc_for(surface_desc()), sets_);
+    linear_ = &resources_.reserve_cuda(linear_desc_for(surface_desc()), sets_);
     if (method_is("device-to-device")) {
-      other_linear_ = &frame.resources().reserve_cuda(linear_desc_for(surface_desc()), sets_);
+      other_linear_ = &resources_.reserve_cuda(linear_desc_for(surface_desc()), sets_);
     } else {
       const bool whole = region_ == spec.size;
       const Access access = whole && to_surface_ ? Access::write_discard : Access::read_write;
-      surfaces_ = &frame.resources().reserve_shared({with_access(surface_desc(), access)}, sets_);
-      frame.resources().require_pass(Pass::check, surface_desc());
+      surfaces_ = &resources_.reserve_shared({with_access(surface_desc(), access)}, sets_);
+      resources_.require_pass(Pass::check, surface_desc());
     }
   }
 
@@ -44,52 +48,52 @@ class Copy final : public Workload {
   [[nodiscard]] bool has_frames() const override { return surfaces_ != nullptr; }
   [[nodiscard]] std::string cache() const override { return cold_ ? "cold" : "warm"; }
 
-  void step(const Batch& step) override {
+  void run(const Batch& batch) override {
     const Surfaces first = surfaces_ != nullptr ? surfaces_->groups(0, 1) : Surfaces{};
     frame_.with_cuda(first, [&](const Lease& lease) {
       const Ends ends = ends_of(lease, 0);
-      frame_.kernels().fill(ends.from, spec_.format, step.seed(0));
-      frame_.kernels().barrier();
-      frame_.kernels().copy(copier_, ends.to, ends.from);
-      frame_.kernels().barrier();
-      if (!ends_in_surface()) frame_.kernels().check(ends.to, spec_.format, step.seed(0), frame_.verifying());
+      kernels_.fill(ends.from, spec_.format, batch.seed(0));
+      kernels_.barrier();
+      kernels_.copy(copier_, ends.to, ends.from);
+      kernels_.barrier();
+      if (!ends_in_surface())
+        kernels_.check(ends.to, spec_.format, batch.seed(0), verifier_.checks_every_texel());
     });
     if (first.empty()) return;
     frame_.with_graphics(first, Work::compute,
-                         [&] { frame_.check_corner(surfaces_->resource(0), step.seed(0), region_); });
+                         [&] { verifier_.check_corner(surfaces_->resource(0), batch.seed(0), region_); });
   }
 
-  double sample_copy(const Batch& step) override {
+  double sample_copy(const Batch& batch) override {
     const std::size_t copies = std::max(sets_, min_timed_copies);
     const auto seed_of = [&](std::size_t set) {
-      return slice_seed(~step.seed(0), static_cast<std::uint32_t>(set) << 20);
+      return slice_seed(~batch.seed(0), static_cast<std::uint32_t>(set) << 20);
     };
-    WorkloadKernels& cuda = frame_.kernels();
     frame_.with_cuda(surfaces_ != nullptr ? surfaces_->all() : Surfaces{}, [&](const Lease& lease) {
       // Each target holds an older pattern, so a copy that did nothing fails.
       for (std::size_t set = 0; set < sets_; ++set)
-        cuda.fill(ends_of(lease, set).from, spec_.format, seed_of(set));
-      cuda.spin();
-      frame_.compute().start_timer();
+        kernels_.fill(ends_of(lease, set).from, spec_.format, seed_of(set));
+      kernels_.spin();
+      compute().start_timer();
       for (std::size_t i = 0; i < copies; ++i) {
         const Ends ends = ends_of(lease, i % sets_);
-        cuda.barrier();
-        cuda.copy(copier_, ends.to, ends.from);
+        kernels_.barrier();
+        kernels_.copy(copier_, ends.to, ends.from);
       }
-      frame_.compute().stop_timer();
-      cuda.barrier();
+      compute().stop_timer();
+      kernels_.barrier();
       for (std::size_t set = 0; !ends_in_surface() && set < sets_; ++set) {
-        cuda.check(ends_of(lease, set).to, spec_.format, seed_of(set), frame_.verifying());
+        kernels_.check(ends_of(lease, set).to, spec_.format, seed_of(set), verifier_.checks_every_texel());
       }
     });
     if (ends_in_surface()) {
       frame_.with_graphics(surfaces_->all(), Work::compute, [&] {
         for (std::size_t set = 0; set < sets_; ++set)
-          frame_.check_corner(surfaces_->resource(set), seed_of(set), region_);
+          verifier_.check_corner(surfaces_->resource(set), seed_of(set), region_);
       });
     }
     frame_.finish();
-    return frame_.compute().timer_us() / static_cast<double>(copies);
+    return compute().timer_us() / static_cast<double>(copies);
   }
 
  private:
@@ -125,7 +129,9 @@ WorkloadInfo copy_workload() {
   return {.name = "copy",
           .summary = "GPU time of a copy between linear memory and a surface; device-to-device is the limit",
           .methods = {"memcpy", "kernel-copy", "device-to-device"},
-          .takes = {.resource = true, .access = true, .direction_and_region = true},
+          .axes = {"resource", "access", "direction", "region"},
+          .ranked_by = "copy_us",
+          .limit_method = "device-to-device",
           .make = make_workload<Copy>};
 }
 

@@ -1,6 +1,7 @@
 // Graphics renders depth and CUDA reads it: from the depth buffer itself, or from an R32F copy that a shader
 // made.
 
+#include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {
@@ -8,22 +9,22 @@ namespace {
 
 class Depth final : public Workload {
  public:
-  Depth(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
-        direct_(method_is("direct")),
-        surfaces_(frame.resources().reserve_shared({shared()}, 1)),
-        depth_(frame.resources().reserve_graphics(surface_desc(), direct_ ? 0 : 1)) {
-    frame.resources().require_pass(Pass::render, surface_desc());
-    if (!direct_) frame.resources().require_pass(Pass::draw_texture, surface_desc());
+  Depth(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
+        direct_(by_method<bool>({{"direct", true}, {"shader-copy", false}})),
+        surfaces_(resources_.reserve_shared({shared()}, 1)),
+        depth_(resources_.reserve_graphics(surface_desc(), direct_ ? 0 : 1)),
+        writer_(context, surface_desc(), false, 1) {
+    if (!direct_) resources_.require_pass(Pass::draw_texture, surface_desc());
   }
 
-  void step(const Batch& step) override {
+  void run(const Batch& batch) override {
     frame_.with_graphics(surfaces_.all(), Work::draw, [&] {
-      frame_.render(direct_ ? surfaces_.resource(0) : depth_[0], step.seed(0));
-      if (!direct_) frame_.draw(Pass::draw_texture, surfaces_.resource(0), depth_[0]);
+      writer_.write(direct_ ? surfaces_.resource(0) : depth_[0], 0, batch.seed(0));
+      if (!direct_) draw(Pass::draw_texture, surfaces_.resource(0), depth_[0]);
     });
     frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
-      frame_.kernels().check(lease.view(surfaces_.surface(0)), Format::r32f, step.seed(0), true);
+      kernels_.check(lease.view(surfaces_.surface(0)), Format::r32f, batch.seed(0), true);
     });
   }
 
@@ -37,6 +38,7 @@ class Depth final : public Workload {
   bool direct_;
   SharedPool& surfaces_;
   GraphicsPool& depth_;
+  PatternWriter writer_;
 };
 
 }  // namespace
@@ -45,7 +47,7 @@ WorkloadInfo depth_workload() {
   return {.name = "depth",
           .summary = "rendered depth reaches CUDA directly, or through a shader's copy to r32f",
           .methods = {"direct", "shader-copy"},
-          .takes = {.access = true},
+          .axes = {"access"},
           .format = Format::d32f,
           .make = make_workload<Depth>};
 }

@@ -8,57 +8,58 @@ namespace {
 
 class Display final : public Workload {
  public:
-  Display(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
+  Display(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
         direct_(method_is("surface")),
         uploads_(method_is("upload")),
-        pass_(method_is("texel-buffer")    ? Pass::draw_texel_buffer
-              : method_is("vertex-buffer") ? Pass::draw_points
-                                           : Pass::draw_texture),
-        surfaces_(frame.resources().reserve_shared(
+        pass_(by_method<Pass>({{"surface", Pass::draw_texture},
+                               {"upload", Pass::draw_texture},
+                               {"texel-buffer", Pass::draw_texel_buffer},
+                               {"vertex-buffer", Pass::draw_points}})),
+        surfaces_(resources_.reserve_shared(
             {with_access(direct_ ? surface_desc() : buffer_desc(), Access::write_discard)}, ring_items())),
-        linear_(frame.resources().reserve_cuda(buffer_desc(), direct_ ? 1 : 0)),
-        uploaded_(frame.resources().reserve_graphics(surface_desc(), uploads_ ? 1 : 0)),
-        target_(frame.resources().reserve_graphics(surface_desc(), 1)),
-        capture_(frame.resources().reserve_graphics(surface_desc(), spec.window ? 1 : 0)) {
+        linear_(resources_.reserve_cuda(buffer_desc(), direct_ ? 1 : 0)),
+        uploaded_(resources_.reserve_graphics(surface_desc(), uploads_ ? 1 : 0)),
+        target_(resources_.reserve_graphics(surface_desc(), 1)),
+        capture_(resources_.reserve_graphics(surface_desc(), spec.window ? 1 : 0)) {
     require_colour_format();
     if (pass_ != Pass::draw_texture) require_plain_format(spec.method);
     if (spec.window && spec.format != Format::rgba8) refuse("a window shows rgba8");
     if (spec.window && spec.batch > 1)
       refuse("a window shows one frame for each hand-off: leave out --batch");
-    if (uploads_) frame.resources().require_pass(Pass::upload, surface_desc());
-    frame.resources().require_pass(pass_, pass_ == Pass::draw_texture ? surface_desc() : buffer_desc());
+    if (uploads_) resources_.require_pass(Pass::upload, surface_desc());
+    resources_.require_pass(pass_, pass_ == Pass::draw_texture ? surface_desc() : buffer_desc());
   }
 
   void prepare() override {
-    if (spec_.window) frame_.graphics().resize_window(spec_.size);
+    if (spec_.window) graphics_.resize_window(spec_.size);
   }
 
-  void step(const Batch& step) override {
-    const Surfaces slot = surfaces_.groups(step.first, step.items);
+  void run(const Batch& batch) override {
+    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
     frame_.with_cuda(slot, [&](const Lease& lease) {
-      for (std::size_t item = 0; item < step.items; ++item) {
+      for (std::size_t item = 0; item < batch.items; ++item) {
         const View shared = lease.view(*slot[item]);
-        frame_.kernels().fill(direct_ ? linear_[0].view() : shared, spec_.format, step.seed(item));
+        kernels_.fill(direct_ ? linear_[0].view() : shared, spec_.format, batch.seed(item));
         if (!direct_) continue;
-        frame_.kernels().barrier();
-        frame_.kernels().copy(Copier::kernel, shared, linear_[0].view());
-        frame_.kernels().barrier();
+        kernels_.barrier();
+        kernels_.copy(Copier::kernel, shared, linear_[0].view());
+        kernels_.barrier();
       }
     });
     frame_.with_graphics(slot, uploads_ ? Work::transfer : Work::draw, [&] {
-      for (std::size_t item = 0; item < step.items; ++item)
-        show(surfaces_.resource(step.first + item), step.seed(item));
+      for (std::size_t item = 0; item < batch.items; ++item)
+        show(surfaces_.resource(batch.first + item), batch.seed(item));
     });
   }
 
  private:
   void show(GraphicsResource& shared, std::uint32_t seed) {
-    if (uploads_) frame_.graphics().upload(uploaded_[0], shared);
-    frame_.draw(pass_, target_[0], uploads_ ? uploaded_[0] : shared);
-    GraphicsResource* capture = spec_.window && frame_.verifying() ? &capture_[0] : nullptr;
-    if (spec_.window) frame_.graphics().present(target_[0], capture);
-    frame_.check(capture != nullptr ? *capture : target_[0], seed);
+    if (uploads_) graphics_.upload(uploaded_[0], shared);
+    draw(pass_, target_[0], uploads_ ? uploaded_[0] : shared);
+    GraphicsResource* capture = spec_.window && verifier_.checks_every_texel() ? &capture_[0] : nullptr;
+    if (spec_.window) graphics_.present(target_[0], capture);
+    verifier_.check(capture != nullptr ? *capture : target_[0], seed);
   }
 
   bool direct_;
@@ -77,7 +78,7 @@ WorkloadInfo display_workload() {
   return {.name = "display",
           .summary = "CUDA's linear memory ends in a full-screen draw, offscreen or in a window",
           .methods = {"surface", "upload", "texel-buffer", "vertex-buffer"},
-          .takes = {.ring = true, .access = true, .window = true},
+          .axes = {"in-flight", "batch", "access", "window"},
           .make = make_workload<Display>};
 }
 

@@ -1,4 +1,4 @@
-// The bare hand-off: acquire and release with no CUDA work, then the touch pass. The contents must survive.
+// The bare hand-off: acquire and release with no CUDA work, then the spot check. The contents must survive.
 
 #include <optional>
 
@@ -10,13 +10,13 @@ namespace {
 
 class Handoff final : public Workload {
  public:
-  Handoff(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
+  Handoff(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
         desc_(spec.access.empty() ? surface_desc() : with_access(surface_desc(), Access::read_only)),
-        surfaces_(frame.resources().reserve_shared({desc_}, ring_items())) {
-    frame.resources().require_pass(Pass::check, desc_);
+        surfaces_(resources_.reserve_shared({desc_}, ring_items())) {
+    resources_.require_pass(by_method<Pass>({{"empty", Pass::check}}), desc_);
     if (desc_.access == Access::read_only)
-      writer_.emplace(frame, surface_desc(), desc_.resource == Resource::buffer, 1);
+      writer_.emplace(context, surface_desc(), desc_.resource == Resource::buffer, 1);
   }
 
   void prepare() override {
@@ -27,20 +27,19 @@ class Handoff final : public Workload {
     } else {
       frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
         for_each_part({.items = ring_items()}, desc_, [&](std::size_t i, Part part) {
-          frame_.kernels().fill(lease.view(surfaces_.surface(i), part), desc_.format,
-                                part_seed(seed_of(i), part));
+          kernels_.fill(lease.view(surfaces_.surface(i), part), desc_.format, part_seed(seed_of(i), part));
         });
       });
     }
     frame_.finish();
   }
 
-  void step(const Batch& step) override {
-    const Surfaces slot = surfaces_.groups(step.first, step.items);
+  void run(const Batch& batch) override {
+    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
     frame_.with_cuda(slot, [](const Lease&) {});
     frame_.with_graphics(slot, Work::compute, [&] {
-      for (std::size_t i = step.first; i < step.first + step.items; ++i)
-        frame_.check(surfaces_.resource(i), seed_of(i));
+      for (std::size_t i = batch.first; i < batch.first + batch.items; ++i)
+        verifier_.check(surfaces_.resource(i), seed_of(i));
     });
   }
 
@@ -58,7 +57,7 @@ WorkloadInfo handoff_workload() {
   return {.name = "handoff",
           .summary = "acquire and release with no CUDA work; the contents must survive",
           .methods = {"empty"},
-          .takes = {.resource = true, .count = true, .ring = true, .access = true, .levels = true},
+          .axes = {"resource", "count", "in-flight", "batch", "access", "levels"},
           .make = make_workload<Handoff>};
 }
 

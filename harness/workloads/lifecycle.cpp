@@ -10,47 +10,49 @@ namespace {
 
 class Lifecycle final : public Workload {
  public:
-  Lifecycle(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
+  Lifecycle(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
+        renews_(
+            by_method<bool>({{"register-once", false}, {"register-every-frame", true}, {"resize", true}})),
         desc_(with_access(surface_desc(), Access::write_discard)),
-        surfaces_(frame.resources().reserve_shared({desc_}, 1)) {
-    frame.resources().require_pass(Pass::check, desc_);
+        surfaces_(resources_.reserve_shared({desc_}, 1)) {
+    resources_.require_pass(Pass::check, desc_);
   }
 
-  [[nodiscard]] bool has_baselines() const override { return method_is("register-once"); }
+  [[nodiscard]] bool has_baselines() const override { return !renews_; }
 
-  void step(const Batch& step) override {
-    if (!method_is("register-once")) renew(step);
+  void run(const Batch& batch) override {
+    if (renews_) renew(batch);
     frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
-      for_each_part(step, desc_, [&](std::size_t, Part part) {
-        frame_.kernels().fill(lease.view(surfaces_.surface(0), part), spec_.format,
-                              part_seed(step.seed(0), part));
+      for_each_part(batch, desc_, [&](std::size_t, Part part) {
+        kernels_.fill(lease.view(surfaces_.surface(0), part), spec_.format, part_seed(batch.seed(0), part));
       });
     });
     frame_.with_graphics(surfaces_.all(), Work::compute,
-                         [&] { frame_.check(surfaces_.resource(0), step.seed(0)); });
+                         [&] { verifier_.check(surfaces_.resource(0), batch.seed(0)); });
   }
 
  private:
-  void renew(const Batch& step) {
+  void renew(const Batch& batch) {
     // Neither side may be working on it. That wait is part of the frame's cost, but not of registering.
     frame_.finish();
     const Clock::time_point start = Clock::now();
     if (method_is("resize")) {
       // Like dragging a window's corner, so that the driver cannot simply hand the last allocation back.
       const auto shrink = [&](std::uint32_t side) {
-        return side - std::min(static_cast<std::uint32_t>(step.number % 16), side / 2);
+        return side - std::min(static_cast<std::uint32_t>(batch.number % 16), side / 2);
       };
       SurfaceDesc resized = desc_;
       resized.extent = {shrink(desc_.extent.width), shrink(desc_.extent.height), desc_.extent.depth};
       surfaces_.destroy(0);
       surfaces_.create(0, resized);
     } else {
-      frame_.graphics().device().reconnect(surfaces_.surface(0));
+      graphics_.device().reconnect(surfaces_.surface(0));
     }
     frame_.call_times().register_us += microseconds_since(start);
   }
 
+  bool renews_;
   SurfaceDesc desc_;
   SharedPool& surfaces_;
 };
@@ -61,7 +63,7 @@ WorkloadInfo lifecycle_workload() {
   return {.name = "lifecycle",
           .summary = "what registering and resizing cost, and registering in every frame",
           .methods = {"register-once", "register-every-frame", "resize"},
-          .takes = {.resource = true},
+          .axes = {"resource"},
           .make = make_workload<Lifecycle>};
 }
 

@@ -16,40 +16,40 @@ constexpr std::size_t output = 1;
 
 class Postprocess final : public Workload {
  public:
-  Postprocess(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
+  Postprocess(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
         blur_(spec.workload == "postprocess-blur"),
         buffers_(method_is("pixel-buffer")),
-        surfaces_(frame.resources().reserve_shared({shared(Access::read_only), shared(Access::write_discard)},
-                                                   ring_items())),
-        writer_(frame, surface_desc(), buffers_, step_items()),
-        uploaded_(frame.resources().reserve_graphics(surface_desc(), buffers_ ? step_items() : 0)),
-        targets_(frame.resources().reserve_graphics(surface_desc(), step_items())),
+        surfaces_(resources_.reserve_shared({shared(Access::read_only), shared(Access::write_discard)},
+                                            ring_items())),
+        writer_(context, surface_desc(), buffers_, batch_items()),
+        uploaded_(resources_.reserve_graphics(surface_desc(), buffers_ ? batch_items() : 0)),
+        targets_(resources_.reserve_graphics(surface_desc(), batch_items())),
         undrawn_(spec.in_flight) {
     require_colour_format();
     if (buffers_) {
-      frame.resources().require_pass(Pass::upload, surface_desc());
+      resources_.require_pass(Pass::upload, surface_desc());
     } else if (!method_is("surface")) {
       copier_ = copier();
-      linear_ = &frame.resources().reserve_cuda(buffer_desc(), 2 * step_items());
+      linear_ = &resources_.reserve_cuda(buffer_desc(), 2 * batch_items());
     }
-    frame.resources().require_pass(Pass::draw_texture, surface_desc());
+    resources_.require_pass(Pass::draw_texture, surface_desc());
   }
 
   [[nodiscard]] std::uint64_t payload_bytes() const override { return 2 * Workload::payload_bytes(); }
 
-  void step(const Batch& step) override {
-    const Surfaces slot = surfaces_.groups(step.first, step.items);
-    std::optional<Batch>& undrawn = undrawn_[step.first / step.items];
+  void run(const Batch& batch) override {
+    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
+    std::optional<Batch>& undrawn = undrawn_[batch.first / batch.items];
     frame_.with_graphics(slot, writer_.work(), [&] {
-      if (undrawn) draw(*undrawn);
-      for (std::size_t item = 0; item < step.items; ++item) {
-        writer_.write(surfaces_.resource(step.first + item, input), item, step.seed(item));
+      if (undrawn) draw_results(*undrawn);
+      for (std::size_t item = 0; item < batch.items; ++item) {
+        writer_.write(surfaces_.resource(batch.first + item, input), item, batch.seed(item));
       }
     });
-    frame_.with_cuda(slot, [&](const Lease& lease) { filter(lease, step); });
-    undrawn = step;
-    newest_ = step.first / step.items;
+    frame_.with_cuda(slot, [&](const Lease& lease) { filter(lease, batch); });
+    undrawn = batch;
+    newest_ = batch.first / batch.items;
   }
 
   void drain() override {
@@ -57,7 +57,7 @@ class Postprocess final : public Workload {
       std::optional<Batch>& undrawn = undrawn_[(newest_ + i) % undrawn_.size()];
       if (!undrawn) continue;
       frame_.with_graphics(surfaces_.groups(undrawn->first, undrawn->items), writer_.work(),
-                           [&] { draw(*undrawn); });
+                           [&] { draw_results(*undrawn); });
       undrawn.reset();
     }
   }
@@ -65,35 +65,34 @@ class Postprocess final : public Workload {
  private:
   SurfaceDesc shared(Access access) { return with_access(buffers_ ? buffer_desc() : surface_desc(), access); }
 
-  void filter(const Lease& lease, const Batch& step) {
-    WorkloadKernels& cuda = frame_.kernels();
+  void filter(const Lease& lease, const Batch& batch) {
     const auto surface = [&](std::size_t item, std::size_t end) {
-      return lease.view(surfaces_.surface(step.first + item, end));
+      return lease.view(surfaces_.surface(batch.first + item, end));
     };
     const auto working = [&](std::size_t item, std::size_t end) {
       return linear_ != nullptr ? (*linear_)[2 * item + end].view() : surface(item, end);
     };
-    for (std::size_t item = 0; linear_ != nullptr && item < step.items; ++item) {
-      cuda.copy(copier_, working(item, input), surface(item, input));
+    for (std::size_t item = 0; linear_ != nullptr && item < batch.items; ++item) {
+      kernels_.copy(copier_, working(item, input), surface(item, input));
     }
-    cuda.barrier();
-    for (std::size_t item = 0; item < step.items; ++item) {
-      cuda.filter(working(item, output), working(item, input), spec_.format, blur_);
+    kernels_.barrier();
+    for (std::size_t item = 0; item < batch.items; ++item) {
+      kernels_.filter(working(item, output), working(item, input), spec_.format, blur_);
     }
-    cuda.barrier();
-    for (std::size_t item = 0; linear_ != nullptr && item < step.items; ++item) {
-      cuda.copy(copier_, surface(item, output), working(item, output));
+    kernels_.barrier();
+    for (std::size_t item = 0; linear_ != nullptr && item < batch.items; ++item) {
+      kernels_.copy(copier_, surface(item, output), working(item, output));
     }
   }
 
-  void draw(const Batch& step) {
-    for (std::size_t item = 0; item < step.items; ++item) {
-      GraphicsResource& result = surfaces_.resource(step.first + item, output);
-      if (buffers_) frame_.graphics().upload(uploaded_[item], result);
-      frame_.draw(Pass::draw_texture, targets_[item], buffers_ ? uploaded_[item] : result);
+  void draw_results(const Batch& batch) {
+    for (std::size_t item = 0; item < batch.items; ++item) {
+      GraphicsResource& result = surfaces_.resource(batch.first + item, output);
+      if (buffers_) graphics_.upload(uploaded_[item], result);
+      draw(Pass::draw_texture, targets_[item], buffers_ ? uploaded_[item] : result);
     }
-    for (std::size_t item = 0; item < step.items; ++item) {
-      frame_.check(targets_[item], step.seed(item), blur_ ? Transform::blur : Transform::invert);
+    for (std::size_t item = 0; item < batch.items; ++item) {
+      verifier_.check(targets_[item], batch.seed(item), blur_ ? Transform::blur : Transform::invert);
     }
   }
 
@@ -115,7 +114,7 @@ WorkloadInfo postprocess_workload() {
   return {.name = "postprocess",
           .summary = "graphics renders, CUDA inverts, graphics draws the result",
           .methods = {"surface", "memcpy", "kernel-copy", "pixel-buffer"},
-          .takes = {.count = true, .ring = true, .access = true},
+          .axes = {"count", "in-flight", "batch", "access"},
           .make = make_workload<Postprocess>};
 }
 

@@ -1,4 +1,4 @@
-// CUDA writes every texel, and graphics reads through the touch pass.
+// CUDA writes every texel, and graphics reads through the spot check.
 
 #include "measure/workload.hpp"
 
@@ -7,44 +7,44 @@ namespace {
 
 class Produce final : public Workload {
  public:
-  Produce(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
+  Produce(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
         uploads_(method_is("upload")),
         shared_(with_access(uploads_ ? buffer_desc() : surface_desc(), Access::write_discard)),
-        surfaces_(frame.resources().reserve_shared({shared_}, ring_items())) {
+        surfaces_(resources_.reserve_shared({shared_}, ring_items())) {
     if (uploads_) {
       if (spec.resource == Resource::buffer || spec.levels > 1) refuse("upload fills an image of one level");
-      images_ = &frame.resources().reserve_graphics(surface_desc(), step_items());
-      frame.resources().require_pass(Pass::upload, surface_desc());
+      images_ = &resources_.reserve_graphics(surface_desc(), batch_items());
+      resources_.require_pass(Pass::upload, surface_desc());
     } else if (!method_is("surface")) {
       copier_ = copier();
-      linear_ = &frame.resources().reserve_cuda(linear_desc_for(shared_), step_items());
+      linear_ = &resources_.reserve_cuda(linear_desc_for(shared_), batch_items());
     }
-    frame.resources().require_pass(Pass::check, surface_desc());
+    resources_.require_pass(Pass::check, surface_desc());
   }
 
-  void step(const Batch& step) override {
-    const Surfaces slot = surfaces_.groups(step.first, step.items);
+  void run(const Batch& batch) override {
+    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
     frame_.with_cuda(slot, [&](const Lease& lease) {
-      for_each_part(step, shared_, [&](std::size_t item, Part part) {
+      for_each_part(batch, shared_, [&](std::size_t item, Part part) {
         const View to =
             linear_ != nullptr ? part_in((*linear_)[item], shared_, part) : lease.view(*slot[item], part);
-        frame_.kernels().fill(to, spec_.format, part_seed(step.seed(item), part));
+        kernels_.fill(to, spec_.format, part_seed(batch.seed(item), part));
       });
       if (linear_ == nullptr) return;
-      frame_.kernels().barrier();
-      for_each_part(step, shared_, [&](std::size_t item, Part part) {
-        frame_.kernels().copy(copier_, lease.view(*slot[item], part),
-                              part_in((*linear_)[item], shared_, part));
+      kernels_.barrier();
+      for_each_part(batch, shared_, [&](std::size_t item, Part part) {
+        kernels_.copy(copier_, lease.view(*slot[item], part), part_in((*linear_)[item], shared_, part));
       });
     });
 
     frame_.with_graphics(slot, uploads_ ? Work::transfer : Work::compute, [&] {
-      for (std::size_t item = 0; uploads_ && item < step.items; ++item) {
-        frame_.graphics().upload((*images_)[item], surfaces_.resource(step.first + item));
+      for (std::size_t item = 0; uploads_ && item < batch.items; ++item) {
+        graphics_.upload((*images_)[item], surfaces_.resource(batch.first + item));
       }
-      for (std::size_t item = step.items; item-- > 0;) {
-        frame_.check(uploads_ ? (*images_)[item] : surfaces_.resource(step.first + item), step.seed(item));
+      for (std::size_t item = batch.items; item-- > 0;) {
+        verifier_.check(uploads_ ? (*images_)[item] : surfaces_.resource(batch.first + item),
+                        batch.seed(item));
       }
     });
   }
@@ -64,7 +64,7 @@ WorkloadInfo produce_workload() {
   return {.name = "produce",
           .summary = "CUDA writes every texel; graphics reads a few",
           .methods = {"surface", "memcpy", "kernel-copy", "upload"},
-          .takes = {.resource = true, .count = true, .ring = true, .access = true, .levels = true},
+          .axes = {"resource", "count", "in-flight", "batch", "access", "levels"},
           .make = make_workload<Produce>};
 }
 

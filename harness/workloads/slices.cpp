@@ -8,17 +8,21 @@ namespace {
 
 class Slices final : public Workload {
  public:
-  Slices(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
+  Slices(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
         whole_(method_is("texture3d")),
-        per_hand_off_(method_is("one-call") ? spec.size.depth : 1),
+        per_hand_off_(by_method<std::uint32_t>({{"texture", 1},
+                                                {"renderbuffer", 1},
+                                                {"pixel-buffer", 1},
+                                                {"one-call", spec.size.depth},
+                                                {"texture3d", 1}})),
         image_(whole_ ? surface_desc()
                       : SurfaceDesc{method_is("renderbuffer") ? Resource::renderbuffer : Resource::texture2d,
                                     spec.format,
                                     {spec.size.width, spec.size.height}}),
-        surfaces_(frame.resources().reserve_shared({shared()}, per_hand_off_)),
-        writer_(frame, image_, method_is("pixel-buffer"), 1),
-        volume_(frame.resources().reserve_cuda(buffer_desc(), 1)) {
+        surfaces_(resources_.reserve_shared({shared()}, per_hand_off_)),
+        writer_(context, image_, method_is("pixel-buffer"), 1),
+        volume_(resources_.reserve_cuda(buffer_desc(), 1)) {
     if (whole_) {
       require_plain_format("tex3D");
       if (info(spec.format).kind == ChannelKind::uint)
@@ -26,24 +30,24 @@ class Slices final : public Workload {
     }
   }
 
-  void step(const Batch& step) override {
+  void run(const Batch& batch) override {
     const View volume = volume_[0].view();
     const std::uint32_t hand_offs = whole_ ? 1 : spec_.size.depth / per_hand_off_;
     for (std::uint32_t turn = 0; turn < hand_offs; ++turn) {
       const std::uint32_t first = turn * per_hand_off_;
       frame_.with_graphics(surfaces_.all(), writer_.work(), [&] {
         for (std::uint32_t i = 0; i < per_hand_off_; ++i) {
-          writer_.write(surfaces_.resource(i), 0, slice_seed(step.seed(0), first + i));
+          writer_.write(surfaces_.resource(i), 0, slice_seed(batch.seed(0), first + i));
         }
       });
       frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
-        if (whole_) frame_.kernels().fetch_volume(volume, lease.texture(surfaces_.surface(0)), spec_.format);
+        if (whole_) kernels_.fetch_volume(volume, lease.texture(surfaces_.surface(0)), spec_.format);
         for (std::uint32_t i = 0; !whole_ && i < per_hand_off_; ++i) {
-          frame_.kernels().copy(Copier::kernel, volume.slice(first + i), lease.view(surfaces_.surface(i)));
+          kernels_.copy(Copier::kernel, volume.slice(first + i), lease.view(surfaces_.surface(i)));
         }
         if (turn + 1 < hand_offs) return;
-        frame_.kernels().barrier();
-        frame_.kernels().check(volume, spec_.format, step.seed(0), frame_.verifying());
+        kernels_.barrier();
+        kernels_.check(volume, spec_.format, batch.seed(0), verifier_.checks_every_texel());
       });
     }
   }
@@ -71,7 +75,7 @@ WorkloadInfo slices_workload() {
               "rendered slices end in one linear volume: one by one (texture, renderbuffer, "
               "pixel-buffer), in one call, or as a 3D texture",
           .methods = {"texture", "renderbuffer", "pixel-buffer", "one-call", "texture3d"},
-          .takes = {.access = true},
+          .axes = {"access"},
           .resource = Resource::texture3d,
           .size = {256, 256, 256},
           .make = make_workload<Slices>};

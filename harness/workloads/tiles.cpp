@@ -7,26 +7,25 @@ namespace {
 
 class Tiles final : public Workload {
  public:
-  Tiles(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
+  Tiles(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
         surface_count_(method_is("atlas") ? 1 : spec.count),
-        per_hand_off_(method_is("one-call") ? spec.count : 1),
-        surfaces_(frame.resources().reserve_shared({with_access(shared(), Access::write_discard)},
-                                                   surface_count_)) {
-    frame.resources().require_pass(Pass::check, shared());
+        per_hand_off_(by_method<std::size_t>({{"one-by-one", 1}, {"one-call", spec.count}, {"atlas", 1}})),
+        surfaces_(resources_.reserve_shared({with_access(shared(), Access::write_discard)}, surface_count_)) {
+    resources_.require_pass(Pass::check, shared());
   }
 
-  void step(const Batch& step) override {
+  void run(const Batch& batch) override {
     for (std::size_t first = 0; first < surface_count_; first += per_hand_off_) {
       const Surfaces tiles = surfaces_.groups(first, per_hand_off_);
       frame_.with_cuda(tiles, [&](const Lease& lease) {
         for (std::size_t i = 0; i < per_hand_off_; ++i) {
-          frame_.kernels().fill(lease.view(*tiles[i]), spec_.format, step.seed(first + i));
+          kernels_.fill(lease.view(*tiles[i]), spec_.format, batch.seed(first + i));
         }
       });
       frame_.with_graphics(tiles, Work::compute, [&] {
         for (std::size_t i = first + per_hand_off_; i-- > first;)
-          frame_.check(surfaces_.resource(i), step.seed(i));
+          verifier_.check(surfaces_.resource(i), batch.seed(i));
       });
     }
   }
@@ -59,7 +58,7 @@ WorkloadInfo tiles_workload() {
   return {.name = "tiles",
           .summary = "CUDA writes many small tiles, handed over one by one, in one call or as one atlas",
           .methods = {"one-by-one", "one-call", "atlas"},
-          .takes = {.count = true, .access = true},
+          .axes = {"count", "access"},
           .size = {256, 256},
           .count = 64,
           .make = make_workload<Tiles>};

@@ -10,44 +10,43 @@ namespace {
 
 class Video final : public Workload {
  public:
-  Video(FrameContext& frame, const Case& spec)
-      : Workload(frame, spec),
+  Video(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
         transform_(spec.format == Format::p010 ? Transform::from_p010 : Transform::from_nv12),
         planes_(planes()),
-        surfaces_(frame.resources().reserve_shared({planes_[0], planes_[1]}, ring_items())),
-        target_(frame.resources().reserve_graphics({Resource::texture2d, Format::rgba8, spec.size}, 1)) {
-    if (method_is("memcpy")) {
+        surfaces_(resources_.reserve_shared({planes_[0], planes_[1]}, ring_items())),
+        target_(resources_.reserve_graphics({Resource::texture2d, Format::rgba8, spec.size}, 1)) {
+    if (!method_is("surface")) {
       copier_ = copier();
       for (std::size_t p = 0; p < 2; ++p)
-        linear_.at(p) = &frame.resources().reserve_cuda(linear_desc_for(planes_.at(p)), 1);
+        linear_.at(p) = &resources_.reserve_cuda(linear_desc_for(planes_.at(p)), 1);
     }
-    frame.resources().require_pass(Pass::draw_planes, planes_[0]);
-    frame.resources().note("the conversion to RGB may round either way: checked to within one step of 255");
+    resources_.require_pass(Pass::draw_planes, planes_[0]);
+    resources_.note("the conversion to RGB may round either way: checked to within one step of 255");
   }
 
   [[nodiscard]] std::uint64_t payload_bytes() const override {
     return planes_[0].bytes() + planes_[1].bytes();
   }
 
-  void step(const Batch& step) override {
-    const Surfaces slot = surfaces_.groups(step.first, step.items);
+  void run(const Batch& batch) override {
+    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
     const std::uint32_t mask = pass_constants(planes_[0], {}, 0, transform_).plane_mask;
     frame_.with_cuda(slot, [&](const Lease& lease) {
-      for (std::size_t item = 0; item < step.items; ++item) {
+      for (std::size_t item = 0; item < batch.items; ++item) {
         for (std::uint32_t p = 0; p < 2; ++p) {
-          const View shared = lease.view(surfaces_.surface(step.first + item, p));
+          const View shared = lease.view(surfaces_.surface(batch.first + item, p));
           const View first = linear_.at(p) != nullptr ? (*linear_.at(p))[0].view() : shared;
-          frame_.kernels().fill(first, planes_.at(p).format, step.seed(item) + p * chroma_seed_step, mask);
-          if (linear_.at(p) != nullptr) frame_.kernels().copy(copier_, shared, first);
+          kernels_.fill(first, planes_.at(p).format, batch.seed(item) + p * chroma_seed_step, mask);
+          if (linear_.at(p) != nullptr) kernels_.copy(copier_, shared, first);
         }
       }
     });
     frame_.with_graphics(slot, Work::draw, [&] {
-      for (std::size_t item = 0; item < step.items; ++item) {
-        const std::size_t frame = step.first + item;
-        frame_.draw(Pass::draw_planes, target_[0], surfaces_.resource(frame, 0),
-                    &surfaces_.resource(frame, 1));
-        frame_.check(target_[0], step.seed(item), transform_);
+      for (std::size_t item = 0; item < batch.items; ++item) {
+        const std::size_t frame = batch.first + item;
+        draw(Pass::draw_planes, target_[0], surfaces_.resource(frame, 0), &surfaces_.resource(frame, 1));
+        verifier_.check(target_[0], batch.seed(item), transform_);
       }
     });
   }
@@ -77,7 +76,7 @@ WorkloadInfo video_workload() {
   return {.name = "video",
           .summary = "an NV12 or P010 frame crosses as two planes and becomes RGB in the draw",
           .methods = {"surface", "memcpy"},
-          .takes = {.ring = true, .access = true},
+          .axes = {"in-flight", "batch", "access"},
           .format = Format::nv12,
           .make = make_workload<Video>};
 }

@@ -54,7 +54,7 @@ class Answer:
 
     @property
     def _unit(self) -> str:
-        return "a copy" if self.ranking.task.metric_name == "copy_us" else "a frame"
+        return "a copy" if self.ranking.winner.metric_name == "copy_us" else "a frame"
 
     @property
     def _catch(self) -> str:

@@ -5,8 +5,7 @@ API_NAMES = {"gl": "OpenGL", "vulkan": "Vulkan", "d3d11": "Direct3D 11"}
 IN_QUEUE_ROUTE = "vulkan/in-queue"
 IN_QUEUE_CATCH = "uses experimental NVX extensions, and its kernels cannot use streams or CUDA libraries"
 
-# A copy between two linear buffers: what a copy to a surface could at best reach, not a way to do one.
-LIMIT_METHOD = "device-to-device"
+CONTENDER = "contender"
 
 # Workloads whose default --count is not 1.
 COUNTED_WORKLOADS = {"tiles"}
@@ -28,6 +27,7 @@ WORKLOAD_TITLES = {
     "depth": "Reading depth",
 }
 
+# These have their columns in every CSV table, and must be well formed. Others are shown where they are.
 METRICS = ("frame_us", "latency_us", "cpu_us", "map_us", "unmap_us", "copy_us", "register_us",
            "cuda_only_us", "graphics_only_us")
 

@@ -54,7 +54,7 @@ def chart_groups(machine: Machine, rankings: Sequence[Ranking]) -> list[ChartGro
         _group("Where a frame's time goes", "Each side's work was measured alone; sharing is the remainder. "
                "An arrow marks a bar that is cut short.",
                rows(lambda case: machine.has_cuda and case.overhead is not None and not case.spec.access
-                    and case.spec.metric_name == "frame_us"), _breakdown),
+                    and case.metric_name == "frame_us"), _breakdown),
         _group("Latency against throughput", "Rings and batches finish more frames a second, and each frame "
                "later. Numbers are the frames queued; top left is best.",
                _sweeps(filter(_has_latency, cases), in_flight=1, batch=1), _trade_off),
@@ -127,7 +127,7 @@ def _sweep_chart(cases: Sequence[Case], position: Callable[[Spec], int], title: 
     one_method = _share_a_method(cases)
     lines = grouped(sorted(cases, key=lambda case: position(case.spec)),
                     lambda case: case.spec.route if one_method else case.spec.approach)
-    unit = "µs a copy" if cases[0].spec.metric_name == "copy_us" else "µs a frame"
+    unit = "µs a copy" if cases[0].metric_name == "copy_us" else "µs a frame"
     return _line_chart(lines, lambda case: (position(case.spec), case.time), (title, unit))
 
 
@@ -219,10 +219,10 @@ def _best_copies(ranking: Ranking) -> list[Case]:
 
 def _bandwidth(cases: Sequence[Case]) -> str:
     speeds = {case: case.gigabytes_per_second or 0 for case in cases}
-    limit = next((speeds[case] for case in cases if case.spec.is_limit), None)
+    limit = next((speeds[case] for case in cases if case.is_limit), None)
     with drawing.canvas(_ROW_HEIGHT * (len(cases) + 0.4)) as axes:
         for row, (case, speed) in enumerate(speeds.items()):
-            is_limit = case.spec.is_limit
+            is_limit = case.is_limit
             axes.barh(row, speed, 0.36, color=drawing.GREY if is_limit else drawing.colour(case.spec.api))
             name = f"{case.spec.method} (the limit)" if is_limit else case.spec.approach
             share = f" ({percent(speed / limit)})" if limit and not is_limit else ""

@@ -14,13 +14,15 @@ _STATISTICS = {"p50": "p50", "p95": "p95", "p99": "p99", "ci95_low": "low", "ci9
 def render_csv(runs: Sequence[Run]) -> str:
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(_row(runs[0], Case("", Spec(), catalog.NOT_RUN)))
+    more = list(dict.fromkeys(name for run in runs for case in run.cases for name in case.metrics
+                              if name not in catalog.METRICS))
+    writer.writerow(map(spreadsheet, _row(runs[0], Case("", Spec(), catalog.NOT_RUN), more)))
     writer.writerows([spreadsheet(cell) if isinstance(cell, str) else cell for cell in row.values()]
-                     for row in (_row(run, case) for run in runs for case in run.cases))
+                     for row in (_row(run, case, more) for run in runs for case in run.cases))
     return output.getvalue()
 
 
-def _row(run: Run, case: Case) -> dict[str, str | float | None]:
+def _row(run: Run, case: Case, more_metrics: Sequence[str]) -> dict[str, str | float | None]:
     """None, which leaves the cell empty, wherever nothing was measured."""
     spec = case.spec
     width, height, depth = spec.size or (0, 0, 0)
@@ -37,11 +39,16 @@ def _row(run: Run, case: Case) -> dict[str, str | float | None]:
         "driver": run.facts.get("gpu.driver"), "id": case.id, **(axes if was_run else dict.fromkeys(axes)),
         "cache": case.cache, "status": case.status, "reason": case.reason,
         "verified_frames": case.verified_frames, "stopped_by": case.stopped_by,
-        **{f"{name}_{column}": getattr(case.metrics[name], field) if name in case.metrics else None
-           for name in catalog.METRICS for column, field in _STATISTICS.items()},
+        **_statistics(case, catalog.METRICS),
         "overhead_us": _rounded(overhead), "copy_gb_per_s": _rounded(case.gigabytes_per_second),
         "notes": "; ".join(case.notes), "driver_messages": "; ".join(case.driver_messages),
-        "command": spec.command if was_run else None}
+        "command": spec.command if was_run else None, "task": case.task,
+        "more_axes": " ".join(spec.more_task + spec.more_tuning), **_statistics(case, more_metrics)}
+
+
+def _statistics(case: Case, metrics: Sequence[str]) -> dict[str, float | None]:
+    return {f"{name}_{column}": getattr(case.metrics[name], field) if name in case.metrics else None
+            for name in metrics for column, field in _STATISTICS.items()}
 
 
 def _rounded(value: float | None) -> float | None:

@@ -61,7 +61,7 @@ def find(machine: Machine) -> list[Finding]:
     """Findings are claims about CUDA interop, so other machines have none."""
     if not machine.has_cuda:
         return []
-    cases = [case for case in machine.rankable if not case.spec.is_limit]
+    cases = [case for case in machine.rankable if case.competes]
     found = [_fixed_handoff(cases), _hidden_copy(cases),
              *(_slow_method(cases, remedy) for remedy in _REMEDIES), _flags(cases), _crossover(cases)]
     return [finding for finding in found if finding]

@@ -11,7 +11,7 @@ from .errors import ReportError
 from .escaping import printable
 from .model import Case, FormatProbe, Metric, Run, Spec
 from .reading import read_json
-from .validation import validate
+from .validation import metrics_of, validate
 
 
 def load_runs(paths: Sequence[Path]) -> list[Run]:
@@ -39,23 +39,52 @@ def _load(path: Path, name: str) -> Run:
                       **dict(_flatten(document.get("settings", {}), "settings.")),
                       "compute": environment["compute"]},
                command=shlex.join(_texts(document, "command")), warnings=_texts(environment, "warnings"),
-               cases=cases, formats=[_format_probe(row) for row in document.get("formats", [])])
+               cases=cases, formats=[_format_probe(row) for row in document.get("formats", [])],
+               meanings=dict(_flatten(document.get("metrics", {}))))
 
 
 def _case(case: dict[str, Any]) -> Case:
-    names = ("workload", "method", "route", "resource", "format", "access", "direction", "region")
-    axes: dict[str, Any] = {name: _text(case, name) for name in names}
-    axes.update((name, int(case.get(name, 1))) for name in ("in_flight", "batch", "levels"))
-    spec = Spec(size=tuple(map(int, case["size"])), surfaces=int(case.get("count", 1)),
-                window=case.get("window", False), **axes)
-    metrics = case["metrics"] if case["status"] == "ok" else {}
+    spec = _spec(case)
+    metrics = {name: _metric(metric) for name, metric in metrics_of(case).items()
+               if metric["p50"] >= catalog.MIN_MICROS}
+    case = {**_verdict_fields(spec, metrics), **case}
     return Case(id=_text(case, "id"), spec=spec, status=case["status"], reason=_text(case, "reason"),
+                task=_text(case, "task"), role=_text(case, "role"), metric_name=_text(case, "ranked_by"),
+                overhead=case["overhead_us"] if metrics else None,
                 payload_bytes=int(case.get("payload_bytes", 0)), cache=_text(case, "cache"),
                 verified_frames=int(case["verified_frames"]) if "verified_frames" in case else None,
                 stopped_by=_text(case, "stopped_by"), notes=_texts(case, "notes"),
                 driver_messages=_texts(case, "driver_messages"),
-                metrics={name: _metric(metrics[name]) for name in catalog.METRICS
-                         if name in metrics and metrics[name]["p50"] >= catalog.MIN_MICROS})
+                metrics={printable(name): metric for name, metric in metrics.items()})
+
+
+def _spec(case: dict[str, Any]) -> Spec:
+    names = ("workload", "method", "route", "resource", "format", "access", "direction", "region")
+    axes: dict[str, Any] = {name: _text(case, name) for name in names}
+    axes.update((name, int(case.get(name, 1))) for name in ("in_flight", "batch", "levels"))
+    more = [part for part in _text(case, "id").split("/")[7:]
+            if (name := part.partition("=")[0].replace("-", "_")) not in (*axes, "count", "window")
+            and name.isidentifier()]
+    # Unless the file says otherwise, an axis belongs to the task: then unlike work is never ranked together.
+    of_task = _text(case, "task").split("/") if "task" in case else more
+    return Spec(size=tuple(map(int, case["size"])), surfaces=int(case.get("count", 1)),
+                window=case.get("window", False), more_task=tuple(part for part in more if part in of_task),
+                more_tuning=tuple(part for part in more if part not in of_task), **axes)
+
+
+def _verdict_fields(spec: Spec, metrics: dict[str, Metric]) -> dict[str, Any]:
+    """As the program writes them, for the files of its first release, which lack them."""
+    optional = [("count", spec.surfaces), ("direction", spec.direction), ("region", spec.region),
+                ("levels", spec.levels)]
+    task = [spec.workload, spec.resource, spec.format, spec.size_text,
+            *(f"{axis}={value}" for axis, value in optional if value not in (1, "", "to-surface", "all")),
+            *["window"] * spec.window, *spec.more_task]
+    times = [metrics[name].p50 for name in ("frame_us", "cuda_only_us", "graphics_only_us")
+             if name in metrics]
+    return {"task": "/".join(task),
+            "role": "limit" if spec.method == "device-to-device" else catalog.CONTENDER,
+            "ranked_by": "copy_us" if spec.workload == "copy" else "frame_us",
+            "overhead_us": times[0] - times[1] - times[2] if len(times) == 3 else None}
 
 
 def _metric(metric: dict[str, Any]) -> Metric:

@@ -51,6 +51,9 @@ class Spec(NamedTuple):
     region: str = ""
     levels: int = 1
     window: bool = False
+    # Further axes, as an id spells them, such as "hz=60": those of the task, and those of the approach.
+    more_task: tuple[str, ...] = ()
+    more_tuning: tuple[str, ...] = ()
 
     @property
     def api(self) -> str:
@@ -77,30 +80,27 @@ class Spec(NamedTuple):
         return self.in_flight * self.batch > 1
 
     @property
-    def is_limit(self) -> bool:
-        return self.method == catalog.LIMIT_METHOD
-
-    @property
-    def metric_name(self) -> str:
-        """The metric on which the case is ranked and compared."""
-        return "copy_us" if self.workload == "copy" else "frame_us"
-
-    @property
     def task(self) -> "Spec":
-        """What is to be done, without how: cases with the same task compete."""
-        return self._replace(method="", route="", in_flight=1, batch=1, access="")
+        """What is to be done, without how."""
+        return self._replace(method="", route="", in_flight=1, batch=1, access="", more_tuning=())
+
+    @property
+    def untuned(self) -> "Spec":
+        return self.task._replace(method=self.method, route=self.route)
 
     @property
     def parameters(self) -> str:
         parts = [self.size_text, self.format, self.resource, f"×{self.surfaces}" * (self.surfaces > 1),
                  f"{self.levels} levels" * (self.levels > 1), self.direction,
-                 f"one {self.region}" * (self.region not in ("", "all")), "in a window" * self.window]
+                 f"one {self.region}" * (self.region not in ("", "all")), "in a window" * self.window,
+                 *self.more_task]
         return " ".join(filter(None, parts))
 
     @property
     def tuning(self) -> str:
         parts = [f"ring of {self.in_flight}" * (self.in_flight > 1),
-                 f"batch of {self.batch}" * (self.batch > 1), f"access {self.access}" * bool(self.access)]
+                 f"batch of {self.batch}" * (self.batch > 1), f"access {self.access}" * bool(self.access),
+                 *self.more_tuning]
         return ", ".join(filter(None, parts))
 
     @property
@@ -118,6 +118,7 @@ class Spec(NamedTuple):
                     ("levels", self.levels, 1)]
         axes.update((axis, str(value)) for axis, value, usual in optional if value != usual)
         words = [word for axis, value in axes.items() if value for word in (f"--{axis}", value)]
+        words += [word for axis in self.more_task + self.more_tuning for word in f"--{axis}".split("=", 1)]
         return shlex.join(["interopbench", "run", *words, *["--window"] * self.window])
 
 
@@ -127,6 +128,10 @@ class Case:
     spec: Spec
     status: str
     reason: str = ""
+    task: str = ""  # Cases with the same task compete.
+    role: str = catalog.CONTENDER
+    metric_name: str = "frame_us"  # The metric on which it is ranked and compared.
+    overhead: float | None = None  # What sharing adds to a frame. Negative where the two sides overlap.
     payload_bytes: int = 0
     cache: str = ""
     verified_frames: int | None = None
@@ -140,8 +145,16 @@ class Case:
         return self.status in catalog.FAILURES
 
     @property
+    def competes(self) -> bool:
+        return self.role == catalog.CONTENDER
+
+    @property
+    def is_limit(self) -> bool:
+        return self.role == "limit"
+
+    @property
     def is_timed(self) -> bool:
-        return self.spec.metric_name in self.metrics
+        return self.metric_name in self.metrics
 
     @property
     def is_rankable(self) -> bool:
@@ -149,7 +162,7 @@ class Case:
 
     @property
     def timing(self) -> Metric:
-        return self.metrics[self.spec.metric_name]
+        return self.metrics[self.metric_name]
 
     @property
     def time(self) -> float:
@@ -157,12 +170,6 @@ class Case:
 
     def median(self, metric: str) -> float | None:
         return self.metrics[metric].p50 if metric in self.metrics else None
-
-    @property
-    def overhead(self) -> float | None:
-        """What sharing adds to a frame. Negative where the two sides overlap."""
-        frame, cuda, graphics = map(self.median, ("frame_us", "cuda_only_us", "graphics_only_us"))
-        return None if frame is None or cuda is None or graphics is None else frame - cuda - graphics
 
     @property
     def gigabytes_per_second(self) -> float | None:
@@ -193,6 +200,7 @@ class Run:
     warnings: Sequence[str]
     cases: Sequence[Case]
     formats: Sequence[FormatProbe]
+    meanings: Mapping[str, str]  # What each metric is the time of, where the file says.
 
     @property
     def compute(self) -> str:

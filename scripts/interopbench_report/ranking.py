@@ -26,7 +26,7 @@ class Ranking:
         """Leaves out a ring, batch or flag that gains nothing, so that noise cannot recommend it."""
         plain = {case.spec: case for case in self.contenders if not case.spec.tuning}
         return [case for case in self.contenders
-                if (base := plain.get(case.spec._replace(in_flight=1, batch=1, access=""), case)) is case
+                if (base := plain.get(case.spec.untuned, case)) is case
                 or case.timing.high < base.timing.low]
 
     @property
@@ -96,8 +96,8 @@ def rank(machine: Machine) -> dict[str, list[Ranking]]:
         return {}
     # Of a case that was not run, only the id is known.
     described = (case for case in machine.cases if case.spec.workload)
-    tasks = grouped(described, lambda case: case.spec.task)
-    rankings = sorted((_rank_task(task, cases) for task, cases in tasks.items()), key=lambda it: it.task)
+    tasks = grouped(described, lambda case: case.task)
+    rankings = sorted(map(_rank_task, tasks.values()), key=lambda it: it.task)
     by_workload = grouped((it for it in rankings if it.contenders), lambda it: it.task.workload)
     for siblings in by_workload.values():
         siblings.insert(0, siblings.pop(siblings.index(max(siblings, key=_interest))))
@@ -105,10 +105,10 @@ def rank(machine: Machine) -> dict[str, list[Ranking]]:
     return {workload: by_workload[workload] for workload in order if workload in by_workload}
 
 
-def _rank_task(task: Spec, cases: Sequence[Case]) -> Ranking:
+def _rank_task(cases: Sequence[Case]) -> Ranking:
     timed = sorted((case for case in cases if case.is_rankable), key=lambda case: case.time)
-    limits = [case for case in cases if case.spec.is_limit and case.is_timed]
-    return Ranking(task, contenders=[case for case in timed if not case.spec.is_limit],
+    limits = [case for case in cases if case.is_limit and case.is_timed]
+    return Ranking(cases[0].spec.task, contenders=[case for case in timed if case.competes],
                    limit=fastest(limits) if limits else None,
                    unranked=[case for case in cases if not case.is_rankable and case not in limits])
 

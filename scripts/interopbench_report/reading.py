@@ -21,7 +21,8 @@ def read_json(path: Path) -> Any:
     except RecursionError:
         raise too_deep from None
     except json.JSONDecodeError as error:
-        raise ReportError(_syntax_message(error)) from None
+        raise ReportError(f"is cut short or is not valid JSON: {error}. Give the whole file that "
+                          "`interopbench run --out FILE` wrote.") from None
     except UnicodeDecodeError as error:
         raise ReportError(f"is cut short or is not UTF-8 or UTF-16 text ({error.reason} at byte "
                           f"{error.start}). Copy the original again, or save it as UTF-8.") from None
@@ -46,14 +47,6 @@ def _read_bytes(path: Path) -> bytes:
 
 def _refuse_constant(name: str) -> NoReturn:
     raise ReportError(f"holds {name}, which JSON does not allow. Use the file as it was written.")
-
-
-def _syntax_message(error: json.JSONDecodeError) -> str:
-    text = error.doc.strip()
-    if text.startswith("{") and text.count("{") > text.count("}"):
-        return f"is cut short at line {error.lineno}. Copy the whole file again, or repeat the run."
-    return (f"is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno}). "
-            "Give the file that `interopbench run --out FILE` wrote.")
 
 
 def _nests_too_deep(document: Any) -> bool:

@@ -34,6 +34,18 @@ def validate(document: Any) -> None:
     _check_cases(document["cases"])
 
 
+def metrics_of(case: dict[str, Any]) -> dict[str, Any]:
+    """The usual metrics of a valid case, then whatever else has the form of a metric."""
+    metrics = case["metrics"] if case["status"] == "ok" else {}
+    return {name: metrics[name] for name in (*catalog.METRICS, *metrics)
+            if name in metrics and (name in catalog.METRICS or _is_metric(metrics[name]))}
+
+
+def _is_metric(value: Any) -> bool:
+    validator = _validator().evolve(schema={"$ref": "#/$defs/metric", "$defs": _validator().schema["$defs"]})
+    return validator.is_valid(value) and all(map(_is_round, value["rounds"]))
+
+
 def schema_path() -> Path:
     package = Path(__file__).resolve().parent
     installed, in_checkout = (folder / "result.schema.json"
@@ -52,6 +64,7 @@ def _validator() -> Any:
     del definitions["metric"]["properties"]["rounds"]["items"]
     for name in ("natural", "positive", "time"):
         definitions[name]["maximum"] = LARGEST_NUMBER
+    definitions["case"]["properties"]["overhead_us"].update(minimum=-LARGEST_NUMBER, maximum=LARGEST_NUMBER)
     # The schema binds the writer. A reader passes over what it does not know or use.
     del definitions["environment"]["properties"]["backends"]["additionalProperties"]
     del definitions["case"]["else"]["properties"]["metrics"]

@@ -6,7 +6,7 @@ build_dir=$(realpath -m "${INTEROPBENCH_BUILD_DIR:-${root:?}/build}")
 # shellcheck disable=SC2034 # Read by the scripts that source this.
 {
   build_packages=(g++ cmake ninja-build glslang-tools python3-glad python3-jinja2 libcli11-dev libegl-dev
-    libfmt-dev libgl-dev libglfw3-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev)
+    libfmt-dev libgl-dev libglfw3-dev libutfcpp-dev libvulkan-dev libvulkan-volk-dev nlohmann-json3-dev)
   mesa_packages=(libegl-mesa0 libgl1-mesa-dri mesa-vulkan-drivers)
   report_packages=(python3-jinja2 python3-jsonschema python3-matplotlib python3-scipy)
 }
@@ -22,6 +22,13 @@ configure() {
   # CMake would otherwise remember a toolkit that was too old, and never find the new one.
   has_cuda "$folder" || set -- -U 'CUDAToolkit_*' -U 'CUDA_*' "$@"
   cmake -S "$root" -B "$folder" --log-level=WARNING "$@"
+}
+
+# translation_units FOLDER prints the C++ files that the build there compiles, apart from embedded data. Most of
+# them include all the files of one source folder.
+translation_units() {
+  jq --raw-output '.[].file' "$1/compile_commands.json" | grep -E '\.(cpp|cxx)$' |
+    grep -vE '/embedded/|/unity_embedded|/(spirv|version)\.cpp$' | sort -u
 }
 
 warn_without_cuda() {

@@ -4,7 +4,6 @@ target_link_libraries(interopbench_fake_worker PRIVATE interopbench_app)
 add_executable(interopbench_app_tests
   diagnosis_test.cpp
   input_test.cpp
-  property_test.cpp
   result_test.cpp
   supervisor_test.cpp)
 if(NOT WIN32)
@@ -12,15 +11,15 @@ if(NOT WIN32)
 endif()
 target_link_libraries(interopbench_app_tests PRIVATE interopbench_app GTest::gtest_main)
 if(TARGET rapidcheck)
+  target_sources(interopbench_app_tests PRIVATE property_test.cpp)
   target_link_libraries(interopbench_app_tests PRIVATE rapidcheck)
-else()
-  set_source_files_properties(property_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 target_compile_options(interopbench_app_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+interopbench_unite(interopbench_app_tests)
 
 # The tests find these beside themselves, so that a copy of the folder runs anywhere.
 add_dependencies(interopbench_app_tests interopbench interopbench_fake_worker)
 configure_file("${PROJECT_SOURCE_DIR}/results/result.schema.json" "${PROJECT_BINARY_DIR}/bin/result.schema.json"
                COPYONLY)
 
-gtest_discover_tests(interopbench_app_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 PROPERTIES TIMEOUT 300)
+gtest_discover_tests(interopbench_app_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 PROPERTIES LABELS sanitize TIMEOUT 300)

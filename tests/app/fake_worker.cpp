@@ -7,9 +7,9 @@
 #include <iterator>
 #include <thread>
 
-#include "app/platform/platform.hpp"
-#include "app/text.hpp"
 #include "app/workers/worker.hpp"
+#include "support/platform.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness::fake {
 namespace {

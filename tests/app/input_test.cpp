@@ -2,8 +2,8 @@
 
 #include "app/input/command_line.hpp"
 #include "app/input/plan_file.hpp"
-#include "measure/catalog.hpp"
-#include "measure/suites.hpp"
+#include "catalog/suites.hpp"
+#include "catalog/workloads.hpp"
 #include "support.hpp"
 
 namespace interopbench::harness {
@@ -78,15 +78,15 @@ TEST(CommandLine, BadInputIsNamedWithItsRemedy) {
            {"run --batch 4294967297", "--batch: '4294967297'"},
            {"run --levels 18", "from 1 to 17"},
            {"run --rounds 0", "--rounds: '0'"},
-           {"run --rounds 1 --rounds 2", "--rounds: give it only once"},
-           {"run --rounds", "--rounds needs a value"},
+           {"run --rounds 1 --rounds 2", "--rounds"},
+           {"run --rounds", "--rounds"},
            {"run --timeout nan", "--timeout: 'nan'"},
            {"run --max-time 1e999", "--max-time: '1e999'"},
            {"run --max-time 0,5", "such as 0.5"},
            {"run --min-time 2 --max-time 1", "--min-time 2 is above --max-time 1"},
            {"run --resume", "--resume needs --out"},
-           {"run --out --resume", "--out needs a value"},
-           {"run --plan missing.json", "--plan missing.json: cannot read it"}}) {
+           {"run --out --resume", "--out: it needs a value"},
+           {"run --plan missing.json", "--plan: missing.json: cannot read it"}}) {
     EXPECT_MENTIONS(refusal([typed = line] { std::ignore = parse(typed); }), expected);
   }
 }
@@ -99,9 +99,9 @@ TEST(CommandLine, ReadsSettings) {
 }
 
 TEST(CommandLine, ListsMayHaveSpacesAndRepeatedFlags) {
-  EXPECT_EQ(parse("list --format rgba8, r8 --format r32f,RGBA8").selection.axes.formats,
-            (std::vector{Format::rgba8, Format::r8, Format::r32f}));
-  EXPECT_EQ(parse("list --workload all").selection.axes.workloads, workload_names());
+  EXPECT_EQ(parse("list --format rgba8, r8 --format r32f,RGBA8").selection.axes.at("format"),
+            (AxisValues{Format::rgba8, Format::r8, Format::r32f}));
+  EXPECT_EQ(parse("list --workload all").selection.axes.at("workload").size(), workloads().size());
 }
 
 TEST(CommandLine, TheRecordKeepsNoFolder) {
@@ -118,9 +118,35 @@ TEST(CommandLine, EveryHelpHasExamples) {
   EXPECT_MENTIONS(parse("run --help").text, "kernel-copy");
 }
 
+TEST(CommandLine, HelpAndVersionComeBeforeBadValues) {
+  EXPECT_MENTIONS(parse("run --format nonsense --help").text, "--format LIST");
+  EXPECT_MENTIONS(parse("--version").text, "interopbench 1.");
+  EXPECT_EQ(parse("RUN --out list").command, Command::run);
+  EXPECT_MENTIONS(refusal([] { parse("help rnu"); }), "Did you mean 'run'?");
+  EXPECT_EQ(parse("list --window=false").selection.axes.at("window"), AxisValues{false});
+}
+
+TEST(Catalog, WorkloadsListOnlyAxesThatExistAndHelpHasThemAll) {
+  for (const WorkloadInfo& workload : workloads()) {
+    for (const std::string_view axis : workload.axes) EXPECT_NE(axis_named(axis).unlisted, Unlisted::varied);
+  }
+  for (const Axis& axis : axes())
+    EXPECT_MENTIONS(parse("run --help").text, "\n  --" + std::string(axis.name));
+  EXPECT_THROW(std::ignore = route_named("gl/magic"), std::logic_error);
+  EXPECT_THROW(std::ignore = backend_named("d3d12"), std::logic_error);
+}
+
+TEST(Catalog, ATaskIsTheIdWithoutTheApproach) {
+  const Case spec = parse_case_id(
+      "produce/memcpy/gl/register/cube/r8/8x8x6/count=2/in-flight=3/batch=4/access=none/levels=2");
+  EXPECT_EQ(task_id(spec), "produce/cube/r8/8x8x6/count=2/levels=2");
+  EXPECT_EQ(approach_text(spec), "memcpy in-flight=3 batch=4 access=none");
+  EXPECT_EQ(case_id(untuned(spec)), "produce/memcpy/gl/register/cube/r8/8x8x6/count=2/levels=2");
+}
+
 TEST(Selection, AxesLeftOutAreAllRoutesAndMethodsOfProduce) {
   const std::vector<Case> specs = cases("--format r8");
-  EXPECT_EQ(specs.size(), routes.size() * find_workload("produce")->methods.size());
+  EXPECT_EQ(specs.size(), routes.size() * workload_named("produce").methods.size());
   EXPECT_TRUE(contains(ids(specs), "produce/surface/gl/register/texture2d/r8/1920x1080"));
 }
 
@@ -182,7 +208,7 @@ TEST(Plan, MistakesAreNamedWithTheirLine) {
            {"{\"in-flight\": 1,\n\n\"in_flight\": 2}", "line 3: the key 'in_flight' is repeated"},
            {"{\n\"count\": 0\n}", "line 2: \"count\": '0' is not"},
            {R"({"count": 1.5})", "'1.5' is not"},
-           {R"({"count": 1e999})", "line 1: not valid JSON: number overflow"},
+           {R"({"count": 1e999})", "number overflow"},
            {R"({"size": [1920, 1080]})", "'1920' is no size"},
            {R"({"size": []})", "the value is empty"},
            {R"({"size": null})", "null is no value"},

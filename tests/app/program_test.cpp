@@ -224,8 +224,7 @@ TEST_F(Program, FormatsAreFilteredAndTheFullSuiteRecordsThemAll) {
   run("run --suite full --rounds 1 --workload copy --out r.json");
   EXPECT_TRUE(result().formats.empty());
   run("run --suite full --rounds 1 --out r.json");
-  EXPECT_EQ(result().formats.size(),
-            route_names().size() * all_resources.size() * (all_formats().size() - 2));
+  EXPECT_EQ(result().formats.size(), routes.size() * all_resources.size() * (all_formats().size() - 2));
 }
 
 TEST_F(Program, FilesFitTheSchemaAndNameNoFolder) {

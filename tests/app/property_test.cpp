@@ -5,9 +5,9 @@
 
 #include "app/input/plan_file.hpp"
 #include "app/result/result_json.hpp"
-#include "measure/catalog.hpp"
+#include "catalog/suites.hpp"
+#include "catalog/workloads.hpp"
 #include "measure/statistics.hpp"
-#include "measure/suites.hpp"
 #include "support.hpp"
 
 namespace interopbench::harness {
@@ -50,18 +50,18 @@ std::vector<double> any_samples() {
 
 Case any_case() {
   const WorkloadInfo workload = one_of(workloads());
-  Case spec = default_case(workload, one_of(workload.methods), one_of(routes).name);
+  Case spec = default_case(workload.name, one_of(workload.methods), one_of(routes).name);
   spec.resource = one_of(all_resources);
   spec.format = one_of(all_formats()).format;
   spec.size = {number(1, max_side), number(1, max_side), spec.resource == Resource::cube ? 6 : number(1, 3)};
   for (std::uint32_t* field : {&spec.count, &spec.in_flight, &spec.batch, &spec.levels})
     *field = number(1, 3);
   if (number(0, 1) == 1) spec.access = one_of(access_names);
-  if (workload.takes.direction_and_region) {
+  if (contains(workload.axes, "region")) {
     spec.direction = one_of(direction_names);
     spec.region = one_of(region_names);
   }
-  spec.window = workload.takes.window && number(0, 1) == 1;
+  spec.window = contains(workload.axes, "window") && number(0, 1) == 1;
   return spec;
 }
 
@@ -84,10 +84,10 @@ TEST(Property, AnIdNamesExactlyOneCase) {
 TEST(Property, AnyValueIsReadOrRefusedInPrintableWords) {
   check([] {
     const std::string typed = damaged(one_of(Lines{"1920x1080", "rgba8", "gl/staged", "12", "256^3"}));
-    Axes axes;
-    const std::string message = refusal([&] { add_values(axes, one_of(axis_names), typed); });
+    Plan plan;
+    const std::string message = refusal([&] { add_values(plan, one_of(axes()).name, typed); });
     RC_ASSERT(message == printable(message));
-    RC_ASSERT(message != "(accepted)" || axes != Axes{});
+    RC_ASSERT(message != "(accepted)" || !plan.empty());
   });
 }
 

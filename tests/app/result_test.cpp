@@ -20,7 +20,7 @@ std::vector<double> counting(std::size_t count, double first = 1) {
 
 CaseResult measured(std::string_view id, const Samples& samples) {
   CaseResult result{parse_case_id(id)};
-  add_round(result, {.payload_bytes = 4, .samples = samples});
+  add_round(result, {.payload_bytes = 4, .verified_frames = 3, .samples = samples});
   return result;
 }
 
@@ -137,12 +137,22 @@ TEST(Summary, RanksByFrameTimeWithLatencyAndOverheadBeside) {
                   " 1 vulkan/timeline surface in-flight=3 110 110-110\n"
                   " 2 vulkan/binary surface 111 109-113 tie\n"
                   " 3 gl/register surface 330 330-330 3.00x 350 300\n");
-  EXPECT_MENTIONS(text, "fps fps unshared\n 1 gl/register surface 2000 2000-2000 1000 500 1000\n");
+  EXPECT_MENTIONS(text, "fps fps unshared\n 1 gl/register surface 2000 2000-2000 500 1000\n");
   EXPECT_OMITS(text, "NO CUDA");
   result.environment.compute = "cpu";
   EXPECT_MENTIONS(summary(result), "NO CUDA");
   result.environment.compute = "stand-in";
   EXPECT_OMITS(summary(result), "330");
+}
+
+TEST(ResultFile, ACaseSaysItsTaskAndItsOverhead) {
+  const std::string text = ResultFormatter().format(
+      on_cuda({measured("produce/surface/gl/register/texture2d/rgba8/8x8/batch=2",
+                        {{"frame_us", {20.1}}, {"cuda_only_us", {5}}, {"graphics_only_us", {25}}})}));
+  EXPECT_MENTIONS(
+      text,
+      R"("task":"produce/texture2d/rgba8/8x8","role":"contender","ranked_by":"frame_us","overhead_us":-9.9,)");
+  EXPECT_MENTIONS(text, R"("frame_us":"a frame, with many queued")");
 }
 
 TEST(Summary, TheLimitOfACopyIsNotRanked) {
@@ -159,13 +169,13 @@ TEST(Summary, TheLimitOfACopyIsNotRanked) {
 TEST(Summary, FlagsOnlyASmallCopyThatFollowsTheSurface) {
   const auto flags = [](const std::string& region, double on_small, double on_large) {
     const std::string id = "copy/memcpy/gl/register/texture2d/rgba8/";
-    return suspected_hidden_copies({measured(id + "3840x2160" + region, {{"copy_us", {on_large}}}),
-                                    measured(id + "256x256" + region, {{"copy_us", {on_small}}})});
+    return squeezed(summary(on_cuda({measured(id + "3840x2160" + region, {{"copy_us", {on_large}}}),
+                                     measured(id + "256x256" + region, {{"copy_us", {on_small}}})})));
   };
-  EXPECT_MENTIONS(join(flags("/region=texel", 3, 80)), "3.00 us at 256x256 and 80.0 us at 3840x2160");
-  EXPECT_EQ(flags("/region=row", 3, 4), Lines{});
-  EXPECT_EQ(flags("/region=texel", 0.1, 0.9), Lines{});
-  EXPECT_EQ(flags("", 3, 80), Lines{});
+  EXPECT_MENTIONS(flags("/region=texel", 3, 80), "Suspected hidden copy: copy_us is 80.0 in");
+  EXPECT_OMITS(flags("/region=row", 3, 4), "hidden copy");
+  EXPECT_OMITS(flags("/region=texel", 0.1, 0.9), "hidden copy");
+  EXPECT_OMITS(flags("", 3, 80), "hidden copy");
 }
 
 TEST(Summary, GroupsWhatDidNotRunByReason) {

@@ -49,6 +49,14 @@ TEST_F(Supervising, BackendsAlternateInFreshWorkersAndVerifyOnce) {
   EXPECT_EQ(result.environment.warnings, Lines{});
 }
 
+TEST_F(Supervising, WindowCasesGetAWorkerOfTheirOwn) {
+  const Case window = parse_case_id("display/surface/gl/register/texture2d/rgba8/100x1/window");
+  const Case external = case_of_width(100, "gl/external");
+  run({window, external}, 1);
+  EXPECT_EQ(scratch.calls(), (Lines{"start interopbench-gl", "verify " + case_id(external),
+                                    "start interopbench-gl", "verify " + case_id(window)}));
+}
+
 TEST_F(Supervising, ACrash) { expect_contained(fake::crashes, Status::error, "double free"); }
 TEST_F(Supervising, AHang) { expect_contained(fake::hangs, Status::timeout, "no answer in 4 s", 4); }
 TEST_F(Supervising, ALostContext) {

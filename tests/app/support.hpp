@@ -7,10 +7,12 @@
 #include <random>
 #include <sstream>
 
-#include "app/input/axes.hpp"
-#include "app/input/usage_error.hpp"
-#include "app/platform/platform.hpp"
-#include "app/text.hpp"
+#include "catalog/plan.hpp"
+#include "catalog/routes.hpp"
+#include "catalog/values.hpp"
+#include "support/platform.hpp"
+#include "support/text.hpp"
+#include "support/usage_error.hpp"
 
 #define EXPECT_MENTIONS(text, part) EXPECT_PRED2(mentions, text, part)
 #define EXPECT_OMITS(text, part) EXPECT_PRED2(omits, text, part)

@@ -14,6 +14,7 @@ endif()
 if(INTEROPBENCH_SANITIZE)
   target_sources(interopbench_conformance PRIVATE leak_checking.cpp)
 endif()
+interopbench_unite(interopbench_conformance)
 
 foreach(backend gl vulkan)
   if(NOT TARGET interopbench_${backend}_passes)

@@ -21,7 +21,7 @@ bool validating() { return !cuda_device() || std::getenv("INTEROPBENCH_VALIDATE"
 std::vector<std::string> backend_routes() {
   std::vector<std::string> names;
   for (const harness::RouteInfo& route : harness::routes) {
-    if (route.backend == backend().name()) names.emplace_back(route.name);
+    if (route.backend() == backend().name()) names.emplace_back(route.name);
   }
   return names;
 }
@@ -33,7 +33,7 @@ std::string route_test_name(const testing::TestParamInfo<std::string>& info) {
 }
 
 void Route::SetUp() {
-  if (harness::find_route(GetParam())->needs_cuda && !cuda_device()) {
+  if (!harness::route_named(GetParam()).is_staged() && !cuda_device()) {
     GTEST_SKIP() << GetParam() << " needs an NVIDIA GPU. " << query_cuda().problem;
   }
 }
@@ -48,7 +48,7 @@ std::unique_ptr<harness::Graphics> Route::open(bool validate) {
 }
 
 Case Route::make_case(std::string_view workload, std::string_view method) const {
-  Case spec = default_case(*harness::find_workload(workload), method, GetParam());
+  Case spec = harness::default_case(workload, method, GetParam());
   spec.size = {67, 35, std::min(spec.size.depth, 5U)};
   spec.count = std::min(spec.count, 6U);
   return spec;
@@ -61,7 +61,7 @@ bool Route::is_limit(const Case& spec) const {
   const bool shares_that_image =
       spec.workload != "readback" && spec.method != "shader-copy" && spec.resource != Resource::buffer;
   if (registers && packed && shares_that_image) return true;
-  if (spec.method == "register-every-frame" && !harness::find_route(spec.route)->needs_cuda) return true;
+  if (spec.method == "register-every-frame" && harness::route_named(spec.route).is_staged()) return true;
   if (spec.access.starts_with("register-") && spec.route != "gl/register") return true;
   return why_invalid(
              {spec.resource, spec.workload == "video" ? Format::r8 : spec.format, spec.size, spec.levels}) ||

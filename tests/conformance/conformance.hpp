@@ -7,9 +7,9 @@
 #include <memory>
 #include <optional>
 
-#include "measure/case_runner.hpp"
-#include "measure/catalog.hpp"
-#include "measure/graphics.hpp"
+#include "catalog/axes.hpp"
+#include "graphics/graphics.hpp"
+#include "measure/format_probe.hpp"
 
 namespace interopbench::conformance {
 

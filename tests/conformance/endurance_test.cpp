@@ -53,14 +53,15 @@ void cycle(harness::Graphics& graphics, harness::WorkloadKernels& kernels, std::
   const SurfaceDesc desc{number % 3 == 0 ? Resource::buffer : Resource::texture2d,
                          Format::rgba8,
                          {200 + number * 37 % 300, 100 + number * 17 % 200}};
-  harness::FrameContext frame(graphics, kernels, false);
-  const harness::SharedPool& pool = frame.resources().reserve_shared({desc}, 1);
-  frame.resources().allocate();
-  frame.with_cuda(pool.all(), [&](const Lease& lease) {
+  harness::CaseContext context{graphics, kernels};
+  const harness::SharedPool& pool = context.resources.reserve_shared({desc}, 1);
+  context.resources.allocate();
+  context.frame.with_cuda(pool.all(), [&](const Lease& lease) {
     kernels.fill(lease.view(pool.surface(0)), desc.format, number);
   });
-  frame.with_graphics(pool.all(), Work::compute, [&] { frame.check(pool.resource(0), number); });
-  ASSERT_EQ(frame.finish_and_check(), std::nullopt);
+  context.frame.with_graphics(pool.all(), Work::compute,
+                              [&] { context.verifier.check(pool.resource(0), number); });
+  ASSERT_EQ(context.verifier.finish_and_check(), std::nullopt);
   // A descriptor that is no GPU memory: the import fails, and the descriptor is still ours to close.
   if (number % 4 == 0)
     EXPECT_THROW(
@@ -96,7 +97,7 @@ TEST_P(Route, CreatingAndDestroyingLeaksNothing) {
 TEST_P(Route, ALongQueuedRunHasNoStaleFrame) {
   harness::Case spec = make_case("produce", "surface");
   spec.in_flight = 3;
-  const std::uint64_t frames = soaking && harness::find_route(GetParam())->needs_cuda ? 100000 : 1000;
+  const std::uint64_t frames = soaking && !harness::route_named(GetParam()).is_staged() ? 100000 : 1000;
   const harness::Round round = runner().verify(spec, frames);
   EXPECT_EQ(name(round.status), "ok") << round.reason;
   EXPECT_GE(round.verified_frames, frames);
@@ -109,19 +110,19 @@ TEST_P(Route, ASteadyFrameAllocatesNothing) {
     harness::Case spec = make_case(workload_name, "surface");
     spec.in_flight = 3;
     spec.batch = 2;
-    harness::FrameContext frame(*graphics, kernels, false);
-    const auto workload = harness::find_workload(workload_name)->make(frame, spec);
+    harness::CaseContext context{*graphics, kernels};
+    const auto workload = harness::workload_named(workload_name).make(context, spec);
     allocations = 0;
-    frame.resources().allocate();
+    context.resources.allocate();
     ASSERT_GT(allocations, 0U) << "the counter counts nothing";
     harness::Round round;
-    harness::Sampler sampler(frame, *workload, spec, round);
+    harness::Sampler sampler(context, *workload, spec, round);
     sampler.run(20);
     sampler.run(20);
     allocations = 0;
     sampler.run(300);
     EXPECT_EQ(allocations, 0U) << workload_name;
-    EXPECT_EQ(frame.finish_and_check(), std::nullopt);
+    EXPECT_EQ(context.verifier.finish_and_check(), std::nullopt);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "conformance/conformance.hpp"
 #include "conformance/expect_error.hpp"
-#include "measure/frame_context.hpp"
+#include "measure/case_context.hpp"
 
 namespace interopbench::conformance {
 namespace {
@@ -75,23 +75,24 @@ TEST_P(Route, OnlyALiveSurfaceKeepsItsDeviceAlive) {
 TEST_P(Route, EitherSideMayTakeManyTurnsInARow) {
   const auto graphics = open();
   harness::WorkloadKernels kernels(graphics->device().compute());
-  harness::FrameContext frame(*graphics, kernels, false);
-  const harness::SharedPool& pool = frame.resources().reserve_shared({small}, 1);
-  frame.resources().allocate();
+  harness::CaseContext context{*graphics, kernels};
+  const harness::SharedPool& pool = context.resources.reserve_shared({small}, 1);
+  context.resources.allocate();
   // More than a route on binary semaphores keeps pending.
   constexpr std::uint32_t turns = 150;
   for (std::uint32_t lap = 0; lap < 2; ++lap) {
     for (std::uint32_t i = 1; i <= turns; ++i) {
-      frame.with_cuda(pool.all(), [&](const Lease& lease) {
+      context.frame.with_cuda(pool.all(), [&](const Lease& lease) {
         kernels.fill(lease.view(pool.surface(0)), small.format, i + lap);
       });
     }
     for (std::uint32_t i = 0; i < turns; ++i) {
-      frame.with_graphics(pool.all(), Work::compute, [&] { frame.check(pool.resource(0), turns + lap); });
-      frame.flush();
+      context.frame.with_graphics(pool.all(), Work::compute,
+                                  [&] { context.verifier.check(pool.resource(0), turns + lap); });
+      context.frame.flush();
     }
   }
-  EXPECT_EQ(frame.finish_and_check(), std::nullopt);
+  EXPECT_EQ(context.verifier.finish_and_check(), std::nullopt);
 }
 
 }  // namespace

@@ -88,7 +88,7 @@ TEST(Sabotage, ARouteWithoutItsSynchronisationEndsAsWrongData) {
   vkGetInstanceProcAddr = sabotaged_instance_proc;
   for (const char* route : {"vulkan/timeline", "vulkan/in-queue"}) {
     harness::CaseRunner runner(backend(), cuda_device());
-    const harness::Case spec = default_case(*harness::find_workload("produce"), "surface", route);
+    const harness::Case spec = harness::default_case("produce", "surface", route);
     EXPECT_EQ(name(runner.run(spec, {}).status), "ok") << route;
     sabotaging = true;
     const harness::Round round = runner.run(spec, {});

@@ -22,11 +22,11 @@ TEST_P(Route, EveryWorkloadAndMethodIsRight) {
 TEST_P(Route, RingsAndBatchesAreRight) {
   for (const harness::WorkloadInfo& workload : harness::workloads()) {
     for (const std::string_view method : workload.methods) {
-      if (!workload.takes.ring) continue;
+      if (!harness::contains(workload.axes, "batch")) continue;
       Case spec = make_case(workload.name, method);
       spec.in_flight = 3;
       spec.batch = 2;
-      spec.count = workload.takes.count ? 2 : 1;
+      spec.count = harness::contains(workload.axes, "count") ? 2 : 1;
       expect_conforms(spec);
     }
   }
@@ -81,7 +81,7 @@ TEST_P(Route, EveryFormatKeepsItsBitsOrIsRefused) {
   for (const FormatInfo& format : all_formats()) {
     for (const Resource resource : all_resources) {
       if (format.kind == ChannelKind::planar) continue;
-      const harness::FormatProbe probe = runner().probe(GetParam(), resource, format.format);
+      const harness::FormatProbe probe = probe_format(runner(), GetParam(), resource, format.format);
       const Case spec{"consume", "surface", GetParam(), resource, format.format, odd_size(resource)};
       if (probe.status == Status::unsupported && is_limit(spec)) continue;
       EXPECT_EQ(name(probe.status), "ok") << case_id(spec) << ": " << probe.reason;
@@ -117,7 +117,7 @@ TEST_P(Route, EveryRegionIsCopiedInBothDirections) {
 }
 
 TEST_P(Route, TheWindowShowsTheRightPixels) {
-  for (const std::string_view method : harness::find_workload("display")->methods) {
+  for (const std::string_view method : harness::workload_named("display").methods) {
     Case spec = make_case("display", method);
     spec.size = {203, 157};
     spec.window = true;
@@ -149,6 +149,25 @@ TEST_P(Route, ARoundHasItsMetricsAndNoOthers) {
   EXPECT_EQ(metrics(make_case("copy", "kernel-copy")), "copy_us " + frame);
   EXPECT_EQ(metrics(make_case("lifecycle", "resize")),
             "cpu_us frame_us latency_us map_us register_us unmap_us ");
+}
+
+TEST_P(Route, AnUnknownNameIsNeverMeasuredAsAnother) {
+  EXPECT_ANY_THROW(
+      static_cast<void>(backend().open({std::string(backend().name()) + "/new", cuda_device()})));
+  for (const harness::WorkloadInfo& workload : harness::workloads()) {
+    const harness::Round round = runner().verify(make_case(workload.name, "new"));
+    EXPECT_EQ(name(round.status), "error") << workload.name;
+    EXPECT_NE(round.reason.find("'new' is none of"), std::string::npos) << round.reason;
+  }
+}
+
+TEST_P(Route, EachCaseTakesItsOwnBaselines) {
+  const Case spec = make_case("produce", "surface");
+  const harness::RoundOptions brief{.min_time = 0.001, .max_time = 0.01};
+  const harness::Round first = runner().run(spec, brief);
+  const harness::Round second = runner().run(spec, brief);
+  for (const char* metric : {"cuda_only_us", "graphics_only_us"})
+    EXPECT_NE(first.samples.at(metric), second.samples.at(metric)) << metric;
 }
 
 TEST_P(Route, WhatCannotBeDoneIsUnsupportedAndSaysWhy) {

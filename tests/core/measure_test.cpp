@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "catalog/suites.hpp"
+#include "catalog/workloads.hpp"
 #include "kernels/pattern.hpp"
-#include "measure/catalog.hpp"
-#include "measure/suites.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {

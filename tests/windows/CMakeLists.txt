@@ -20,6 +20,7 @@ if(INTEROPBENCH_HAS_CUDA)
     stand_in/kernels.cpp
     stand_in/memory.cpp
     stand_in/mirror.cpp)
+  interopbench_unite(interopbench_stand_in)
   target_include_directories(interopbench_stand_in PRIVATE .. ../../backends ../../core ../../examples)
   target_link_libraries(interopbench_stand_in PRIVATE interopbench_measure dxgi)
   target_link_options(interopbench_stand_in PRIVATE LINKER:--export-all-symbols,--exclude-libs,ALL)
@@ -27,6 +28,7 @@ if(INTEROPBENCH_HAS_CUDA)
     RUNTIME_OUTPUT_NAME "${INTEROPBENCH_CUDART_DLL}" RUNTIME_OUTPUT_DIRECTORY "${stand_in_root}/bin")
 
   target_sources(interopbench_conformance_d3d11 PRIVATE stand_in_test.cpp)
+  interopbench_unite(interopbench_conformance_d3d11)
   add_dependencies(interopbench_conformance_d3d11 interopbench_stand_in)
   add_test(NAME d3d11.conformance_on_stand_in COMMAND interopbench_conformance_d3d11
     --gtest_filter=StandIn.*:*/d3d11_register:*.EveryWorkload*:*.EveryResource*)

@@ -1,10 +1,11 @@
 #include "d3d11/passes/backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 
 #include "d3d11/passes/graphics.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::d3d11 {
 namespace {
@@ -12,6 +13,13 @@ namespace {
 constexpr const char* no_adapter =
     "no adapter has Direct3D feature level 11_0: install the GPU's display driver, or under Wine give it a "
     "display";
+
+struct Opener {
+  std::string_view name;
+  decltype(&make_staged_device) open;
+};
+constexpr std::array<Opener, 2> openers{
+    {{"d3d11/register", make_register_device}, {"d3d11/staged", make_staged_device}}};
 
 /// An adapter that has feature level 11_0.
 struct Candidate {
@@ -109,8 +117,7 @@ std::unique_ptr<harness::Graphics> D3d11Backend::open(const harness::OpenRequest
     check(create_device(chosen.adapter.Get(), 0, &native), "D3D11CreateDevice");
   }
   std::shared_ptr<Device> device =
-      (request.route == "d3d11/register" ? make_register_device : make_staged_device)(
-          native.Get(), harness::make_compute(request));
+      harness::row_named(openers, request.route).open(native.Get(), harness::make_compute(request));
   return make_graphics(Gpu(native.Get()), std::move(device), std::move(chosen.description),
                        request.window ? factory.Get() : nullptr);
 }

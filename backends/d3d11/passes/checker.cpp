@@ -8,7 +8,7 @@ namespace interopbench::d3d11 {
 namespace {
 
 using harness::PassConstants;
-using TouchedIndices = std::array<std::uint32_t, harness::touched_texels>;
+using TouchedIndices = std::array<std::uint32_t, harness::spot_texels>;
 
 constexpr SurfaceDesc counters_desc{Resource::texture2d, Format::rgba32f};
 constexpr std::uint32_t texels_per_draw = 1U << 18;

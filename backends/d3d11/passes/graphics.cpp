@@ -46,7 +46,7 @@ class D3d11Graphics final : public harness::Graphics {
     switch (pass) {
       case Pass::check:
         return {why_not_run(pass, desc),
-                "the touch pass draws four points, where other APIs run a compute shader"};
+                "the spot check draws four points, where other APIs run a compute shader"};
       case Pass::upload:
         if (info(desc.format).kind == ChannelKind::depth)
           return {"Direct3D 11 cannot fill depth from a buffer"};

@@ -3,7 +3,7 @@
 #include <dxgi1_2.h>
 
 #include "d3d11/interop/resource.hpp"
-#include "measure/graphics.hpp"
+#include "graphics/graphics.hpp"
 
 namespace interopbench::d3d11 {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "d3d11/interop/resource.hpp"
-#include "measure/graphics.hpp"
+#include "graphics/graphics.hpp"
 
 namespace interopbench::d3d11 {
 

@@ -1,7 +1,7 @@
 #include "d3d11/passes/shaders.hpp"
 
 #include <d3dcompiler.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -75,7 +75,8 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
     case Pass::draw_texel_buffer: return {fullscreen, {File::draw, 2, integer, bgra}};
     case Pass::draw_points:
       return {{File::points, 0, integer, bgra}, {File::draw, 3, integer}, element_format(desc.format)};
-    default: return {fullscreen, {File::draw, 0, integer}};
+    case Pass::draw_texture: return {fullscreen, {File::draw, 0, integer}};
+    default: throw Error(ErrorKind::misuse, "that pass has no shader");
   }
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "d3d11/interop/errors.hpp"
-#include "measure/graphics.hpp"
+#include "graphics/graphics.hpp"
 
 namespace interopbench::d3d11 {
 

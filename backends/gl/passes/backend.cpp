@@ -5,6 +5,7 @@
 #include "gl/passes/external_route.hpp"
 #include "gl/passes/graphics.hpp"
 #include "gl/passes/window_context.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::gl {
 namespace {
@@ -13,6 +14,14 @@ constexpr const char* missing_loader = "the EGL loader, libEGL.so.1, is missing:
 constexpr const char* no_device =
     "no device has an OpenGL 4.5 driver: install the GPU's driver with its graphics parts, or Mesa "
     "(libegl-mesa0)";
+
+struct Opener {
+  std::string_view name;
+  std::function<std::shared_ptr<Device>(GetProcAddress, std::shared_ptr<StreamCompute>)> open;
+};
+const std::array<Opener, 3> openers{{{"gl/register", make_register_device},
+                                     {"gl/external", open_external_route},
+                                     {"gl/staged", make_staged_device}}};
 
 /// Also points glad at the context.
 harness::Adapter describe(const Context& context) {
@@ -70,12 +79,9 @@ harness::AdapterList GlBackend::survey() {
 }
 
 std::unique_ptr<harness::Graphics> GlBackend::open(const harness::OpenRequest& request) {
+  const Opener& opener = harness::row_named(openers, request.route);
   std::unique_ptr<Context> context = find_context(request);
-  const GetProcAddress get_proc = context->get_proc();
-  std::shared_ptr<StreamCompute> compute = harness::make_compute(request);
-  std::shared_ptr<Device> device = request.route == "gl/register"   ? make_register_device(get_proc, compute)
-                                   : request.route == "gl/external" ? open_external_route(get_proc, compute)
-                                                                    : make_staged_device(get_proc, compute);
+  std::shared_ptr<Device> device = opener.open(context->get_proc(), harness::make_compute(request));
   harness::Adapter adapter = describe(*context);
   return make_graphics(std::move(context), std::move(device), std::move(adapter));
 }

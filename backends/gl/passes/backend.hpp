@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measure/backend.hpp"
+#include "graphics/backend.hpp"
 
 namespace interopbench::gl {
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "graphics/backend.hpp"
 #include "interopbench/gl.hpp"
-#include "measure/backend.hpp"
 
 namespace interopbench::gl {
 

@@ -1,14 +1,14 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <vector>
 
-#include "app/platform/platform.hpp"
 #include "gl/passes/context.hpp"
 #include "interopbench/route/owner.hpp"
+#include "support/platform.hpp"
 
 namespace interopbench::gl {
 namespace {

@@ -1,6 +1,6 @@
 #include "gl/passes/graphics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gl/passes/graphics_resource.hpp"
 #include "gl/passes/pipelines.hpp"
@@ -63,7 +63,7 @@ class GlGraphics final : public harness::Graphics {
     }
     if (pass == Pass::check && desc.resource == Resource::renderbuffer) {
       return {.equivalent =
-                  "shaders cannot read a renderbuffer, so the touch pass copies it to a texture first"};
+                  "shaders cannot read a renderbuffer, so the spot check copies it to a texture first"};
     }
     if (pass == Pass::check && desc.resource == Resource::buffer &&
         padded_bytes(desc) > limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE)) {

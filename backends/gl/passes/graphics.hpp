@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gl/passes/context.hpp"
-#include "measure/graphics.hpp"
+#include "graphics/graphics.hpp"
 
 namespace interopbench::gl {
 

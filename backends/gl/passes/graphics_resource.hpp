@@ -4,7 +4,7 @@
 
 #include "gl/interop/resource.hpp"
 #include "gl/passes/handles.hpp"
-#include "measure/graphics.hpp"
+#include "graphics/graphics.hpp"
 
 namespace interopbench::gl {
 

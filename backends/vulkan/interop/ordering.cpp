@@ -87,7 +87,8 @@ class HostWaits final : public Ordering {
 std::unique_ptr<Ordering> make_ordering(Route route, const Gpu& gpu, StreamCompute& compute) {
   if (route == Route::timeline) return std::make_unique<Timelines>(gpu, compute);
   if (route == Route::binary) return std::make_unique<Binaries>(gpu, compute);
-  return std::make_unique<HostWaits>(gpu, compute);
+  if (route == Route::host_sync) return std::make_unique<HostWaits>(gpu, compute);
+  throw Error(ErrorKind::misuse, "this route does not share exported memory");
 }
 
 }  // namespace interopbench::vulkan

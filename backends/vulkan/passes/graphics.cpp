@@ -1,6 +1,6 @@
 #include "vulkan/passes/graphics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

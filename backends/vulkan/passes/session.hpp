@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "measure/graphics.hpp"
+#include "graphics/graphics.hpp"
 #include "vulkan/interop/gpu.hpp"
 #include "vulkan/passes/loader.hpp"
 #include "window/window.hpp"

@@ -1,6 +1,6 @@
 #include "vulkan/passes/swapchain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

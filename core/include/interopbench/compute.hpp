@@ -43,6 +43,7 @@ struct Twin {
   std::string_view name;
   void (*run)(const void* arguments, Extent threads);
 };
+using CpuKernel = Twin;
 
 /// A set of `extern "C"` kernels in the forms that the three kinds of Compute need. A form that will not be
 /// used may be empty. The memory must outlive the Module.

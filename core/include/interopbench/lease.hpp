@@ -76,4 +76,7 @@ class Use {
   detail::ScopeOwner owner_;
 };
 
+using CudaScope = Lease;
+using GraphicsScope = Use;
+
 }  // namespace interopbench

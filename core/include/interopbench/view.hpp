@@ -10,6 +10,7 @@ struct cudaArray;
 namespace interopbench {
 
 enum class Layout : std::uint8_t { linear, surface2d, surface3d, layered };
+using ViewKind = Layout;
 
 /// One part of a surface as a kernel takes it: a pitched pointer or a surface object. It owns nothing. One
 /// that came from a lease is valid until the lease is released.

@@ -1,10 +1,10 @@
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
 #include "app/output/doctor_report.hpp"
-#include "app/output/layout.hpp"
 #include "app/result/settings.hpp"
-#include "app/text.hpp"
-#include "measure/catalog.hpp"
+#include "catalog/routes.hpp"
+#include "support/terminal.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -35,12 +35,12 @@ void list_adapters(DoctorReport& report, const std::string& backend, const Adapt
 }
 
 void check_route(DoctorReport& report, Supervisor& supervisor, const RouteInfo& route) {
-  Case tiny = default_case(*find_workload("produce"), "surface", route.name);
+  Case tiny = default_case("produce", "surface", route.name);
   tiny.size = {64, 64, 1};
   const DiagnosedReply answer = supervisor.perform(Task::verify, tiny);
   report.routes.push_back({tiny.route, answer.round.status, answer.round.reason, answer.finding});
-  if (answer.adapter) add_adapter(report.environment, route.backend, *answer.adapter);
-  if (answer.round.status == Status::ok && route.needs_cuda) report.cuda_interop_works = true;
+  if (answer.adapter) add_adapter(report.environment, route.backend(), *answer.adapter);
+  if (answer.round.status == Status::ok && !route.is_staged()) report.cuda_interop_works = true;
 }
 
 }  // namespace
@@ -54,9 +54,9 @@ int doctor_command(const Options& options, const Installation& installation) {
   list_cuda_devices(report, supervisor.system());
   std::string_view backend;
   for (const std::string_view name : selected) {
-    const RouteInfo& route = *find_route(name);
-    if (route.backend != backend) {
-      backend = route.backend;
+    const RouteInfo& route = route_named(name);
+    if (route.backend() != backend) {
+      backend = route.backend();
       list_adapters(report, std::string(backend), supervisor.survey(backend), supervisor.system());
     }
     check_route(report, supervisor, route);

@@ -1,9 +1,9 @@
 #include "app/commands/commands.hpp"
 #include "app/output/format_table.hpp"
-#include "app/output/layout.hpp"
 #include "app/output/summary.hpp"
 #include "app/result/result_json.hpp"
 #include "app/workers/schedule.hpp"
+#include "support/terminal.hpp"
 
 namespace interopbench::harness {
 

@@ -1,7 +1,7 @@
 #include "app/commands/commands.hpp"
 #include "app/exit_status.hpp"
-#include "app/output/layout.hpp"
 #include "app/result/settings.hpp"
+#include "support/terminal.hpp"
 
 namespace interopbench::harness {
 

@@ -12,6 +12,26 @@ namespace interopbench::harness {
 
 enum class Command : std::uint8_t { show_text, doctor, formats, list, run };
 
+struct CommandInfo {
+  std::string_view name;
+  Command command;
+  std::string_view summary;
+  std::string_view examples;  ///< The flags of each, a line each.
+};
+
+inline constexpr auto commands = std::to_array<CommandInfo>({
+    {"doctor", Command::doctor, "Finds the devices, tries each route, and says why one fails and what to do.",
+     "\n--device 1 --json"},
+    {"formats", Command::formats, "Tries which formats each route can share, and what CUDA sees of them.",
+     "--resource texture2d\n--format rgb8,rgb10a2 --json"},
+    {"list", Command::list, "Prints the id of each case that 'run' would measure with the same flags.",
+     "--suite full --workload copy\n--plan mine.json"},
+    {"run", Command::run, "Measures and verifies cases, writes a result file and ranks the routes.",
+     "\n--method surface --format rgba8,rgba16f --size 1080p,4k\n--method surface --in-flight 1,3 --batch "
+     "1,8\n"
+     "--plan mine.json --out result.json"},
+});
+
 /// What was typed, checked. Settings that were left out stay empty, since --resume takes them from the file.
 struct Options {
   Command command = Command::show_text;

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "app/input/command_line.hpp"
 
 /// The words of --help. The choices come from the catalog, so they cannot fall behind it.
 namespace interopbench::harness {
 
-inline constexpr std::size_t help_indent = 22;
+/// A flag or a name, with its description in a column beside it.
+[[nodiscard]] std::string help_line(std::string_view name, std::string_view description);
 
 [[nodiscard]] std::string program_help(std::string_view program);
-[[nodiscard]] std::string_view command_summary(std::string_view command);
-[[nodiscard]] std::string command_examples(std::string_view program, std::string_view command);
-/// `flag` has no dashes in front.
-[[nodiscard]] std::string flag_help(std::string_view flag);
+[[nodiscard]] std::string command_help(std::string_view program, const CommandInfo& command,
+                                       std::string_view flags);
 
 }  // namespace interopbench::harness

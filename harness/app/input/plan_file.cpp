@@ -1,15 +1,16 @@
 #include "app/input/plan_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "app/input/axes.hpp"
-#include "app/input/text_file.hpp"
-#include "app/input/usage_error.hpp"
-#include "app/platform/platform.hpp"
-#include "app/text.hpp"
+#include "catalog/plan.hpp"
+#include "catalog/values.hpp"
+#include "support/platform.hpp"
+#include "support/text.hpp"
+#include "support/text_file.hpp"
+#include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -38,7 +39,7 @@ class PlanReader final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool key(string_t& typed) override {
-    const std::string_view axis = parse_name("key", typed, axis_names);
+    const std::string_view axis = parse_name("key", typed, names_of(axes()));
     if (contains(keys_, axis)) {
       throw UsageError(fmt::format("the key {} is repeated: put its values in one list", quote(typed)));
     }
@@ -66,11 +67,7 @@ class PlanReader final : public nlohmann::json_sax<nlohmann::json> {
 
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
-    // What follows the library's error number and its own statement of the place.
-    const std::string_view message = error.what();
-    const std::size_t colon = message.find(": ");
-    const std::size_t start = (colon == std::string_view::npos ? message.find("] ") : colon) + 2;
-    throw UsageError(fmt::format("not valid JSON: {}", message.substr(start, 200)));
+    throw UsageError(fmt::format("not valid JSON: {:.300}", printable(error.what())));
   }
 
  private:
@@ -92,7 +89,7 @@ class PlanReader final : public nlohmann::json_sax<nlohmann::json> {
     return true;
   }
 
-  Axes axes_;
+  Plan axes_;
   Names keys_;
   std::size_t values_ = 0;
   bool in_entries_ = false;
@@ -129,7 +126,7 @@ std::vector<Case> read_plan(const std::filesystem::path& path) {
   try {
     return parse_plan(read_text_file(path, max_plan_megabytes));
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("--plan {}: {}", platform::to_text(path), error.what()));
+    throw UsageError(fmt::format("{}: {}", platform::to_text(path), error.what()));
   }
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "measure/case.hpp"
+#include "catalog/case.hpp"
 
 namespace interopbench::harness {
 

@@ -1,19 +1,20 @@
 #include "app/input/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 
-#include "app/input/usage_error.hpp"
-#include "app/text.hpp"
-#include "measure/catalog.hpp"
-#include "measure/suites.hpp"
+#include "catalog/routes.hpp"
+#include "catalog/suites.hpp"
+#include "support/text.hpp"
+#include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 
 std::vector<Case> select_cases(const Selection& selection, bool has_gpu) {
-  Axes axes = selection.axes;
-  axes.routes = select_routes(selection);
+  Plan axes = selection.axes;
+  axes.erase("route");
+  add_values(axes, "route", join(select_routes(selection)));
   std::vector<Case> cases;
   if (selection.depends_on_gpu())
     cases = selection.suite == "full" ? full_suite(has_gpu) : quick_suite(has_gpu);
@@ -37,26 +38,30 @@ std::vector<Case> select_cases(const Selection& selection, bool has_gpu) {
 }
 
 Names select_routes(const Selection& selection) {
-  Names selected = selection.axes.routes.empty() ? route_names() : selection.axes.routes;
+  Names selected = selection.axes.contains("route") ? Names{} : names_of(routes);
+  if (selected.empty()) {
+    for (const AxisValue& route : selection.axes.at("route"))
+      selected.push_back(route_named(value_text(route)).name);
+  }
+  const std::string asked = join(selected);
   if (selection.backend.empty()) return selected;
   std::erase_if(selected,
-                [&](std::string_view route) { return find_route(route)->backend != selection.backend; });
+                [&](std::string_view route) { return route_named(route).backend() != selection.backend; });
   if (!selected.empty()) return selected;
   throw UsageError(
       fmt::format("--route: interopbench-{0} has only the {0} routes. Run interopbench itself for {1}",
-                  selection.backend, join(selection.axes.routes)));
+                  selection.backend, asked));
 }
 
 std::vector<Case> select_probes(const Selection& selection) {
-  std::vector<Resource> resources = selection.axes.resources;
-  if (resources.empty()) resources.assign(all_resources.begin(), all_resources.end());
+  Plan axes = selection.axes;
+  if (!axes.contains("resource")) add_values(axes, "resource", "all");
   std::vector<Case> probes;
   for (const std::string_view route : select_routes(selection)) {
-    for (const Resource resource : resources) {
+    for (const AxisValue& resource : axes.at("resource")) {
       for (const FormatInfo& row : all_formats()) {
-        const bool wanted = selection.axes.formats.empty() || contains(selection.axes.formats, row.format);
-        if (!wanted || row.kind == ChannelKind::planar) continue;
-        probes.push_back({"", "", std::string(route), resource, row.format});
+        if (!allows(axes, "format", row.format) || row.kind == ChannelKind::planar) continue;
+        probes.push_back({"", "", std::string(route), std::get<Resource>(resource), row.format});
       }
     }
   }

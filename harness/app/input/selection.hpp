@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/input/axes.hpp"
+#include "catalog/plan.hpp"
 
 namespace interopbench::harness {
 
@@ -12,10 +12,10 @@ namespace interopbench::harness {
 struct Selection {
   std::string_view suite;  ///< "quick", "full" or empty.
   std::optional<std::vector<Case>> plan;
-  Axes axes;
+  Plan axes;
   std::string_view backend;  ///< The one backend of this executable; empty in the front program.
 
-  [[nodiscard]] bool has_axes() const { return axes != Axes{}; }
+  [[nodiscard]] bool has_axes() const { return !axes.empty(); }
   [[nodiscard]] bool is_default() const { return suite.empty() && !plan && !has_axes(); }
   [[nodiscard]] bool depends_on_gpu() const { return !suite.empty() || is_default(); }
   [[nodiscard]] bool includes_formats() const { return suite == "full" && !has_axes(); }

@@ -1,9 +1,9 @@
 #include "app/machine/diagnosis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "app/text.hpp"
-#include "measure/catalog.hpp"
+#include "catalog/routes.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -16,12 +16,7 @@ constexpr int cuda_error_no_device = 100;
 constexpr const char* container_remedy =
     "Start the container with --gpus all and NVIDIA_DRIVER_CAPABILITIES=all.";
 
-std::string_view api_name(std::string_view backend) {
-  if (backend == "gl") return "OpenGL";
-  return backend == "vulkan" ? "Vulkan" : "Direct3D 11";
-}
-
-Diagnosis mig_finding() {
+Diagnosis mig_diagnosis() {
   return {"mig", "The GPU is split by MIG, under which it has no graphics APIs.",
           "Use a whole GPU, or have the machine's owner turn MIG off."};
 }
@@ -29,7 +24,7 @@ Diagnosis mig_finding() {
 /// Set-ups in which no graphics API reaches the CUDA device, whatever is installed.
 MaybeDiagnosis diagnose_platform(const SystemInfo& system) {
   if (!system.device) return {};
-  if (system.nvml.mig.value_or(false) || mentions(system.device->name, " MIG ")) return mig_finding();
+  if (system.nvml.mig.value_or(false) || mentions(system.device->name, " MIG ")) return mig_diagnosis();
   if (system.host.wsl) {
     return Diagnosis{"wsl", "Under WSL2, graphics goes through Direct3D 12 and cannot share with CUDA.",
                      "Run the Windows build, or Linux itself."};
@@ -63,17 +58,12 @@ std::string offload_remedy(const SystemInfo& system, std::string_view backend) {
   if (system.host.windows) {
     return "Choose 'High performance' for this program in Windows' graphics settings.";
   }
-  return backend == "gl" ? "Set __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia."
-                         : "Set __NV_PRIME_RENDER_OFFLOAD=1 __VK_LAYER_NV_optimus=NVIDIA_only.";
+  return fmt::format("Set __NV_PRIME_RENDER_OFFLOAD=1 {}.", backend_named(backend).offload_setting);
 }
 
 /// A variable that steers the API away from NVIDIA's driver.
 std::optional<std::string_view> steering_variable(const SystemInfo& system, std::string_view backend) {
-  using List = std::vector<std::string_view>;
-  const List gl{"__EGL_VENDOR_LIBRARY_FILENAMES", "__GLX_VENDOR_LIBRARY_NAME"};
-  const List vulkan{"VK_DRIVER_FILES", "VK_ICD_FILENAMES"};
-  if (backend == "d3d11") return {};
-  for (const std::string_view name : backend == "gl" ? gl : vulkan) {
+  for (const std::string_view name : split(backend_named(backend).driver_variables, ',')) {
     const auto value = system.variable(name);
     if (value && !mentions(lower_case(*value), "nvidia")) return name;
   }
@@ -81,9 +71,9 @@ std::optional<std::string_view> steering_variable(const SystemInfo& system, std:
 }
 
 Diagnosis missing_loader(const SystemInfo& system, std::string_view backend) {
-  const std::string_view package = backend == "gl" ? "libegl1" : "libvulkan1";
+  const std::string_view package = backend_named(backend).loader_package;
   return {"no-loader",
-          fmt::format("The {} loader library is missing{}.", api_name(backend),
+          fmt::format("The {} loader library is missing{}.", backend_named(backend).title,
                       system.host.container ? " from this container" : ""),
           system.host.windows ? "Install the graphics driver, which brings it."
                               : fmt::format("Install it ({} on Debian and Ubuntu).", package)};
@@ -95,7 +85,7 @@ Diagnosis missing_gpu(const SystemInfo& system, std::string_view backend,
   std::vector<std::string> names;
   names.reserve(adapters.size());
   for (const Adapter& adapter : adapters) names.push_back(adapter.name);
-  const std::string_view api = api_name(backend);
+  const std::string_view api = backend_named(backend).title;
   const std::string seen = adapters.empty() ? fmt::format("{} finds no device", api)
                                             : fmt::format("{} finds only {}", api, join(names, " and "));
   if (const auto name = steering_variable(system, backend)) {
@@ -207,17 +197,17 @@ MaybeDiagnosis diagnose_cuda(const SystemInfo& system) {
     return Diagnosis{"gpu-hidden", fmt::format("CUDA_VISIBLE_DEVICES={} hides every GPU.", quote(*visible)),
                      "Unset it, or set it to a number that 'nvidia-smi -L' lists."};
   }
-  if (system.nvml.mig.value_or(false)) return mig_finding();
+  if (system.nvml.mig.value_or(false)) return mig_diagnosis();
   return Diagnosis{"no-device", cuda.problem.empty() ? "CUDA finds no device." : cuda.problem, ""};
 }
 
 MaybeDiagnosis diagnose_case(const SystemInfo& system, const Case& spec, Status status,
                              std::string_view reason) {
-  const RouteInfo& route = *find_route(spec.route);
+  const RouteInfo& route = route_named(spec.route);
   if (status == Status::unsupported) return diagnose_extension(reason);
   if (status != Status::unavailable && status != Status::error) return {};
-  if (route.needs_cuda && !system.device) return diagnose_cuda(system);
-  if (auto finding = diagnose_graphics(system, route.backend)) return finding;
+  if (!route.is_staged() && !system.device) return diagnose_cuda(system);
+  if (auto finding = diagnose_graphics(system, route.backend())) return finding;
   if (status == Status::error) return {};
   return spec.window ? diagnose_display(system) : diagnose_extension(reason);
 }

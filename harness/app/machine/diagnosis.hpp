@@ -5,10 +5,10 @@
 #include <string_view>
 
 #include "app/machine/system_info.hpp"
-#include "measure/case.hpp"
+#include "catalog/case.hpp"
 #include "measure/outcome.hpp"
 
-/// From system to causes. These functions ask the system nothing.
+/// From what is known of the system to causes. These functions ask the system nothing.
 namespace interopbench::harness {
 
 struct Diagnosis {
@@ -27,7 +27,7 @@ struct Diagnosis {
 /// Why there is no CUDA device; empty where there is one.
 [[nodiscard]] std::optional<Diagnosis> diagnose_cuda(const SystemInfo& system);
 
-/// What lies behind a case that ended with this status and reason; empty where the system add nothing.
+/// What lies behind a case that ended with this status and reason; empty where `system` adds nothing.
 [[nodiscard]] std::optional<Diagnosis> diagnose_case(const SystemInfo& system, const Case& spec,
                                                      Status status, std::string_view reason);
 

@@ -1,9 +1,9 @@
 #include "app/machine/environment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/machine/diagnosis.hpp"
-#include "app/text.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness {
 namespace {

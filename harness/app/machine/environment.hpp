@@ -40,7 +40,7 @@ struct Environment {
   std::vector<std::string> warnings;
 };
 
-/// `system` were gathered before any worker had a context on the GPU.
+/// `system` was gathered before any worker had a context on the GPU.
 [[nodiscard]] Environment describe_environment(const SystemInfo& system);
 
 /// Adds a reading taken by a worker that has just measured, and so is itself one of the GPU's processes.

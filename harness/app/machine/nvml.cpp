@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "app/platform/platform.hpp"
-#include "app/text.hpp"
+#include "support/platform.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness {
 namespace {

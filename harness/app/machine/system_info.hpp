@@ -5,8 +5,8 @@
 #include <string>
 
 #include "app/machine/nvml.hpp"
-#include "app/platform/platform.hpp"
-#include "measure/backend.hpp"
+#include "graphics/backend.hpp"
+#include "support/platform.hpp"
 
 namespace interopbench::harness {
 

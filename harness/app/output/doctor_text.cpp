@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/output/doctor_report.hpp"
-#include "app/output/groups.hpp"
-#include "app/output/layout.hpp"
-#include "app/text.hpp"
+#include "support/groups.hpp"
+#include "support/terminal.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness {
 namespace {

@@ -1,10 +1,10 @@
 #include "app/output/format_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "app/output/groups.hpp"
-#include "app/output/layout.hpp"
-#include "app/text.hpp"
+#include "support/groups.hpp"
+#include "support/terminal.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -21,7 +21,8 @@ std::string cell(const FormatProbe& probe, std::vector<std::string>& notes) {
     return fmt::format("{} [{}]", word, place_of(notes, probe.reason) + 1);
   }
   std::string layout = probe.cuda_layout.empty() ? "yes" : probe.cuda_layout;
-  if (probe.cuda_channels == 0 || probe.cuda_channels == probe.api_channels) return layout;
+  // Packed formats arrive as one wide channel, which the layout says. Only extra channels move texels.
+  if (probe.api_channels == 0 || probe.cuda_channels <= probe.api_channels) return layout;
   const std::string mismatch =
       fmt::format("Channels differ: {} has {} in the API, and arrives in CUDA with {}.", name(probe.format),
                   probe.api_channels, probe.cuda_channels);

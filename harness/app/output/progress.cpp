@@ -1,13 +1,13 @@
 #include "app/output/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 
-#include "app/output/layout.hpp"
-#include "app/platform/platform.hpp"
+#include "support/platform.hpp"
+#include "support/terminal.hpp"
 
 namespace interopbench::harness {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/stopwatch.hpp"
+#include "support/stopwatch.hpp"
 
 namespace interopbench::harness {
 

@@ -1,13 +1,14 @@
 #include "app/result/result.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 
 #include "app/exit_status.hpp"
-#include "app/text.hpp"
 #include "app/version.hpp"
 #include "measure/statistics.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -58,10 +59,18 @@ const Metric* CaseResult::metric(std::string_view name) const {
   return found == metrics.end() ? nullptr : &found->second;
 }
 
+std::optional<double> CaseResult::overhead_us() const {
+  const Metric* frame = metric("frame_us");
+  const Metric* cuda = metric("cuda_only_us");
+  const Metric* graphics = metric("graphics_only_us");
+  if (frame == nullptr || cuda == nullptr || graphics == nullptr) return {};
+  return std::round((frame->p50 - cuda->p50 - graphics->p50) * 1000) / 1000;
+}
+
 Result begin_result(std::vector<std::string> command, const Settings& settings, const SystemInfo& system) {
   return {{tool_version, tool_commit},
           std::move(command),
-          platform::utc_now("%Y-%m-%dT%H:%M:%SZ"),
+          utc_now("{:%Y-%m-%dT%H:%M:%SZ}"),
           false,
           settings,
           describe_environment(system),

@@ -7,7 +7,7 @@
 
 #include "app/machine/environment.hpp"
 #include "app/result/settings.hpp"
-#include "measure/case.hpp"
+#include "catalog/roles.hpp"
 #include "measure/outcome.hpp"
 
 namespace interopbench::harness {
@@ -25,6 +25,10 @@ struct Metric {
   std::vector<std::vector<double>> rounds;  ///< At most kept_samples of each.
   std::vector<std::uint32_t> counts;        ///< How many each round took.
   std::vector<double> pooled;               ///< Every sample; not saved, so empty after loading.
+
+  [[nodiscard]] bool overlaps(const Metric& other) const {
+    return ci95[0] <= other.ci95[1] && other.ci95[0] <= ci95[1];
+  }
 };
 
 struct CaseResult {
@@ -37,6 +41,10 @@ struct CaseResult {
   [[nodiscard]] bool ok() const { return outcome.status == Status::ok; }
   /// Null where it was not measured.
   [[nodiscard]] const Metric* metric(std::string_view name) const;
+  /// The metric that it is ranked on; null likewise.
+  [[nodiscard]] const Metric* time() const { return metric(ranked_by(spec)); }
+  /// The frame less both sides alone. It is negative where they overlap.
+  [[nodiscard]] std::optional<double> overhead_us() const;
   [[nodiscard]] std::uint32_t rounds_left(const Settings& settings) const {
     return ok() && rounds < settings.rounds ? settings.rounds - rounds : 0;
   }

@@ -1,14 +1,14 @@
 #include "app/result/result_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <utility>
 
-#include "app/input/text_file.hpp"
-#include "app/input/usage_error.hpp"
-#include "app/output/layout.hpp"
-#include "app/text.hpp"
+#include "support/terminal.hpp"
+#include "support/text.hpp"
+#include "support/text_file.hpp"
+#include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -65,7 +65,7 @@ void check_may_write(const fs::path& path) {
 
 fs::path claim_default_path() {
   try {
-    return claim(platform::utc_now("interopbench-%Y%m%d-%H%M%S"));
+    return claim(utc_now("interopbench-{:%Y%m%d-%H%M%S}"));
   } catch (const std::system_error& error) {
     throw UsageError(fmt::format("cannot write a result in this folder: {}. Choose a file with --out",
                                  error.code().message()));

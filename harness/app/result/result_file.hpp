@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "app/result/result_json.hpp"
-#include "app/stopwatch.hpp"
+#include "support/stopwatch.hpp"
 
 namespace interopbench::harness {
 

@@ -1,14 +1,14 @@
 #include "app/result/result_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 
-#include "app/input/axes.hpp"
-#include "app/input/usage_error.hpp"
 #include "app/result/environment_fields.hpp"
-#include "app/text.hpp"
-#include "measure/catalog.hpp"
+#include "catalog/plan.hpp"
+#include "catalog/roles.hpp"
+#include "support/text.hpp"
+#include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 
@@ -45,6 +45,12 @@ void fields(Json& json, CaseResult& result) {
   std::string id = case_id(result.spec);
   json.field("id", id);
   fields(json, result.spec);
+  if constexpr (std::is_same_v<Json, JsonWriter>) {
+    json.field("task", task_id(result.spec));
+    json.field("role", role_of(result.spec));
+    json.field("ranked_by", std::string(ranked_by(result.spec)));
+    json.optional("overhead_us", result.overhead_us());
+  }
   json.field("payload_bytes", result.outcome.payload_bytes);
   json.field("cache", result.outcome.cache);
   json.field("status", result.outcome.status);
@@ -87,8 +93,7 @@ JsonReader::Json parse_document(std::string_view text) {
   try {
     json = JsonReader::Json::parse(text);
   } catch (const JsonReader::Json::exception& error) {
-    const std::string_view message = error.what();
-    throw UsageError(fmt::format("it is not valid JSON ({})", message.substr(message.find("] ") + 2, 200)));
+    throw UsageError(fmt::format("it is not valid JSON ({:.300})", printable(error.what())));
   }
   if (!json.contains("schema_version") || !json.contains("tool") || !json.contains("environment") ||
       !json.contains("cases") || !json["schema_version"].is_number()) {
@@ -105,7 +110,7 @@ JsonReader::Json parse_document(std::string_view text) {
 /// Refuses what later rounds could not be added to, and counts the finished ones.
 void check_case(CaseResult& result) {
   const std::string id = case_id(result.spec);
-  if (case_id(parse_case_id(id)) != id || find_route(result.spec.route) == nullptr) {
+  if (parse_case_id(id).route != result.spec.route) {
     throw UsageError(fmt::format("it has the unknown case {}", quote(id)));
   }
   result.rounds = 1;
@@ -140,6 +145,12 @@ std::string ResultFormatter::format(const Result& result) {
     }
     (record.rounds == 0 ? not_run : cases).push_back(lines_[i].text);
   }
+  std::map<std::string, std::string> meanings;
+  for (const MetricInfo& row : metric_table) {
+    const auto has_it = [&row](const CaseResult& record) { return record.metrics.contains(row.name); };
+    if (std::any_of(result.cases.begin(), result.cases.end(), has_it))
+      meanings.emplace(row.name, row.meaning);
+  }
   std::vector<std::string> formats;
   formats.reserve(result.formats.size());
   for (const FormatProbe& probe : result.formats) formats.push_back(JsonWriter::text(probe));
@@ -154,6 +165,7 @@ std::string ResultFormatter::format(const Result& result) {
   add("complete", JsonWriter::text(result.complete));
   add("settings", JsonWriter::text(result.settings));
   add("environment", replace_all(JsonWriter::text(result.environment, 2), "\n", "\n  "));
+  if (!meanings.empty()) add("metrics", JsonWriter::text(meanings));
   add("cases", list_of_lines(cases));
   if (!not_run.empty()) add("not_run", list_of_lines(not_run));
   if (!formats.empty()) add("formats", list_of_lines(formats));

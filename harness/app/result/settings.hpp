@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "measure/case_runner.hpp"
+#include "measure/outcome.hpp"
 
 namespace interopbench::harness {
 

@@ -37,9 +37,9 @@ namespace interopbench::harness {
 constexpr std::array<std::string_view, 6> task_names{"query-cuda", "read-nvml", "survey",
                                                      "measure",    "verify",    "probe"};
 
-static std::string_view name(Task task) { return task_names.at(static_cast<std::size_t>(task)); }
+std::string_view name(Task task) { return task_names.at(static_cast<std::size_t>(task)); }
 
-static void from_name(std::string_view text, Task& task) {
+void from_name(std::string_view text, Task& task) {
   task = static_cast<Task>(parse_index("task", text, task_names));
 }
 

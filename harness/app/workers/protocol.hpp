@@ -6,7 +6,9 @@
 #include <string_view>
 
 #include "app/machine/nvml.hpp"
-#include "measure/case_runner.hpp"
+#include "catalog/case.hpp"
+#include "graphics/backend.hpp"
+#include "measure/outcome.hpp"
 
 /// The supervisor sends a line of JSON and waits for a line in reply, so it is idle while a worker measures.
 namespace interopbench::harness {

@@ -1,23 +1,23 @@
 #include "app/workers/schedule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 #include <tuple>
 
 #include "app/output/progress.hpp"
-#include "measure/catalog.hpp"
+#include "catalog/routes.hpp"
 
 namespace interopbench::harness {
 namespace {
 
-/// The cases that one worker runs, route by route, since opening a route or a window is slow.
+/// The cases of one backend, route by route, since opening a route or a window is slow.
 std::vector<CaseResult*> due_cases(Result& result, std::string_view backend, std::uint32_t round) {
   std::vector<CaseResult*> due;
-  for (const RouteInfo& route : routes) {
-    if (route.backend != backend) continue;
-    for (const bool window : {false, true}) {
+  for (const bool window : {false, true}) {
+    for (const RouteInfo& route : routes) {
+      if (route.backend() != backend) continue;
       for (CaseResult& record : result.cases) {
         const bool here = record.spec.route == route.name && record.spec.window == window;
         if (here && record.ok() && record.rounds == round) due.push_back(&record);
@@ -30,7 +30,7 @@ std::vector<CaseResult*> due_cases(Result& result, std::string_view backend, std
 DiagnosedReply perform(Supervisor& supervisor, Task task, const Case& spec, const RoundOptions& options,
                        Result& result) {
   DiagnosedReply answer = supervisor.perform(task, spec, options);
-  if (answer.adapter) add_adapter(result.environment, find_route(spec.route)->backend, *answer.adapter);
+  if (answer.adapter) add_adapter(result.environment, route_named(spec.route).backend(), *answer.adapter);
   return answer;
 }
 
@@ -46,7 +46,7 @@ void measure_rounds(Supervisor& supervisor, Result& result, const std::function<
     const std::string stage = fmt::format("round {} of {}", round + 1, settings.rounds);
     // Once a round is enough, and starting NVML takes a while.
     bool wants_reading = result.environment.compute == "cuda";
-    for (const std::string_view backend : backend_names) {
+    for (const std::string_view backend : names_of(backends)) {
       const std::vector<CaseResult*> due = due_cases(result, backend, round);
       for (CaseResult* record : due) {
         progress.show(done, left, stage, case_id(record->spec));

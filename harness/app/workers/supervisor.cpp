@@ -1,12 +1,12 @@
 #include "app/workers/supervisor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 
-#include "app/input/usage_error.hpp"
-#include "app/text.hpp"
-#include "measure/catalog.hpp"
+#include "catalog/routes.hpp"
+#include "support/text.hpp"
+#include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -14,16 +14,9 @@ namespace {
 /// A driver that is not kept loaded takes seconds to start, however short the cases are.
 constexpr double min_query_timeout = 15;
 
-constexpr std::array gpu_variables{"CUDA_VISIBLE_DEVICES",
-                                   "CUDA_LAUNCH_BLOCKING",
-                                   "NVIDIA_DRIVER_CAPABILITIES",
-                                   "DISPLAY",
-                                   "WAYLAND_DISPLAY",
-                                   "__EGL_VENDOR_LIBRARY_FILENAMES",
-                                   "__GLX_VENDOR_LIBRARY_NAME",
-                                   "VK_DRIVER_FILES",
-                                   "VK_ICD_FILENAMES",
-                                   "VK_INSTANCE_LAYERS"};
+constexpr std::string_view gpu_variables =
+    "CUDA_VISIBLE_DEVICES,CUDA_LAUNCH_BLOCKING,NVIDIA_DRIVER_CAPABILITIES,DISPLAY,WAYLAND_DISPLAY,VK_"
+    "INSTANCE_LAYERS";
 
 std::optional<CudaDevice> choose_device(const SystemInfo& system, std::uint32_t ordinal) {
   std::vector<std::string> choices;
@@ -46,8 +39,10 @@ DiagnosedReply unavailable(const Diagnosis& finding) {
 Supervisor::Supervisor(Installation installation, Timeouts timeouts)
     : installation_(std::move(installation)), timeouts_(timeouts) {
   system_.host = platform::describe_host();
-  for (const char* name : gpu_variables) {
-    if (const auto value = platform::variable(name)) system_.variables[name] = *value;
+  std::string names(gpu_variables);
+  for (const BackendInfo& backend : backends) names.append(",").append(backend.driver_variables);
+  for (const std::string_view name : split(names, ',')) {
+    if (const auto value = platform::variable(std::string(name))) system_.variables.emplace(name, *value);
   }
 }
 
@@ -57,7 +52,7 @@ Supervisor::Supervisor(Installation installation, double timeout)
 void Supervisor::find_gpu(std::uint32_t device, const std::vector<std::string_view>& selected) {
   std::vector<std::string_view> candidates;
   for (const RouteInfo& route : routes) {
-    if (contains(selected, route.name)) add_once(candidates, route.backend);
+    if (contains(selected, route.name)) add_once(candidates, route.backend());
   }
   add_once(candidates, installation_.own_backend);
   Reply reply;
@@ -73,17 +68,20 @@ void Supervisor::find_gpu(std::uint32_t device, const std::vector<std::string_vi
 }
 
 DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptions& options) {
-  const RouteInfo& route = *find_route(spec.route);
-  if (const auto finding = why_no_worker(route.backend)) return unavailable(*finding);
-  if (route.needs_cuda && !system_.device) return unavailable(*diagnose_cuda(system_));
+  const RouteInfo& route = route_named(spec.route);
+  if (const auto finding = why_no_worker(route.backend())) return unavailable(*finding);
+  if (!route.is_staged() && !system_.device) return unavailable(*diagnose_cuda(system_));
 
-  DiagnosedReply answer{ask(route.backend, {task, {}, spec, options}, timeouts_.task), {}};
-  if (const auto finding = why_no_worker(route.backend)) return unavailable(*finding);
+  // CUDA cannot see a window's GL context in a process that has shared through a headless one.
+  if (worker_has_window_ == !spec.window) dismiss_worker();
+  DiagnosedReply answer{ask(route.backend(), {task, {}, spec, options}, timeouts_.task), {}};
+  worker_has_window_ = spec.window;
+  if (const auto finding = why_no_worker(route.backend())) return unavailable(*finding);
   Round& round = answer.round;
   if (round.status == Status::ok) return answer;
   if (round.reason.empty()) round.reason = "the backend gave no reason";
   if (round.status == Status::unavailable || round.status == Status::error)
-    std::ignore = survey(route.backend);
+    std::ignore = survey(route.backend());
   answer.finding = diagnose_case(system_, spec, round.status, round.reason);
   if (answer.finding) round.reason = fmt::format("{} ({})", answer.finding->text(), round.reason);
   return answer;
@@ -108,6 +106,7 @@ NvmlReading Supervisor::read_nvml() {
 void Supervisor::dismiss_worker() {
   if (worker_) worker_->dismiss();
   worker_.reset();
+  worker_has_window_.reset();
 }
 
 std::filesystem::path Supervisor::program_of(std::string_view backend) const {
@@ -117,8 +116,8 @@ std::filesystem::path Supervisor::program_of(std::string_view backend) const {
 }
 
 std::optional<Diagnosis> Supervisor::why_no_worker(std::string_view backend) const {
-  if (backend == "d3d11" && !platform::is_windows) {
-    return Diagnosis{"windows-only", "Direct3D 11 is Windows only.", ""};
+  if (!backend.empty() && backend_named(backend).windows_only && !platform::is_windows) {
+    return Diagnosis{"windows-only", fmt::format("{} is Windows only.", backend_named(backend).title), ""};
   }
   const std::string program = platform::to_text(program_of(backend).filename());
   if (const auto failure = start_failures_.find(backend); failure != start_failures_.end()) {

@@ -64,6 +64,7 @@ class Supervisor {
   std::set<std::string_view> started_once_;
   std::map<std::string_view, std::string> survey_failures_;
   std::string_view worker_backend_;
+  std::optional<bool> worker_has_window_;  ///< Empty until it has run a case.
   std::unique_ptr<WorkerProcess> worker_;
 };
 

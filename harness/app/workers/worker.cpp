@@ -2,8 +2,8 @@
 
 #include <iostream>
 
-#include "app/platform/platform.hpp"
-#include "interopbench/error.hpp"
+#include "measure/format_probe.hpp"
+#include "support/platform.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -26,7 +26,7 @@ class Drivers {
       case Task::measure: reply.round = runner(request).run(spec, request.options); break;
       case Task::verify: reply.round = runner(request).verify(spec); break;
       case Task::probe:
-        reply.probe = runner(request).probe(spec.route, spec.resource, spec.format);
+        reply.probe = probe_format(runner(request), spec.route, spec.resource, spec.format);
         reply.round = failed_reply(reply.probe->status, reply.probe->reason).round;
         break;
     }

@@ -1,9 +1,9 @@
 #include "app/workers/worker_process.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "app/stopwatch.hpp"
-#include "app/text.hpp"
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness {
 namespace {

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "app/platform/platform.hpp"
 #include "app/workers/protocol.hpp"
+#include "support/platform.hpp"
 
 namespace interopbench::harness {
 

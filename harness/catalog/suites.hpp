@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "measure/case.hpp"
+#include "catalog/case.hpp"
 
 namespace interopbench::harness {
 

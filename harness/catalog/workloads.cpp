@@ -1,6 +1,4 @@
-#include "measure/catalog.hpp"
-
-#include <algorithm>
+#include "catalog/workloads.hpp"
 
 namespace interopbench::harness {
 
@@ -19,17 +17,6 @@ WorkloadInfo lifecycle_workload();
 WorkloadInfo video_workload();
 WorkloadInfo depth_workload();
 
-namespace {
-
-template <class Row>
-const Row* find_named(std::span<const Row> rows, std::string_view name) {
-  const auto found =
-      std::find_if(rows.begin(), rows.end(), [name](const Row& row) { return row.name == name; });
-  return found == rows.end() ? nullptr : &*found;
-}
-
-}  // namespace
-
 std::span<const WorkloadInfo> workloads() {
   static const std::array all{handoff_workload(), produce_workload(),     consume_workload(),
                               copy_workload(),    postprocess_workload(), postprocess_blur_workload(),
@@ -39,10 +26,6 @@ std::span<const WorkloadInfo> workloads() {
   return all;
 }
 
-const WorkloadInfo* find_workload(std::string_view name) { return find_named(workloads(), name); }
-
-const RouteInfo* find_route(std::string_view name) { return find_named<RouteInfo>(routes, name); }
-
 Extent default_size(const WorkloadInfo& workload, Resource resource) {
   if (resource == workload.resource) return workload.size;
   switch (resource) {
@@ -51,21 +34,6 @@ Extent default_size(const WorkloadInfo& workload, Resource resource) {
     case Resource::cube: return {512, 512, 6};
     default: return workload.size;
   }
-}
-
-Case default_case(const WorkloadInfo& workload, std::string_view method, std::string_view route) {
-  Case spec{std::string(workload.name),
-            std::string(method),
-            std::string(route),
-            workload.resource,
-            workload.format,
-            workload.size,
-            workload.count};
-  if (workload.takes.direction_and_region) {
-    spec.direction = direction_names.front();
-    spec.region = region_names.front();
-  }
-  return spec;
 }
 
 }  // namespace interopbench::harness

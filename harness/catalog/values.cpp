@@ -1,15 +1,15 @@
-#include "app/input/values.hpp"
+#include "catalog/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>
 #include <numeric>
 #include <optional>
 
-#include "app/input/usage_error.hpp"
-#include "app/text.hpp"
-#include "measure/catalog.hpp"
+#include "catalog/routes.hpp"
+#include "support/text.hpp"
+#include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -18,15 +18,6 @@ struct Alias {
   std::string_view typed;
   std::string_view meant;
 };
-
-constexpr auto backend_aliases = std::to_array<Alias>({{"opengl", "gl"},
-                                                       {"ogl", "gl"},
-                                                       {"vk", "vulkan"},
-                                                       {"dx11", "d3d11"},
-                                                       {"d3d", "d3d11"},
-                                                       {"direct3d", "d3d11"},
-                                                       {"direct3d11", "d3d11"},
-                                                       {"directx11", "d3d11"}});
 
 constexpr auto resource_aliases = std::to_array<Alias>({{"pbo", "buffer"},
                                                         {"vkbuffer", "buffer"},
@@ -92,15 +83,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 /// The index of the nearest of `spellings`, if it is near enough to be a slip or a part of it.
 std::optional<std::size_t> near_miss(std::string_view typed, std::span<const std::string_view> spellings) {
   const std::string key = normalized(typed.substr(0, 100));
-  const std::size_t most = std::clamp<std::size_t>(key.size() / 3, 1, 3);
+  const std::size_t max_distance = std::clamp<std::size_t>(key.size() / 3, 1, 3);
   std::optional<std::size_t> nearest;
-  std::size_t least = most + 2;
+  std::size_t min_distance = max_distance + 2;
   for (std::size_t i = 0; i < spellings.size(); ++i) {
     const std::string spelling = normalized(spellings[i]);
     std::size_t distance = edit_distance(key, spelling);
-    if (distance > most) distance = key.size() >= 3 && mentions(spelling, key) ? most + 1 : most + 2;
-    if (distance >= least) continue;
-    least = distance;
+    if (distance > max_distance)
+      distance = key.size() >= 3 && mentions(spelling, key) ? max_distance + 1 : max_distance + 2;
+    if (distance >= min_distance) continue;
+    min_distance = distance;
     nearest = i;
   }
   return nearest;
@@ -118,13 +110,6 @@ std::optional<Number> read_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc{} || end != text.data() + text.size()) return {};
   return value;
-}
-
-template <class Rows>
-Names names_of(const Rows& rows) {
-  Names names;
-  for (const auto& row : rows) names.push_back(row.name);
-  return names;
 }
 
 }  // namespace
@@ -152,15 +137,18 @@ std::size_t parse_index(std::string_view what, std::string_view typed,
 
 Names parse_routes(std::string_view typed) {
   const std::size_t slash = std::min(typed.find('/'), typed.size());
-  const std::string key =
-      normalized(resolve(typed.substr(0, slash), backend_aliases)) + normalized(typed.substr(slash));
+  std::string key = normalized(typed.substr(0, slash));
+  for (const BackendInfo& backend : backends) {
+    if (contains(split(backend.aliases, ','), key)) key = backend.name;
+  }
+  key += normalized(typed.substr(slash));
   Names found;
+  Names choices = names_of(backends);
   for (const RouteInfo& route : routes) {
-    if (key == route.backend || key == normalized(route.name)) found.push_back(route.name);
+    if (key == route.backend() || key == normalized(route.name)) found.push_back(route.name);
+    choices.push_back(route.name);
   }
   if (!found.empty()) return found;
-  Names choices(backend_names.begin(), backend_names.end());
-  for (const RouteInfo& route : routes) choices.push_back(route.name);
   const auto nearest = near_miss(key, choices);
   throw UsageError(unknown("route", typed, nearest ? choices[*nearest] : "", choices));
 }
@@ -189,7 +177,8 @@ Format parse_format(std::string_view typed) {
     }
   }
   const auto nearest = near_miss(typed, spellings);
-  throw UsageError(unknown("format", typed, nearest ? name(meanings[*nearest]) : "", format_names()));
+  throw UsageError(
+      unknown("format", typed, nearest ? name(meanings[*nearest]) : "", names_of(all_formats())));
 }
 
 Extent parse_size(std::string_view typed) {
@@ -215,13 +204,13 @@ Extent parse_size(std::string_view typed) {
   }
 }
 
-std::uint32_t parse_number(std::string_view typed, std::uint32_t least, std::uint32_t most) {
+std::uint32_t parse_number(std::string_view typed, std::uint32_t min, std::uint32_t max) {
   std::string_view digits = trim(typed);
   // Scripts often write whole numbers as floats.
   if (digits.ends_with(".0")) digits.remove_suffix(2);
   const auto value = read_number<std::uint32_t>(digits);
-  if (value && *value >= least && *value <= most) return *value;
-  throw UsageError(fmt::format("{} is not a whole number from {} to {}", quote(typed), least, most));
+  if (value && *value >= min && *value <= max) return *value;
+  throw UsageError(fmt::format("{} is not a whole number from {} to {}", quote(typed), min, max));
 }
 
 double parse_seconds(std::string_view typed) {
@@ -240,24 +229,10 @@ bool parse_switch(std::string_view typed) {
   return parse_name("value", typed, choices) == "true";
 }
 
-Names workload_names() { return names_of(workloads()); }
-
-Names method_names() {
-  Names names;
-  for (const WorkloadInfo& workload : workloads()) {
-    for (const std::string_view method : workload.methods) add_once(names, method);
-  }
-  return names;
-}
-
-Names route_names() { return names_of(routes); }
-
 Names resource_names() {
   Names names;
   for (const Resource resource : all_resources) names.push_back(name(resource));
   return names;
 }
-
-Names format_names() { return names_of(all_formats()); }
 
 }  // namespace interopbench::harness

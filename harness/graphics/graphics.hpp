@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "graphics/backend.hpp"
+#include "graphics/pass_constants.hpp"
 #include "interopbench/device.hpp"
 #include "kernels/check.hpp"
-#include "measure/backend.hpp"
-#include "measure/pass_constants.hpp"
 
 namespace interopbench::harness {
 

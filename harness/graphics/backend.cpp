@@ -1,6 +1,6 @@
-#include "measure/backend.hpp"
+#include "graphics/backend.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace interopbench::harness {
 

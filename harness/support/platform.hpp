@@ -68,8 +68,6 @@ void replace_file(const std::filesystem::path& path, std::string_view content);
 [[nodiscard]] std::filesystem::path own_executable();
 /// The width of the terminal on standard error; zero if it is no terminal.
 [[nodiscard]] std::size_t terminal_columns();
-/// The present time in UTC, in strftime's notation.
-[[nodiscard]] std::string utc_now(const char* format);
 
 struct Host {
   std::string os;

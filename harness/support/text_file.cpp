@@ -1,12 +1,12 @@
-#include "app/input/text_file.hpp"
+#include "support/text_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <utf8.h>
 
 #include <cerrno>
 #include <fstream>
 
-#include "app/input/usage_error.hpp"
-#include "app/platform/platform.hpp"
+#include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -18,11 +18,12 @@ std::string read_bytes(const std::filesystem::path& path, std::size_t max_megaby
   if (std::filesystem::is_directory(path, ignored)) throw UsageError("it is a folder, not a file");
   std::ifstream file(path, std::ios::binary);
   if (!file) throw UsageError("cannot read it: " + std::generic_category().message(errno));
-  const std::size_t most = max_megabytes << 20;
+  const std::size_t max_bytes = max_megabytes << 20;
   // A pipe has no size, so the limit is checked while reading too.
-  bool too_large = std::filesystem::is_regular_file(path, ignored) && std::filesystem::file_size(path) > most;
+  bool too_large =
+      std::filesystem::is_regular_file(path, ignored) && std::filesystem::file_size(path) > max_bytes;
   std::string bytes;
-  for (std::string block(1 << 16, '\0'); file && !too_large; too_large = bytes.size() > most) {
+  for (std::string block(1 << 16, '\0'); file && !too_large; too_large = bytes.size() > max_bytes) {
     file.read(block.data(), static_cast<std::streamsize>(block.size()));
     bytes.append(block, 0, static_cast<std::size_t>(file.gcount()));
   }
@@ -39,9 +40,8 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
     units[i] = static_cast<char16_t>(high << 8 | low);
   }
   try {
-    // The standard library's one converter that is not deprecated.
-    return platform::to_text(std::filesystem::path(units));
-  } catch (const std::system_error&) {
+    return utf8::utf16to8(units);
+  } catch (const utf8::exception&) {
     throw UsageError(not_text);
   }
 }

@@ -1,10 +1,10 @@
-#include "app/output/layout.hpp"
+#include "support/terminal.hpp"
 
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
 
-#include "app/text.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::harness {
 namespace {

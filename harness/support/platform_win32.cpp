@@ -12,10 +12,9 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
-#include <ctime>
 #include <system_error>
 
-#include "app/platform/platform.hpp"
+#include "support/platform.hpp"
 
 namespace interopbench::harness::platform {
 namespace {
@@ -241,14 +240,6 @@ std::size_t terminal_columns() {
   CONSOLE_SCREEN_BUFFER_INFO console{};
   if (!GetConsoleScreenBufferInfo(GetStdHandle(STD_ERROR_HANDLE), &console)) return 0;
   return static_cast<std::size_t>(console.srWindow.Right - console.srWindow.Left) + 1;
-}
-
-std::string utc_now(const char* format) {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  gmtime_s(&parts, &now);
-  std::array<char, 64> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }
 
 Host describe_host() {

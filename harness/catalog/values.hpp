@@ -2,18 +2,14 @@
 
 #include <cstdint>
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "interopbench/surface_desc.hpp"
+#include "support/text.hpp"
 
 /// Names, sizes and numbers as people type them. What cannot be read throws UsageError.
 namespace interopbench::harness {
 
 inline constexpr std::uint32_t max_side = 65'536;
-
-using Names = std::vector<std::string_view>;
 
 /// The form in which names are compared: letter case, dashes, underscores and spaces make no difference.
 [[nodiscard]] std::string normalized(std::string_view name);
@@ -33,14 +29,10 @@ using Names = std::vector<std::string_view>;
 [[nodiscard]] Resource parse_resource(std::string_view typed);
 [[nodiscard]] Format parse_format(std::string_view typed);
 [[nodiscard]] Extent parse_size(std::string_view typed);
-[[nodiscard]] std::uint32_t parse_number(std::string_view typed, std::uint32_t least, std::uint32_t most);
+[[nodiscard]] std::uint32_t parse_number(std::string_view typed, std::uint32_t min, std::uint32_t max);
 [[nodiscard]] double parse_seconds(std::string_view typed);
 [[nodiscard]] bool parse_switch(std::string_view typed);
 
-[[nodiscard]] Names workload_names();
-[[nodiscard]] Names method_names();
-[[nodiscard]] Names route_names();
 [[nodiscard]] Names resource_names();
-[[nodiscard]] Names format_names();
 
 }  // namespace interopbench::harness

@@ -1,4 +1,4 @@
-#include "measure/pass_constants.hpp"
+#include "graphics/pass_constants.hpp"
 
 #include "kernels/pattern.hpp"
 

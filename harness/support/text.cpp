@@ -1,27 +1,9 @@
-#include "app/text.hpp"
+#include "support/text.hpp"
 
-#include <bit>
+#include <fmt/chrono.h>
+#include <utf8.h>
 
 namespace interopbench::harness {
-namespace {
-
-/// The bytes of the first character; zero if it is a control character or no UTF-8 at all.
-std::size_t visible_length(std::string_view text) {
-  const auto byte = [text](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  if (byte(0) < 0x80) return byte(0) >= 0x20 && byte(0) != 0x7F ? 1 : 0;
-  const auto length = static_cast<std::size_t>(std::countl_one(byte(0)));
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  unsigned code = byte(0) & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-    code = code << 6 | (byte(i) & 0x3FU);
-  }
-  // The least for each length rules out overlong forms, and the C1 controls below U+00A0.
-  const unsigned least = length == 2 ? 0xA0 : (length == 3 ? 0x800 : 0x10000);
-  return code >= least ? length : 0;
-}
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -56,8 +38,10 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 }
 
 std::string quote(std::string_view text) {
-  constexpr std::size_t most = 80;
-  return std::string("'").append(printable(text.substr(0, most))).append(text.size() > most ? "...'" : "'");
+  constexpr std::size_t max_length = 80;
+  return std::string("'")
+      .append(printable(text.substr(0, max_length)))
+      .append(text.size() > max_length ? "...'" : "'");
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -65,17 +49,23 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string printable(std::string_view text) {
+  std::string valid;
+  utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid), '?');
   std::string shown;
-  while (!text.empty()) {
-    const std::size_t length = visible_length(text);
-    if (length == 0) {
-      shown += trim(text.substr(0, 1)).empty() ? ' ' : '?';
+  for (auto next = valid.begin(); next != valid.end();) {
+    const auto first = next;
+    const std::uint32_t code = utf8::next(next, valid.end());
+    if (code >= 0x20 && (code < 0x7F || code >= 0xA0)) {
+      shown.append(first, next);
     } else {
-      shown += text.substr(0, length);
+      shown.append(next - first, code == '\t' || code == '\r' || code == '\n' ? ' ' : '?');
     }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return shown;
+}
+
+std::string utc_now(std::string_view format) {
+  return fmt::format(fmt::runtime(format), fmt::gmtime(std::time(nullptr)));
 }
 
 }  // namespace interopbench::harness

@@ -14,12 +14,11 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <ctime>
 #include <fstream>
 #include <system_error>
 #include <utility>
 
-#include "app/platform/platform.hpp"
+#include "support/platform.hpp"
 
 namespace interopbench::harness::platform {
 namespace {
@@ -230,13 +229,6 @@ std::size_t terminal_columns() {
   if (::isatty(STDERR_FILENO) == 0 || variable("TERM") == "dumb") return 0;
   winsize size{};
   return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-std::string utc_now(const char* format) {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 64> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), format, ::gmtime_r(&now, &parts))};
 }
 
 Host describe_host() {

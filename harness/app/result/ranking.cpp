@@ -1,0 +1,87 @@
+#include "app/result/ranking.hpp"
+
+#include "catalog/routes.hpp"
+#include "support/groups.hpp"
+
+namespace interopbench::harness {
+namespace {
+
+bool is_rankable(const CaseResult& result) {
+  return result.time() != nullptr && result.outcome.verified_frames > 0;
+}
+
+const CaseResult* find_case(const Cases& cases, const Case& spec) {
+  const auto found =
+      std::find_if(cases.begin(), cases.end(), [&](const auto* result) { return result->spec == spec; });
+  return found == cases.end() ? nullptr : *found;
+}
+
+/// Smaller growth is launch jitter and cache effects. A longer row does take longer, though never at 10 GB/s.
+bool follows_size(const CaseResult& smaller, const CaseResult& larger, std::string_view name) {
+  const Metric* before = smaller.metric(name);
+  const Metric* after = larger.metric(name);
+  const double more_bytes =
+      static_cast<double>(larger.outcome.payload_bytes) - static_cast<double>(smaller.outcome.payload_bytes);
+  return before != nullptr && after != nullptr && after->p50 > 1.1 * before->p50 &&
+         !after->overlaps(*before) && after->p50 - before->p50 > 5 + std::max(more_bytes, 0.0) / 1e4;
+}
+
+}  // namespace
+
+std::vector<Cases> rank(const std::vector<CaseResult>& cases) {
+  Groups<const CaseResult*> tasks;
+  for (const CaseResult& result : cases) {
+    if (is_rankable(result)) tasks.add(task_id(result.spec), &result);
+  }
+  std::vector<Cases> rankings;
+  for (const auto& [task, members] : tasks) {
+    Cases& order = rankings.emplace_back(members);
+    const auto place = [](const CaseResult* result) {
+      return std::pair(role_of(result->spec), result->time()->p50);
+    };
+    std::stable_sort(order.begin(), order.end(), [&](auto* a, auto* b) { return place(a) < place(b); });
+    const auto winner = std::find_if(order.begin(), order.end(), [&order](const CaseResult* result) {
+      const CaseResult* plain = find_case(order, untuned(result->spec));
+      return plain == nullptr || plain == result || result->time()->ci95[1] < plain->time()->ci95[0];
+    });
+    std::rotate(order.begin(), winner, winner + 1);
+  }
+  return rankings;
+}
+
+std::vector<HiddenCopy> suspected_hidden_copies(const std::vector<CaseResult>& cases) {
+  Cases copies;
+  Groups<const CaseResult*> parts_by_all_but_size;
+  for (const CaseResult& result : cases) {
+    Case spec = result.spec;
+    // A staged route copies the whole surface openly.
+    if (spec.workload != "copy" || !is_rankable(result) || role_of(spec) != Role::contender ||
+        route_named(spec.route).is_staged())
+      continue;
+    copies.push_back(&result);
+    spec.size = {};
+    if (spec.region == "texel" || spec.region == "row") parts_by_all_but_size.add(case_id(spec), &result);
+  }
+  std::vector<HiddenCopy> found;
+  for (const auto& [id, parts] : parts_by_all_but_size) {
+    const auto [smallest, largest] = std::minmax_element(parts.begin(), parts.end(), [](auto* a, auto* b) {
+      return a->spec.size.texels() < b->spec.size.texels();
+    });
+    for (const std::string_view metric : {"frame_us", "copy_us"}) {
+      if ((*largest)->spec.size.texels() >= 4 * (*smallest)->spec.size.texels() &&
+          follows_size(**smallest, **largest, metric))
+        found.push_back({*largest, *smallest, metric});
+    }
+    for (const CaseResult* part : parts) {
+      Case all = part->spec;
+      all.region = "all";
+      const CaseResult* whole = find_case(copies, all);
+      // A small surface's copy is all launch time, so it proves nothing.
+      if (whole != nullptr && whole->time()->p50 > 20 && part->time()->p50 > whole->time()->p50 / 2)
+        found.push_back({part, whole, "copy_us"});
+    }
+  }
+  return found;
+}
+
+}  // namespace interopbench::harness

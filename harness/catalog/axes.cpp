@@ -1,0 +1,123 @@
+#include "catalog/axes.hpp"
+
+#include <bit>
+
+#include "catalog/routes.hpp"
+#include "catalog/values.hpp"
+
+namespace interopbench::harness {
+namespace {
+
+template <auto member>
+constexpr Axis::Field field{[](const Case& spec) { return AxisValue(spec.*member); },
+                            [](Case& spec, const AxisValue& value) {
+                              spec.*member = std::get<std::remove_reference_t<decltype(spec.*member)>>(value);
+                            }};
+
+template <auto parse>
+AxisValues one(std::string_view typed) {
+  return {parse(typed)};
+}
+
+template <std::uint32_t max>
+AxisValues whole_number(std::string_view typed) {
+  return {parse_number(typed, 1, max)};
+}
+
+AxisValues choice(std::string_view what, std::string_view typed, std::span<const std::string_view> choices) {
+  return {std::string(parse_name(what, typed, choices))};
+}
+
+AxisValues parse_method(std::string_view typed) {
+  Names choices;
+  for (const WorkloadInfo& workload : workloads()) {
+    for (const std::string_view method : workload.methods) add_once(choices, method);
+  }
+  return choice("method", typed, choices);
+}
+
+AxisValues parse_route(std::string_view typed) {
+  AxisValues values;
+  for (const std::string_view route : parse_routes(typed)) values.emplace_back(std::string(route));
+  return values;
+}
+
+/// The empty access of a Case needs a name to stand in a list beside the others.
+AxisValues parse_access(std::string_view typed) {
+  Names choices{"default"};
+  choices.insert(choices.end(), access_names.begin(), access_names.end());
+  const std::size_t index = parse_index("access", typed, choices);
+  return {std::string(index == 0 ? "" : choices[index])};
+}
+
+}  // namespace
+
+std::span<const Axis> axes() {
+  using enum AxisRole;
+  using enum Unlisted;
+  using Typed = std::string_view;
+  static const std::vector<Axis> table{
+      {"workload", field<&Case::workload>, task, varied,
+       [](Typed typed) { return choice("workload", typed, names_of(workloads())); },
+       "What a frame does; see below. Default: produce", names_of(workloads())},
+      {"method", field<&Case::method>, way, varied, parse_method,
+       "How the workload is done; see below. Default: all of its methods"},
+      {"route", field<&Case::route>, way, varied, parse_route,
+       join(names_of(routes)) + "; or a backend for all its routes. Default: all", names_of(routes)},
+      {"resource", field<&Case::resource>, task, refused, one<parse_resource>, join(resource_names()),
+       resource_names()},
+      {"format", field<&Case::format>, task, varied, one<parse_format>,
+       join(names_of(all_formats())) + "; or an API's own name, such as GL_RGBA16F", names_of(all_formats())},
+      {"size", field<&Case::size>, task, varied, one<parse_size>,
+       "Such as 1920x1080, 1080p, 4k or 256x256x256"},
+      {"count", field<&Case::count>, task, refused, whole_number<max_surfaces>, "Surfaces per frame"},
+      {"in-flight", field<&Case::in_flight>, tuning, refused, whole_number<max_surfaces>,
+       "The length of the ring of surfaces"},
+      {"batch", field<&Case::batch>, tuning, refused, whole_number<max_surfaces>, "Frames per hand-off"},
+      {"access", field<&Case::access>, tuning, refused, parse_access,
+       "The flags that CUDA is given: default, " + join(access_names)},
+      {"direction",
+       field<&Case::direction>,
+       task,
+       dropped,
+       [](Typed typed) { return choice("direction", typed, direction_names); },
+       "Of a copy: " + join(direction_names),
+       {},
+       std::string(direction_names.front())},
+      {"region",
+       field<&Case::region>,
+       task,
+       dropped,
+       [](Typed typed) { return choice("region", typed, region_names); },
+       "Of a copy: " + join(region_names),
+       {},
+       std::string(region_names.front())},
+      {"levels", field<&Case::levels>, task, refused, whole_number<std::bit_width(max_side)>, "Mip levels"},
+      {"window", field<&Case::window>, task, dropped, one<parse_switch>,
+       "Present in a window, where the workload can"},
+  };
+  return table;
+}
+
+std::string value_text(const AxisValue& value) {
+  return std::visit(
+      []<class T>(const T& held) {
+        if constexpr (std::is_enum_v<T>) {
+          return std::string(name(held));
+        } else if constexpr (std::is_same_v<T, Extent>) {
+          return size_text(held);
+        } else {
+          return fmt::format("{}", held);
+        }
+      },
+      value);
+}
+
+std::string Axis::id_part(const Case& spec) const {
+  const AxisValue value = field.get(spec);
+  if (this < &axes()[positional_axes]) return value_text(value);
+  if (value == field.get({}) || value == preset) return {};
+  return is_switch() ? std::string(name) : fmt::format("{}={}", name, value_text(value));
+}
+
+}  // namespace interopbench::harness

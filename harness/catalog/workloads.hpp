@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "catalog/case.hpp"
+#include "catalog/metrics.hpp"
+#include "support/text.hpp"
+
+namespace interopbench::harness {
+
+struct CaseContext;
+class Workload;
+
+struct WorkloadInfo {
+  std::string_view name;
+  std::string_view summary;
+  Names methods;
+  Names axes = {};  ///< The optional axes that it varies.
+  Resource resource = Resource::texture2d;
+  Format format = Format::rgba8;
+  Extent size = {1920, 1080, 1};
+  std::uint32_t count = 1;
+  MetricName ranked_by = "frame_us";
+  std::string_view limit_method = {};  ///< It shows what the others could at best reach, and is not ranked.
+  /// Throws Error (unsupported) for a case that cannot be done. Allocates nothing on the device.
+  std::unique_ptr<Workload> (*make)(CaseContext& context, const Case& spec) = nullptr;
+};
+
+[[nodiscard]] std::span<const WorkloadInfo> workloads();
+[[nodiscard]] inline const WorkloadInfo& workload_named(std::string_view name) {
+  return row_named(workloads(), name);
+}
+
+/// The size that a case has when none is asked for. A cube's size is that of one face.
+[[nodiscard]] Extent default_size(const WorkloadInfo& workload, Resource resource);
+
+}  // namespace interopbench::harness

@@ -1,0 +1,12 @@
+// Prints what the terminal would say of a result file.
+
+#include "app/output/format_table.hpp"
+#include "app/output/summary.hpp"
+#include "app/result/result_file.hpp"
+#include "support/terminal.hpp"
+
+int main(int /*argc*/, char** argv) {
+  using namespace interopbench::harness;
+  const Result result = load_result(argv[1]);
+  print_result(summary(result) + format_table(result.formats));
+}
