@@ -13,7 +13,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(MSVC)
-  add_compile_options(/W4 /permissive- /utf-8 $<$<BOOL:${INTEROPBENCH_WERROR}>:/WX>)
+  add_compile_options(/W4 /permissive- /utf-8 /Zc:preprocessor /bigobj $<$<BOOL:${INTEROPBENCH_WERROR}>:/WX>)
 else()
   # The graphics APIs' structures are meant to be filled in part.
   add_compile_options(

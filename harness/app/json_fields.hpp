@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "app/machine/environment.hpp"
 #include "catalog/axes.hpp"
 #include "catalog/values.hpp"
 #include "graphics/backend.hpp"
@@ -165,6 +166,23 @@ class JsonReader {
   const Json& object_;
 };
 
+// These define `fields` for a struct whose members have the names of their keys.
+#define INTEROPBENCH_FIELD(member) json.field(#member, value.member);
+#define INTEROPBENCH_OPTIONAL(member) json.optional(#member, value.member);
+#define INTEROPBENCH_EACH(apply, ...) NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(apply, __VA_ARGS__))
+#define INTEROPBENCH_LIST(...) __VA_ARGS__
+#define INTEROPBENCH_FIELDS(Type, ...)                         \
+  template <class Json>                                        \
+  void fields(Json& json, std::type_identity_t<Type>& value) { \
+    INTEROPBENCH_EACH(INTEROPBENCH_FIELD, __VA_ARGS__)         \
+  }
+#define INTEROPBENCH_FIELDS_AND_OPTIONAL(Type, required, optional)       \
+  template <class Json>                                                  \
+  void fields(Json& json, std::type_identity_t<Type>& value) {           \
+    INTEROPBENCH_EACH(INTEROPBENCH_FIELD, INTEROPBENCH_LIST required)    \
+    INTEROPBENCH_EACH(INTEROPBENCH_OPTIONAL, INTEROPBENCH_LIST optional) \
+  }
+
 template <class Json>
 void fields(Json& json, Case& spec) {
   for (const Axis& axis : axes()) {
@@ -176,28 +194,14 @@ void fields(Json& json, Case& spec) {
   }
 }
 
-template <class Json>
-void fields(Json& json, Adapter& adapter) {
-  json.field("name", adapter.name);
-  json.field("vendor", adapter.vendor);
-  json.field("api_version", adapter.api_version);
-  json.field("driver", adapter.driver);
-  json.field("software", adapter.software);
-  json.optional("integrated", adapter.integrated);
-  json.optional("uuid", adapter.uuid);
-  json.optional("luid", adapter.luid);
-}
-
-template <class Json>
-void fields(Json& json, FormatProbe& probe) {
-  json.field("route", probe.route);
-  json.field("resource", probe.resource);
-  json.field("format", probe.format);
-  json.field("status", probe.status);
-  json.field("reason", probe.reason);
-  json.field("cuda_layout", probe.cuda_layout);
-  json.field("api_channels", probe.api_channels);
-  json.field("cuda_channels", probe.cuda_channels);
-}
+INTEROPBENCH_FIELDS_AND_OPTIONAL(Adapter, (name, vendor, api_version, driver, software),
+                                 (integrated, uuid, luid))
+INTEROPBENCH_FIELDS(FormatProbe, route, resource, format, status, reason, cuda_layout, api_channels,
+                    cuda_channels)
+INTEROPBENCH_FIELDS_AND_OPTIONAL(GpuRecord, (name, driver),
+                                 (uuid, compute_capability, memory_bytes, l2_bytes, cuda_runtime, cuda_driver,
+                                  driver_model, mps, mig, drives_display, other_processes, sm_clock_mhz,
+                                  max_sm_clock_mhz, memory_clock_mhz, throttling))
+INTEROPBENCH_FIELDS(Environment, compute, os, cpu, gpu, backends, warnings)
 
 }  // namespace interopbench::harness

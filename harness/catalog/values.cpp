@@ -1,7 +1,5 @@
 #include "catalog/values.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <charconv>
 #include <numeric>

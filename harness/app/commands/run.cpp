@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <unordered_set>
 
 #include "app/commands/commands.hpp"

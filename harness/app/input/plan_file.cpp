@@ -1,7 +1,5 @@
 #include "app/input/plan_file.hpp"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 #include <sstream>
 

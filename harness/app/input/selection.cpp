@@ -1,7 +1,5 @@
 #include "app/input/selection.hpp"
 
-#include <fmt/format.h>
-
 #include <unordered_set>
 
 #include "catalog/routes.hpp"

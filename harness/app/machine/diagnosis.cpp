@@ -1,7 +1,5 @@
 #include "app/machine/diagnosis.hpp"
 
-#include <fmt/format.h>
-
 #include "catalog/routes.hpp"
 #include "support/text.hpp"
 

@@ -1,7 +1,5 @@
 #include "app/machine/environment.hpp"
 
-#include <fmt/format.h>
-
 #include "app/machine/diagnosis.hpp"
 #include "support/text.hpp"
 

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "app/output/doctor_report.hpp"
 #include "support/groups.hpp"
 #include "support/terminal.hpp"

@@ -1,7 +1,5 @@
 #include "app/output/format_table.hpp"
 
-#include <fmt/format.h>
-
 #include "support/groups.hpp"
 #include "support/terminal.hpp"
 #include "support/text.hpp"

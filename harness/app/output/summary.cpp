@@ -1,7 +1,5 @@
 #include "app/output/summary.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "app/result/ranking.hpp"

@@ -1,7 +1,5 @@
 #include "app/result/result.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
 #include <cmath>
 

@@ -1,7 +1,5 @@
 #include "app/result/result_file.hpp"
 
-#include <fmt/format.h>
-
 #include <fstream>
 #include <utility>
 

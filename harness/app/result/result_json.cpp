@@ -1,10 +1,8 @@
 #include "app/result/result_json.hpp"
 
-#include <fmt/format.h>
-
 #include <unordered_set>
 
-#include "app/result/environment_fields.hpp"
+#include "app/json_fields.hpp"
 #include "catalog/plan.hpp"
 #include "catalog/roles.hpp"
 #include "support/text.hpp"
@@ -12,33 +10,9 @@
 
 namespace interopbench::harness {
 
-template <class Json>
-void fields(Json& json, Tool& tool) {
-  json.field("version", tool.version);
-  json.field("commit", tool.commit);
-}
-
-template <class Json>
-void fields(Json& json, Settings& settings) {
-  json.field("rounds", settings.rounds);
-  json.field("min_time", settings.min_time);
-  json.field("max_time", settings.max_time);
-  json.field("timeout", settings.timeout);
-  json.field("device", settings.device);
-  json.optional("formats", settings.formats);
-}
-
-template <class Json>
-void fields(Json& json, Metric& metric) {
-  json.field("p50", metric.p50);
-  json.field("p95", metric.p95);
-  json.field("p99", metric.p99);
-  json.field("min", metric.min);
-  json.field("max", metric.max);
-  json.field("ci95", metric.ci95);
-  json.field("rounds", metric.rounds);
-  json.field("counts", metric.counts);
-}
+INTEROPBENCH_FIELDS(Tool, version, commit)
+INTEROPBENCH_FIELDS_AND_OPTIONAL(Settings, (rounds, min_time, max_time, timeout, device), (formats))
+INTEROPBENCH_FIELDS(Metric, p50, p95, p99, min, max, ci95, rounds, counts)
 
 template <class Json>
 void fields(Json& json, CaseResult& result) {

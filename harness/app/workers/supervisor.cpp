@@ -1,7 +1,5 @@
 #include "app/workers/supervisor.hpp"
 
-#include <fmt/format.h>
-
 #include <tuple>
 
 #include "catalog/routes.hpp"

@@ -1,7 +1,5 @@
 #include "app/workers/worker_process.hpp"
 
-#include <fmt/format.h>
-
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
