@@ -2,101 +2,116 @@
 
 #include <fmt/format.h>
 
-#include "catalog/workloads.hpp"
-#include "gl/passes/backend.hpp"
 #include "kernels/fill.hpp"
-#include "measure/case_context.hpp"
-#include "measure/case_runner.hpp"
 #include "measure/statistics.hpp"
-#include "vulkan/passes/backend.hpp"
 
 namespace interopbench::embedded {
 std::span<const unsigned char> workload_kernels_fatbin();
 }
 
 namespace interopbench::raw {
+namespace {
 
-Filler::Filler() {
+using harness::Clock;
+
+/// The first sample is dropped.
+double time_queued(const Frame& frame, std::uint32_t& number, std::uint32_t frames, int samples) {
+  std::vector<double> times;
+  for (int sample = 0; sample <= samples; ++sample) {
+    const std::uint32_t count = sample == 0 ? std::min(frames, 8U) : frames;
+    const auto start = Clock::now();
+    for (std::uint32_t i = 1; i <= count; ++i) frame(++number, i == count);
+    if (sample > 0) times.push_back(harness::microseconds_since(start) / count);
+  }
+  return harness::median(times);
+}
+
+double time_paced(const Frame& frame, std::uint32_t& number, double hz) {
+  const auto period = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(1 / hz));
+  std::vector<double> times;
+  auto due = Clock::now();
+  for (int i = -2; i < 24; ++i) {
+    while (due < Clock::now()) due += period;
+    while (Clock::now() < due) {
+    }
+    frame(++number, true);
+    if (i >= 0) times.push_back(harness::microseconds_since(due));
+  }
+  return harness::median(times);
+}
+
+}  // namespace
+
+CudaSide::CudaSide(const Job& job) : job_(job) {
   INTEROPBENCH_CUDA(cudaStreamCreateWithFlags, &stream_, cudaStreamNonBlocking);
   cleanup_([this] { cudaStreamDestroy(stream_); });
   cudaLibrary_t library = nullptr;
   INTEROPBENCH_CUDA(cudaLibraryLoadData, &library, embedded::workload_kernels_fatbin().data(), nullptr,
                     nullptr, 0, nullptr, nullptr, 0);
   cleanup_([library] { cudaLibraryUnload(library); });
-  INTEROPBENCH_CUDA(cudaLibraryGetKernel, &kernel_, library, "fill_words");
+  INTEROPBENCH_CUDA(cudaLibraryGetKernel, &fill_, library, "fill_words");
+  INTEROPBENCH_CUDA(cudaLibraryGetKernel, &load_, library, "load");
+  INTEROPBENCH_CUDA(cudaMalloc, &load_memory_, harness::load_memory(job.cuda_load).bytes());
+  cleanup_([this] { cudaFree(load_memory_); });
+  const cudaChannelFormatDesc channels{8, 8, 8, 8, cudaChannelFormatKindUnsigned};
+  INTEROPBENCH_CUDA(cudaMallocArray, &own_array_, &channels, 1920, 1080, cudaArraySurfaceLoadStore);
+  cleanup_([this] { cudaFreeArray(own_array_); });
 }
 
-void Filler::launch(cudaArray_t array, std::uint32_t seed) {
-  if (array != array_) {
+void CudaSide::launch(cudaArray_t array, std::uint32_t seed) {
+  cudaSurfaceObject_t& surface = surfaces_[array];
+  if (surface == 0) {
     cudaResourceDesc resource{};
-    resource.res.array.array = array_ = array;
-    INTEROPBENCH_CUDA(cudaCreateSurfaceObject, &surface_, &resource);
-    cleanup_([surface = surface_] { cudaDestroySurfaceObject(surface); });
+    resource.res.array.array = array;
+    INTEROPBENCH_CUDA(cudaCreateSurfaceObject, &surface, &resource);
+    cleanup_([surface] { cudaDestroySurfaceObject(surface); });
   }
-  harness::FillWordsArguments arguments{{.handle = surface_,
-                                         .extent = frame_desc.extent,
-                                         .texel_bytes = 4,
-                                         .layout = Layout::surface2d,
-                                         .wide = true},
-                                        seed};
-  void* parameter = &arguments;
-  INTEROPBENCH_CUDA(cudaLaunchKernel, kernel_, dim3(1920 / 64, (1080 + 15) / 16), dim3(16, 16), &parameter, 0,
+  harness::LoadArguments load{reinterpret_cast<std::uint64_t>(load_memory_), job_.cuda_load.iterations};
+  void* parameter = &load;
+  for (std::uint32_t i = 0; i < job_.cuda_load.launches; ++i) {
+    INTEROPBENCH_CUDA(cudaLaunchKernel, load_, dim3(1, job_.cuda_load.rows), dim3(harness::load_row_threads),
+                      &parameter, 0, stream_);
+  }
+  harness::FillWordsArguments fill{{.handle = surface,
+                                    .extent = frame_desc.extent,
+                                    .texel_bytes = 4,
+                                    .layout = Layout::surface2d,
+                                    .wide = true},
+                                   seed};
+  parameter = &fill;
+  INTEROPBENCH_CUDA(cudaLaunchKernel, fill_, dim3(1920 / 64, (1080 + 15) / 16), dim3(16, 16), &parameter, 0,
                     stream_);
 }
 
-std::vector<double> time_frames(const std::function<void(std::uint32_t, bool)>& frame) {
-  std::vector<double> samples;
-  for (std::uint32_t sample = 0; sample <= samples_per_round; ++sample) {
-    const auto start = harness::Clock::now();
-    for (std::uint32_t i = 1; i <= frames_per_sample; ++i)
-      frame(sample * frames_per_sample + i, i == frames_per_sample);
-    if (sample > 0) samples.push_back(harness::microseconds_since(start) / frames_per_sample);
+void CudaSide::take_turn(cudaArray_t array, std::uint32_t seed) {
+  launch(array, seed);
+  if (job_.spec.waits_on_cpu()) INTEROPBENCH_CUDA(cudaStreamSynchronize, stream_);
+}
+
+void CudaSide::run_alone(std::uint32_t seed, bool wait) {
+  launch(own_array_, seed);
+  if (wait) INTEROPBENCH_CUDA(cudaStreamSynchronize, stream_);
+}
+
+Times time_program(const Job& job, CudaSide& cuda, const Program& program) {
+  const bool loaded = job.spec.is_loaded();
+  const std::uint32_t frames = loaded ? 8 : max_queued_frames;
+  const int samples = loaded ? 2 : 12;
+  std::uint32_t number = 0;
+  const double frame_us = job.spec.is_paced()
+                              ? time_paced(program.both_sides, number, job.spec.hz)
+                              : time_queued(program.both_sides, number,
+                                            job.spec.in_flight > 1 ? max_queued_frames : frames, samples);
+  const harness::CheckCounters counters = program.read_counters();
+  if (counters.wrong_texels != 0 || counters.checks != number) {
+    throw Error(ErrorKind::failed,
+                fmt::format("the raw program read {} wrong texels in {} checks of {} frames",
+                            counters.wrong_texels, counters.checks, number));
   }
-  return samples;
+  const double graphics_us = time_queued(program.graphics_alone, number, frames, samples);
+  const double cuda_us = time_queued([&](std::uint32_t seed, bool wait) { cuda.run_alone(seed, wait); },
+                                     number, frames, samples);
+  return {frame_us, frame_us - cuda_us - graphics_us};
 }
 
-void require_right(harness::CheckCounters counters) {
-  if (counters.wrong_texels == 0 && counters.checks == (samples_per_round + 1) * frames_per_sample) return;
-  throw Error(ErrorKind::failed, fmt::format("the raw program read {} wrong texels in {} checks",
-                                             counters.wrong_texels, counters.checks));
-}
-
-namespace {
-
-void compare(const CudaDevice& cuda, harness::Backend& backend, std::string_view route,
-             std::vector<double> (*raw_round)(const CudaDevice&)) {
-  std::vector<double> raw;
-  std::vector<double> ours;
-  for (int round = 0; round < 5; ++round) {
-    raw.push_back(harness::median(raw_round(cuda)));
-    const harness::Round result =
-        harness::CaseRunner(backend, cuda).run(harness::default_case("produce", "surface", route), {});
-    if (result.status != harness::Status::ok) throw Error(ErrorKind::failed, result.reason);
-    ours.push_back(harness::median(result.samples.at("frame_us")));
-  }
-  fmt::print("{:16} raw {:7.1f} us   harness {:7.1f} us   {:+.2f}%\n", route, harness::median(raw),
-             harness::median(ours), 100 * (harness::median(ours) / harness::median(raw) - 1));
-}
-
-}  // namespace
 }  // namespace interopbench::raw
-
-int main() {
-  using namespace interopbench;
-  const CudaSystem system = query_cuda();
-  if (system.devices.empty()) {
-    fmt::print(stderr, "{}\n", system.problem);
-    return 3;
-  }
-  try {
-    gl::GlBackend gl;
-    vulkan::VulkanBackend vulkan;
-    fmt::print("frame_us of produce/surface, 1920x1080 rgba8: medians of five alternating rounds\n");
-    raw::compare(system.devices.front(), gl, "gl/register", raw::gl_register_round);
-    raw::compare(system.devices.front(), vulkan, "vulkan/timeline", raw::vulkan_timeline_round);
-    return 0;
-  } catch (const Error& error) {
-    fmt::print(stderr, "{}\n", error.what());
-    return 1;
-  }
-}

@@ -3,12 +3,31 @@
 #include <cuda_gl_interop.h>
 
 #include "gl/passes/backend.hpp"
-#include "glsl/shaders.hpp"
+#include "gl/passes/pipelines.hpp"
 #include "raw_frame.hpp"
 
 namespace interopbench::raw {
+namespace {
 
-std::vector<double> gl_register_round(const CudaDevice& cuda) {
+void draw_into_load_target(const harness::Load& load) {
+  const Extent size = harness::load_target.extent;
+  GLuint target = 0;
+  glCreateTextures(GL_TEXTURE_2D, 1, &target);
+  glTextureStorage2D(target, 1, GL_RGBA8, static_cast<GLsizei>(size.width),
+                     static_cast<GLsizei>(size.height));
+  GLuint framebuffer = 0;
+  glCreateFramebuffers(1, &framebuffer);
+  glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, target, 0);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+  glViewport(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(load.rows));
+  GLuint no_vertices = 0;
+  glCreateVertexArrays(1, &no_vertices);
+  glBindVertexArray(no_vertices);
+}
+
+}  // namespace
+
+Times gl_register_round(const CudaDevice& cuda, const Job& job) {
   // Opened for its context alone, which takes the GL objects below with it.
   const auto context = gl::GlBackend().open({"gl/staged", cuda});
   glDisable(GL_DEBUG_OUTPUT);
@@ -16,7 +35,12 @@ std::vector<double> gl_register_round(const CudaDevice& cuda) {
   const char* text = source.c_str();
   const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &text);
   const GLint constants_location = glGetUniformLocation(program, "constants");
-  glUseProgram(program);
+
+  gl::Pipelines pipelines;
+  pipelines.bind(harness::Pass::load, harness::load_target, harness::load_constants(job.graphics_load));
+  GLint load_program = 0;
+  glGetIntegerv(GL_CURRENT_PROGRAM, &load_program);
+  draw_into_load_target(job.graphics_load);
 
   harness::CheckCounters counters;
   GLuint counters_buffer = 0;
@@ -34,30 +58,36 @@ std::vector<double> gl_register_round(const CudaDevice& cuda) {
                     cudaGraphicsRegisterFlagsSurfaceLoadStore);
   cleanup([resource] { cudaGraphicsUnregisterResource(resource); });
   INTEROPBENCH_CUDA(cudaGraphicsResourceSetMapFlags, resource, cudaGraphicsMapFlagsWriteDiscard);
-  Filler filler;
+  CudaSide cuda_side(job);
   harness::PassConstants constants = harness::pass_constants(frame_desc, {}, 0);
 
-  std::vector<double> samples = time_frames([&](std::uint32_t seed, bool last) {
-    cudaArray_t array = nullptr;
-    INTEROPBENCH_CUDA(cudaGraphicsMapResources, 1, &resource, filler.stream());
-    INTEROPBENCH_CUDA(cudaGraphicsSubResourceGetMappedArray, &array, resource, 0, 0);
-    filler.launch(array, seed);
-    INTEROPBENCH_CUDA(cudaGraphicsUnmapResources, 1, &resource, filler.stream());
-    constants.seed = seed;
+  const Frame graphics = [&](std::uint32_t /*number*/, bool wait) {
+    glUseProgram(program);
     glUniform4uiv(constants_location, sizeof constants / 16, reinterpret_cast<const GLuint*>(&constants));
     glDispatchCompute(1, 1, 1);
-    GLsync done = last ? glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : nullptr;
+    if (job.graphics_load.launches > 0) glUseProgram(static_cast<GLuint>(load_program));
+    for (std::uint32_t i = 0; i < job.graphics_load.launches; ++i) glDrawArrays(GL_TRIANGLES, 0, 3);
+    GLsync done = wait ? glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : nullptr;
     glFlush();
-    if (!last) return;
+    if (!wait) return;
     while (glClientWaitSync(done, 0, 0) == GL_TIMEOUT_EXPIRED) {
     }
     glDeleteSync(done);
-  });
-
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-  glGetNamedBufferSubData(counters_buffer, 0, sizeof counters, &counters);
-  require_right(counters);
-  return samples;
+  };
+  const Frame both_sides = [&](std::uint32_t number, bool wait) {
+    cudaArray_t array = nullptr;
+    INTEROPBENCH_CUDA(cudaGraphicsMapResources, 1, &resource, cuda_side.stream());
+    INTEROPBENCH_CUDA(cudaGraphicsSubResourceGetMappedArray, &array, resource, 0, 0);
+    cuda_side.take_turn(array, constants.seed = number);
+    INTEROPBENCH_CUDA(cudaGraphicsUnmapResources, 1, &resource, cuda_side.stream());
+    graphics(number, wait);
+  };
+  return time_program(job, cuda_side, {both_sides, graphics, [&] {
+                                         glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+                                         glGetNamedBufferSubData(counters_buffer, 0, sizeof counters,
+                                                                 &counters);
+                                         return counters;
+                                       }});
 }
 
 }  // namespace interopbench::raw

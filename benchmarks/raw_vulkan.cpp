@@ -1,10 +1,11 @@
 #include <array>
 #include <cstring>
+#include <deque>
 
 #include "glsl/shaders.hpp"
 #include "raw_frame.hpp"
 #include "vulkan/interop/resource.hpp"
-#include "vulkan/passes/session.hpp"
+#include "vulkan/passes/pipelines.hpp"
 
 namespace interopbench::raw {
 namespace {
@@ -20,10 +21,12 @@ constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 struct SharedImage {
   vulkan::Owned<VkDeviceMemory> memory;
   vulkan::Owned<VkImage> image;
+  vulkan::Owned<VkImageView> view;
   cudaArray_t array = nullptr;
   Cleanup cleanup;
 
-  explicit SharedImage(VkDevice device) {
+  explicit SharedImage(const vulkan::Gpu& gpu) {
+    VkDevice device = gpu.device;
     constexpr auto type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
     const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
                                                    nullptr, type};
@@ -48,6 +51,7 @@ struct SharedImage {
                             {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &dedicated, needs.size, 1},
                             "vkAllocateMemory");
     check(vkBindImageMemory(device, image.get(), memory.get(), 0), "vkBindImageMemory");
+    view = vulkan::make_view(gpu, image.get(), frame_desc.format, VK_IMAGE_VIEW_TYPE_2D, colour);
 
     cudaExternalMemoryHandleDesc handle{.type = cudaExternalMemoryHandleTypeOpaqueFd,
                                         .size = needs.size,
@@ -119,30 +123,66 @@ struct TouchPipeline {
   }
 };
 
+class LoadDraws {
+ public:
+  LoadDraws(vulkan::Gpu& gpu, const harness::Load& load)
+      : gpu_(gpu),
+        load_(load),
+        pipelines_(gpu),
+        target_(gpu, harness::load_target, vulkan::Purpose::graphics),
+        view_(vulkan::make_view(gpu, target_.image(), Format::rgba8, VK_IMAGE_VIEW_TYPE_2D, colour)) {}
+
+  void record(VkCommandBuffer commands) {
+    if (load_.launches == 0) return;
+    constexpr VkPipelineStageFlags output = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+    gpu_.barrier(commands, output, output);
+    const VkRenderingAttachmentInfo attachment{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                               .imageView = view_.get(),
+                                               .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+    const VkRect2D area{{}, {harness::load_target.extent.width, load_.rows}};
+    const VkRenderingInfo rendering{VK_STRUCTURE_TYPE_RENDERING_INFO, nullptr, 0, area, 1, 0, 1, &attachment};
+    const VkViewport viewport{0, 0, static_cast<float>(area.extent.width), static_cast<float>(load_.rows),
+                              0, 1};
+    vkCmdBeginRendering(commands, &rendering);
+    pipelines_.bind(commands, harness::Pass::load, harness::load_target, harness::load_constants(load_), {});
+    vkCmdSetViewport(commands, 0, 1, &viewport);
+    vkCmdSetScissor(commands, 0, 1, &area);
+    for (std::uint32_t i = 0; i < load_.launches; ++i) vkCmdDraw(commands, 3, 1, 0, 0);
+    vkCmdEndRendering(commands);
+  }
+
+ private:
+  const vulkan::Gpu& gpu_;
+  harness::Load load_;
+  vulkan::Pipelines pipelines_;
+  vulkan::Object target_;
+  vulkan::Owned<VkImageView> view_;
+};
+
 }  // namespace
 
-std::vector<double> vulkan_timeline_round(const CudaDevice& cuda) {
+Times vulkan_timeline_round(const CudaDevice& cuda, const Job& job) {
   vulkan::Session session({"vulkan/timeline", cuda}, vulkan::Route::timeline);
   vulkan::Gpu& gpu = session.gpu();
   VkDevice device = gpu.device;
-  const SharedImage shared(device);
+  std::deque<SharedImage> ring;
+  while (ring.size() < job.spec.in_flight) ring.emplace_back(gpu);
+  LoadDraws load(gpu, job.graphics_load);
   const SharedTimeline written(device);
   const SharedTimeline read(device);
   const TouchPipeline touch(device);
-  const auto view =
-      vulkan::make_view(gpu, shared.image.get(), frame_desc.format, VK_IMAGE_VIEW_TYPE_2D, colour);
   const auto sampler = vulkan::make_sampler(gpu);
   const vulkan::Object counters(gpu, {Resource::buffer, Format::rg32ui}, vulkan::Purpose::graphics);
   const vulkan::Object host_counters(gpu, counters.desc(), vulkan::Purpose::transfer_on_host);
   const auto pool = MAKE(CommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
                                        VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, gpu.queue_family});
-  std::array<VkCommandBuffer, frames_per_sample> buffers{};
+  std::array<VkCommandBuffer, max_queued_frames> buffers{};
   const VkCommandBufferAllocateInfo allocation{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
                                                pool.get(), VK_COMMAND_BUFFER_LEVEL_PRIMARY,
-                                               frames_per_sample};
+                                               max_queued_frames};
   check(vkAllocateCommandBuffers(device, &allocation, buffers.data()), "vkAllocateCommandBuffers");
 
-  const auto hand_over = [&](VkCommandBuffer commands, bool acquiring,
+  const auto hand_over = [&](VkCommandBuffer commands, const SharedImage& shared, bool acquiring,
                              VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL) {
     const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                        nullptr,
@@ -159,10 +199,10 @@ std::vector<double> vulkan_timeline_round(const CudaDevice& cuda) {
   };
   gpu.run_now([&](VkCommandBuffer commands) {
     vkCmdFillBuffer(commands, counters.buffer(), 0, VK_WHOLE_SIZE, 0);
-    hand_over(commands, false, VK_IMAGE_LAYOUT_UNDEFINED);
+    for (const SharedImage& shared : ring) hand_over(commands, shared, false, VK_IMAGE_LAYOUT_UNDEFINED);
   });
 
-  const VkDescriptorImageInfo image{sampler.get(), view.get(), VK_IMAGE_LAYOUT_GENERAL};
+  VkDescriptorImageInfo image{sampler.get(), VK_NULL_HANDLE, VK_IMAGE_LAYOUT_GENERAL};
   const VkDescriptorBufferInfo counted{counters.buffer(), 0, VK_WHOLE_SIZE};
   const std::array<VkWriteDescriptorSet, 2> writes{
       {{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, glsl::texture_binding, 0, 1,
@@ -170,53 +210,62 @@ std::vector<double> vulkan_timeline_round(const CudaDevice& cuda) {
        {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, glsl::counters_binding, 0, 1,
         VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, nullptr, &counted}}};
   harness::PassConstants constants = harness::pass_constants(frame_desc, {}, 0);
-  Filler filler;
+  CudaSide cuda_side(job);
 
-  std::vector<double> samples = time_frames([&](std::uint32_t seed, bool last) {
-    const std::uint64_t frame = seed;
-    cudaExternalSemaphoreWaitParams wait{};
-    wait.params.fence.value = frame - 1;
-    INTEROPBENCH_CUDA(cudaWaitExternalSemaphoresAsync, &read.imported, &wait, 1, filler.stream());
-    filler.launch(shared.array, seed);
-    cudaExternalSemaphoreSignalParams signal{};
-    signal.params.fence.value = frame;
-    INTEROPBENCH_CUDA(cudaSignalExternalSemaphoresAsync, &written.imported, &signal, 1, filler.stream());
-
+  // Alone, graphics reads the last frame again, and waits for nothing.
+  const auto graphics = [&](std::uint64_t frame, bool wait, bool alone) {
+    const SharedImage& shared = ring[constants.seed % ring.size()];
     VkCommandBuffer commands = buffers.at(frame % buffers.size());
     const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                          VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     check(vkBeginCommandBuffer(commands, &begin), "vkBeginCommandBuffer");
-    hand_over(commands, true);
-    constants.seed = seed;
+    hand_over(commands, shared, true);
+    image.imageView = shared.view.get();
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, touch.pipeline.get());
     vkCmdPushConstants(commands, touch.layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants,
                        &constants);
     vkCmdPushDescriptorSetKHR(commands, VK_PIPELINE_BIND_POINT_COMPUTE, touch.layout.get(), 0, 2,
                               writes.data());
     vkCmdDispatch(commands, 1, 1, 1);
-    hand_over(commands, false);
+    load.record(commands);
+    hand_over(commands, shared, false);
     check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
 
     VkSemaphore wait_for = written.semaphore.get();
     VkSemaphore done = read.semaphore.get();
+    const std::uint32_t waits = alone ? 0 : 1;
+    const std::uint32_t signals = alone && !wait ? 0 : 1;
     const VkTimelineSemaphoreSubmitInfo values{
-        VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &frame, 1, &frame};
+        VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, waits, &frame, signals, &frame};
     const VkSubmitInfo submit{
-        VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, 1, &wait_for, &all, 1, &commands, 1, &done};
+        VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, waits, &wait_for, &all, 1, &commands, signals, &done};
     check(vkQueueSubmit(gpu.queue, 1, &submit, VK_NULL_HANDLE), "vkQueueSubmit");
-    for (std::uint64_t reached = 0; last && reached < frame;)
+    for (std::uint64_t reached = 0; wait && reached < frame;)
       check(vkGetSemaphoreCounterValue(device, done, &reached), "vkGetSemaphoreCounterValue");
-  });
-
-  gpu.run_now([&](VkCommandBuffer commands) {
-    const VkBufferCopy whole{0, 0, sizeof(harness::CheckCounters)};
-    gpu.barrier(commands, all, all);
-    vkCmdCopyBuffer(commands, counters.buffer(), host_counters.buffer(), 1, &whole);
-  });
-  harness::CheckCounters found;
-  std::memcpy(&found, host_counters.mapping(), sizeof found);
-  require_right(found);
-  return samples;
+  };
+  const Frame both_sides = [&](std::uint32_t frame, bool wait) {
+    cudaExternalSemaphoreWaitParams free{};
+    free.params.fence.value = frame - std::min(frame, job.spec.in_flight);
+    INTEROPBENCH_CUDA(cudaWaitExternalSemaphoresAsync, &read.imported, &free, 1, cuda_side.stream());
+    cuda_side.take_turn(ring[frame % ring.size()].array, constants.seed = frame);
+    cudaExternalSemaphoreSignalParams signal{};
+    signal.params.fence.value = frame;
+    INTEROPBENCH_CUDA(cudaSignalExternalSemaphoresAsync, &written.imported, &signal, 1, cuda_side.stream());
+    graphics(frame, wait, false);
+  };
+  const auto read_counters = [&] {
+    gpu.run_now([&](VkCommandBuffer commands) {
+      const VkBufferCopy whole{0, 0, sizeof(harness::CheckCounters)};
+      gpu.barrier(commands, all, all);
+      vkCmdCopyBuffer(commands, counters.buffer(), host_counters.buffer(), 1, &whole);
+    });
+    harness::CheckCounters found;
+    std::memcpy(&found, host_counters.mapping(), sizeof found);
+    return found;
+  };
+  return time_program(
+      job, cuda_side,
+      {both_sides, [&](std::uint32_t frame, bool wait) { graphics(frame, wait, true); }, read_counters});
 }
 
 }  // namespace interopbench::raw

@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(interopbench_examples LANGUAGES CXX)
 
-find_package(interopbench 1.0 REQUIRED COMPONENTS gl vulkan)
+find_package(interopbench 1.0 REQUIRED COMPONENTS gl gl_external vulkan)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(Vulkan REQUIRED)
 
@@ -23,10 +23,11 @@ if(interopbench_HAS_CUDA)
   set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}" CACHE FILEPATH "")
   set(CMAKE_CUDA_ARCHITECTURES 75 90 CACHE STRING "")
   enable_language(CUDA)
-  foreach(example gl_register vulkan_timeline)
+  foreach(example gl_register gl_external_ring vulkan_timeline)
     add_executable(${example} ${example}.cu)
     target_link_libraries(${example} PRIVATE support)
     # CMake knows nvcc's flag for C++20 only from 3.25.2.
     target_compile_options(${example} PRIVATE -std=c++20)
   endforeach()
+  target_link_libraries(gl_external_ring PRIVATE interopbench::gl_external)
 endif()

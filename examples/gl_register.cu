@@ -7,6 +7,8 @@
 
 using namespace interopbench;
 
+constexpr bool wait_on_cpu = false;
+
 static void frame(const CudaDevice& gpu) {
   const example::GlRenderer renderer(gpu.uuid);
   const auto stream = example::make_stream();
@@ -16,16 +18,18 @@ static void frame(const CudaDevice& gpu) {
 
   {
     const Use use = device->use({image.get()});
-    renderer.draw();
+    renderer.draw(renderer.texture());
   }
   {
     const Lease lease = device->acquire({image.get()});
     example::invert<<<example::blocks, example::block, 0, stream.get()>>>(
         lease.view(*image).surface<uchar4>());
     example::check(cudaGetLastError());
+    // What `advise` calls --wait cpu. It pays only in a frame that stalls, so measure yours first.
+    if (wait_on_cpu) example::check(cudaStreamSynchronize(stream.get()));
   }
   const Use use = device->use({image.get()});
-  example::check_inverted(renderer.read(), "gl/register");
+  example::check_inverted(example::GlRenderer::read(renderer.texture()), "gl/register");
 }
 
 int main() { return example::run_on_gpu(frame); }

@@ -25,11 +25,11 @@ static void gl_frame() {
 
   {
     const Use use = device->use({image.get()});
-    renderer.draw();
+    renderer.draw(renderer.texture());
   }
   invert(*device, *image);
   const Use use = device->use({image.get()});
-  example::check_inverted(renderer.read(), "gl/staged on the CPU");
+  example::check_inverted(example::GlRenderer::read(renderer.texture()), "gl/staged on the CPU");
 }
 
 static void vulkan_frame() {

@@ -8,6 +8,8 @@
 
 using namespace interopbench;
 
+constexpr bool wait_on_cpu = false;
+
 static void frame(const CudaDevice& gpu) {
   example::VulkanRenderer renderer(vulkan::Route::timeline, gpu.uuid);
   const auto stream = example::make_stream();
@@ -29,6 +31,8 @@ static void frame(const CudaDevice& gpu) {
     example::invert<<<example::blocks, example::block, 0, stream.get()>>>(
         lease.view(*image).surface<uchar4>());
     example::check(cudaGetLastError());
+    // What `advise` calls --wait cpu. It pays only in a frame that stalls, so measure yours first.
+    if (wait_on_cpu) example::check(cudaStreamSynchronize(stream.get()));
   }
   {
     const Use use = device->use({image.get()}, Work::transfer);

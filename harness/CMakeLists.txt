@@ -31,8 +31,12 @@ add_library(interopbench_measure STATIC
   measure/case_runner.cpp
   measure/format_probe.cpp
   measure/frame_context.cpp
+  measure/load.cpp
+  measure/nvtx.cpp
   measure/sampler.cpp
   measure/statistics.cpp
+  measure/timeline.cpp
+  measure/turn_recorder.cpp
   measure/verifier.cpp
   measure/workload.cpp
   measure/workload_kernels.cpp
@@ -51,5 +55,7 @@ add_library(interopbench_measure STATIC
 target_link_libraries(interopbench_measure PUBLIC interopbench::core interopbench_support)
 interopbench_add_kernels(interopbench_measure workload_kernels kernels/all.cu)
 interopbench_unite(interopbench_support interopbench_measure)
+# On Windows it includes windows.h, whose macros would reach its neighbours.
+set_source_files_properties(measure/nvtx.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_subdirectory(app)

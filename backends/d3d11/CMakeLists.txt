@@ -18,8 +18,9 @@ add_library(interopbench_d3d11_passes STATIC
   passes/graphics_resource.cpp
   passes/pipelines.cpp
   passes/shaders.cpp
-  passes/swapchain.cpp)
-foreach(name check common download draw fullscreen points render)
+  passes/swapchain.cpp
+  passes/timestamps.cpp)
+foreach(name check common download draw fullscreen load points render)
   interopbench_embed(interopbench_d3d11_passes ${name}_hlsl "${CMAKE_CURRENT_SOURCE_DIR}/hlsl/${name}.hlsl")
 endforeach()
 target_link_libraries(interopbench_d3d11_passes PUBLIC interopbench::d3d11 interopbench_window d3d11 d3dcompiler dxgi)

@@ -3,7 +3,7 @@ target_include_directories(interopbench_glsl PUBLIC ..)
 target_link_libraries(interopbench_glsl PUBLIC interopbench_measure)
 
 # Each file with the number of its last variant.
-set(shaders check.comp:3 fullscreen.vert:0 points.vert:0 render.frag:2 draw.frag:3)
+set(shaders check.comp:3 fullscreen.vert:0 points.vert:0 render.frag:2 draw.frag:3 load.frag:0)
 
 foreach(entry common.glsl ${shaders})
   string(REGEX REPLACE ":.*" "" file ${entry})

@@ -11,6 +11,7 @@ std::span<const unsigned char> fullscreen_vert();
 std::span<const unsigned char> points_vert();
 std::span<const unsigned char> render_frag();
 std::span<const unsigned char> draw_frag();
+std::span<const unsigned char> load_frag();
 }  // namespace interopbench::embedded
 
 namespace interopbench::glsl {
@@ -37,13 +38,14 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
     case Pass::draw_texel_buffer: return {fullscreen, {File::draw_frag, 2, integer}};
     case Pass::draw_points: return {{File::points_vert, 0, integer}, {File::draw_frag, 3, integer}};
     case Pass::draw_texture: return {fullscreen, {File::draw_frag, 0, integer}};
+    case Pass::load: return {fullscreen, {File::load_frag}};
     default: throw Error(ErrorKind::misuse, "that pass has no shader");
   }
 }
 
 std::string source_of(Shader shader) {
-  constexpr std::array files{embedded::check_comp, embedded::fullscreen_vert, embedded::points_vert,
-                             embedded::render_frag, embedded::draw_frag};
+  constexpr std::array files{embedded::check_comp,  embedded::fullscreen_vert, embedded::points_vert,
+                             embedded::render_frag, embedded::draw_frag,       embedded::load_frag};
   const auto text = [](std::span<const unsigned char> bytes) {
     return reinterpret_cast<const char*>(bytes.data());
   };

@@ -10,7 +10,15 @@
 /// The shaders that the OpenGL and Vulkan backends share.
 namespace interopbench::glsl {
 
-enum class File : std::uint8_t { none, check_comp, fullscreen_vert, points_vert, render_frag, draw_frag };
+enum class File : std::uint8_t {
+  none,
+  check_comp,
+  fullscreen_vert,
+  points_vert,
+  render_frag,
+  draw_frag,
+  load_frag
+};
 
 struct Shader {
   File file = File::none;

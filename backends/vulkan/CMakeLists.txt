@@ -38,7 +38,8 @@ add_library(interopbench_vulkan_passes STATIC
   passes/graphics_resource.cpp
   passes/pipelines.cpp
   passes/session.cpp
-  passes/swapchain.cpp)
+  passes/swapchain.cpp
+  passes/timestamps.cpp)
 target_link_libraries(interopbench_vulkan_passes PUBLIC interopbench::vulkan interopbench_volk interopbench_glsl interopbench_window)
 interopbench_unite(interopbench_vulkan_passes)
 

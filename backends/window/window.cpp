@@ -63,7 +63,7 @@ Window::Window(Kind kind) {
     throw_glfw_error("the window could not be made", "check that the display's driver has OpenGL 4.5");
   if (kind == Kind::plain) return;
   GLFW(glfwMakeContextCurrent)(get());
-  GLFW(glfwSwapInterval)(0);
+  set_gl_vsync(false);
 }
 
 void Window::resize(Extent size) {
@@ -85,6 +85,8 @@ void Window::resize(Extent size) {
 }
 
 void Window::poll_events() { GLFW(glfwPollEvents)(); }
+
+void Window::set_gl_vsync(bool vsync) { GLFW(glfwSwapInterval)(vsync ? 1 : 0); }
 
 void Window::swap_gl_buffers() { GLFW(glfwSwapBuffers)(get()); }
 

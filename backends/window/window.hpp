@@ -27,6 +27,7 @@ class Window {
   void resize(Extent size);
   void poll_events();
 
+  void set_gl_vsync(bool vsync);
   void swap_gl_buffers();
   [[nodiscard]] static Function gl_function(const char* name);
 

@@ -54,12 +54,12 @@ GlRenderer::GlRenderer(std::optional<interopbench::Uuid> gpu) : display_(open_di
   CALL(glCreateTextures, GL_TEXTURE_2D, 1, &texture_);
   CALL(glTextureStorage2D, texture_, 1, GL_RGBA8, width, height);
   CALL(glCreateFramebuffers, 1, &framebuffer_);
-  CALL(glNamedFramebufferTexture, framebuffer_, GL_COLOR_ATTACHMENT0, texture_, 0);
 }
 
 interopbench::gl::GetProcAddress GlRenderer::get_proc() { return eglGetProcAddress; }
 
-void GlRenderer::draw() const {
+void GlRenderer::draw(unsigned texture) const {
+  CALL(glNamedFramebufferTexture, framebuffer_, GL_COLOR_ATTACHMENT0, texture, 0);
   CALL(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, framebuffer_);
   CALL(glEnable, GL_SCISSOR_TEST);
   for (const Rectangle& shape : picture) {
@@ -70,9 +70,9 @@ void GlRenderer::draw() const {
   CALL(glDisable, GL_SCISSOR_TEST);
 }
 
-std::vector<Pixel> GlRenderer::read() const {
+std::vector<Pixel> GlRenderer::read(unsigned texture) {
   std::vector<Pixel> pixels(image_desc.extent.texels());
-  CALL(glGetTextureImage, texture_, 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(image_desc.bytes()),
+  CALL(glGetTextureImage, texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(image_desc.bytes()),
        pixels.data());
   return pixels;
 }

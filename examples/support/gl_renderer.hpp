@@ -18,8 +18,8 @@ class GlRenderer {
   [[nodiscard]] static interopbench::gl::GetProcAddress get_proc();
   [[nodiscard]] unsigned texture() const { return texture_; }
 
-  void draw() const;
-  [[nodiscard]] std::vector<Pixel> read() const;
+  void draw(unsigned texture) const;
+  [[nodiscard]] static std::vector<Pixel> read(unsigned texture);
 
  private:
   std::shared_ptr<void> display_;  ///< Ending it frees the context and its objects.

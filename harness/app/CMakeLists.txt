@@ -7,9 +7,13 @@ add_custom_target(interopbench_version
   VERBATIM)
 
 add_library(interopbench_app STATIC
+  advice/advice.cpp
+  advice/ways.cpp
+  commands/advise.cpp
   commands/doctor.cpp
   commands/formats.cpp
   commands/list.cpp
+  commands/measurement.cpp
   commands/resume.cpp
   commands/run.cpp
   input/command_line.cpp
@@ -19,6 +23,7 @@ add_library(interopbench_app STATIC
   machine/diagnosis.cpp
   machine/environment.cpp
   machine/nvml.cpp
+  output/advice_text.cpp
   output/doctor_json.cpp
   output/doctor_text.cpp
   output/format_table.cpp
@@ -29,6 +34,8 @@ add_library(interopbench_app STATIC
   result/result.cpp
   result/result_file.cpp
   result/result_json.cpp
+  result/trace_json.cpp
+  workers/drivers.cpp
   workers/protocol.cpp
   workers/schedule.cpp
   workers/supervisor.cpp

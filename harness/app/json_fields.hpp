@@ -31,6 +31,9 @@ concept Sequence = !std::is_same_v<T, std::string> && requires(T list) { list.da
 
 inline void from_name(std::string_view text, Resource& value) { value = parse_resource(text); }
 inline void from_name(std::string_view text, Format& value) { value = parse_format(text); }
+inline void from_name(std::string_view text, Side& value) {
+  value = static_cast<Side>(parse_index("side", text, side_names));
+}
 inline void from_name(std::string_view text, Status& value) {
   value = static_cast<Status>(parse_index("status", text, status_names));
 }
@@ -202,6 +205,7 @@ INTEROPBENCH_FIELDS_AND_OPTIONAL(GpuRecord, (name, driver),
                                  (uuid, compute_capability, memory_bytes, l2_bytes, cuda_runtime, cuda_driver,
                                   driver_model, mps, mig, drives_display, other_processes, sm_clock_mhz,
                                   max_sm_clock_mhz, memory_clock_mhz, throttling))
+INTEROPBENCH_FIELDS(Load, side, ms, launches, rows, iterations, measured_ms)
 INTEROPBENCH_FIELDS(Environment, compute, os, cpu, gpu, backends, warnings)
 
 }  // namespace interopbench::harness

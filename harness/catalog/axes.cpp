@@ -14,6 +14,24 @@ constexpr Axis::Field field{[](const Case& spec) { return AxisValue(spec.*member
                               spec.*member = std::get<std::remove_reference_t<decltype(spec.*member)>>(value);
                             }};
 
+constexpr Axis::Field formats_field{[](const Case& spec) { return AxisValue(formats_text(spec)); },
+                                    [](Case& spec, const AxisValue& value) {
+                                      const auto formats = parse_formats(std::get<std::string>(value));
+                                      spec.format = formats.front();
+                                      spec.more_formats.assign(formats.begin() + 1, formats.end());
+                                    }};
+
+AxisValues canonical_formats(std::string_view typed) {
+  Case spec;
+  formats_field.set(spec, std::string(typed));
+  return {formats_text(spec)};
+}
+
+AxisValues parse_load(std::string_view typed) {
+  return {parse_amount(typed, "ms", 0.01, max_hand_off_ms / 2)};
+}
+AxisValues parse_rate(std::string_view typed) { return {parse_amount(typed, "Hz", 1, 10'000)}; }
+
 template <auto parse>
 AxisValues one(std::string_view typed) {
   return {parse(typed)};
@@ -66,8 +84,10 @@ std::span<const Axis> axes() {
        join(names_of(routes)) + "; or a backend for all its routes. Default: all", names_of(routes)},
       {"resource", field<&Case::resource>, task, refused, one<parse_resource>, join(resource_names()),
        resource_names()},
-      {"format", field<&Case::format>, task, varied, one<parse_format>,
-       join(names_of(all_formats())) + "; or an API's own name, such as GL_RGBA16F", names_of(all_formats())},
+      {"format", formats_field, task, varied, canonical_formats,
+       join(names_of(all_formats())) +
+           "; or an API's own name, such as GL_RGBA16F; or A+B for unlike surfaces in one frame",
+       names_of(all_formats())},
       {"size", field<&Case::size>, task, varied, one<parse_size>,
        "Such as 1920x1080, 1080p, 4k or 256x256x256"},
       {"count", field<&Case::count>, task, refused, whole_number<max_surfaces>, "Surfaces per frame"},
@@ -95,6 +115,15 @@ std::span<const Axis> axes() {
       {"levels", field<&Case::levels>, task, refused, whole_number<std::bit_width(max_side)>, "Mip levels"},
       {"window", field<&Case::window>, task, dropped, one<parse_switch>,
        "Present in a window, where the workload can"},
+      {"cuda-ms", field<&Case::cuda_ms>, task, refused, parse_load,
+       "Your kernels' work in a frame, in ms as it takes alone. Default: 0"},
+      {"graphics-ms", field<&Case::graphics_ms>, task, refused, parse_load,
+       "Your drawing in a frame, likewise"},
+      {"hz", field<&Case::hz>, task, refused, parse_rate,
+       "Frames start at this rate; in a window, with vsync too. Default: 0, flat out"},
+      {"wait", field<&Case::wait>, tuning, refused,
+       [](Typed typed) { return choice("wait", typed, wait_names); },
+       "gpu, or cpu: the CPU waits for CUDA before it hands back. Default: gpu"},
   };
   return table;
 }

@@ -9,8 +9,10 @@
 namespace interopbench::harness {
 
 inline constexpr std::uint32_t max_surfaces = 65'536;
+/// The most load in one hand-off. A display's watchdog resets the GPU after two seconds.
+inline constexpr double max_hand_off_ms = 1000;
 
-using AxisValue = std::variant<std::string, std::uint32_t, double, bool, Resource, Format, Extent>;
+using AxisValue = std::variant<std::string, std::uint32_t, double, bool, Resource, Extent>;
 using AxisValues = std::vector<AxisValue>;
 
 /// As an id or a flag spells it.
@@ -68,6 +70,7 @@ inline constexpr std::size_t required_axes = 14;
 inline constexpr std::array<std::string_view, 5> access_names{"none", "read-only", "write-discard",
                                                               "register-read-only", "register-write-discard"};
 inline constexpr std::array<std::string_view, 2> direction_names{"to-surface", "from-surface"};
+inline constexpr std::array<std::string_view, 2> wait_names{"gpu", "cpu"};
 inline constexpr std::array<std::string_view, 3> region_names{"all", "row", "texel"};
 
 }  // namespace interopbench::harness

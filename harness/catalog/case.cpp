@@ -22,6 +22,12 @@ std::string size_text(Extent size) {
                          : fmt::format("{}x{}x{}", size.width, size.height, size.depth);
 }
 
+std::string formats_text(const Case& spec) {
+  std::string text(name(spec.format));
+  for (const Format format : spec.more_formats) text.append("+").append(name(format));
+  return text;
+}
+
 std::string case_id(const Case& spec) {
   return id_parts(spec, {AxisRole::task, AxisRole::way, AxisRole::tuning}, "/");
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "interopbench/surface_desc.hpp"
 
@@ -24,12 +25,26 @@ struct Case {
   std::string region = {};
   std::uint32_t levels = 1;
   bool window = false;
+  double cuda_ms = 0;
+  double graphics_ms = 0;
+  double hz = 0;
+  std::string wait = "gpu";
+  std::vector<Format> more_formats = {};  ///< The rest of the `format` axis, as in "rgba16f+r32f".
+
+  /// The surfaces of one frame.
+  [[nodiscard]] std::size_t surfaces() const { return count * (1 + more_formats.size()); }
+  [[nodiscard]] bool is_loaded() const { return cuda_ms > 0 || graphics_ms > 0; }
+  [[nodiscard]] bool is_paced() const { return hz > 0; }
+  [[nodiscard]] bool waits_on_cpu() const { return wait == "cpu"; }
 
   friend bool operator==(const Case&, const Case&) = default;
 };
 
 /// "1920x1080", or "256x256x256" where there is depth.
 [[nodiscard]] std::string size_text(Extent size);
+
+/// "rgba8", or "rgba16f+r32f".
+[[nodiscard]] std::string formats_text(const Case& spec);
 
 /// Such as "produce/surface/gl/register/texture2d/rgba8/1920x1080/batch=8". Optional axes at their default
 /// are left out, so a new axis changes no id.

@@ -55,6 +55,21 @@ void multiply(std::vector<Case>& cases, const Axis& axis, const AxisValues& valu
   cases = std::move(product);
 }
 
+/// Empty where it is within them.
+std::string exceeded_limit(const Case& spec) {
+  if (std::uint64_t{spec.surfaces()} * spec.batch * spec.in_flight > max_surfaces) {
+    return fmt::format("count {} x batch {} x in-flight {} is over the limit of {} surfaces a case",
+                       spec.surfaces(), spec.batch, spec.in_flight, max_surfaces);
+  }
+  if ((spec.cuda_ms + spec.graphics_ms) * spec.batch > max_hand_off_ms) {
+    return fmt::format(
+        "a batch of {} frames of {} + {} ms is over the limit of {} ms a hand-off, which keeps "
+        "clear of a display's watchdog: use a smaller batch",
+        spec.batch, spec.cuda_ms, spec.graphics_ms, max_hand_off_ms);
+  }
+  return {};
+}
+
 std::vector<Case> product(Plan plan) {
   std::vector<Case> cases{default_case(value_text(plan.at("workload").front()), "", "")};
   // Routes come first, so that a worker opens each once.
@@ -65,9 +80,7 @@ std::vector<Case> product(Plan plan) {
   for (Case& spec : cases) {
     if (!plan.contains("size")) spec.size = default_size(workload_named(spec.workload), spec.resource);
     spec = with_faces(spec);
-    if (std::uint64_t{spec.count} * spec.batch * spec.in_flight <= max_surfaces) continue;
-    throw UsageError(fmt::format("count {} x batch {} x in-flight {} is over the limit of {} surfaces a case",
-                                 spec.count, spec.batch, spec.in_flight, max_surfaces));
+    if (!is_within_limits(spec)) throw UsageError(exceeded_limit(spec));
   }
   return cases;
 }
@@ -94,6 +107,8 @@ void add_values(Plan& plan, std::string_view axis, std::string_view list) {
     }
   }
 }
+
+bool is_within_limits(const Case& spec) { return exceeded_limit(spec).empty(); }
 
 bool allows(const Plan& plan, std::string_view axis, const AxisValue& value) {
   return !plan.contains(axis_named(axis).name) || contains(plan.at(axis), value);

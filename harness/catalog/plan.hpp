@@ -18,6 +18,9 @@ void add_values(Plan& plan, std::string_view axis, std::string_view list);
 /// Whether the plan has that value on the axis, or leaves the axis out.
 [[nodiscard]] bool allows(const Plan& plan, std::string_view axis, const AxisValue& value);
 
+/// Whether it has neither too many surfaces nor too much load in a hand-off.
+[[nodiscard]] bool is_within_limits(const Case& spec);
+
 /// Appends the product of the axes, with defaults for those left out. Throws UsageError, before any work,
 /// where `cases` would grow past max_cases.
 void append_product(std::vector<Case>& cases, const Plan& plan);

@@ -29,23 +29,39 @@ enum class Sharing : std::uint8_t { registered, external, host_synced, in_queue,
 struct RouteInfo {
   std::string_view name;
   Sharing sharing;
+  std::string_view example;   ///< A file in examples/.
+  std::string_view drawback;  ///< The catch of moving to it.
 
   [[nodiscard]] constexpr std::string_view backend() const { return name.substr(0, name.find('/')); }
   /// A staged route copies through host memory, so it is the one kind that runs with no CUDA device.
   [[nodiscard]] constexpr bool is_staged() const { return sharing == Sharing::staged; }
+  /// Whether graphics waits for a CUDA stream on the GPU, so that the CPU could wait instead.
+  [[nodiscard]] constexpr bool waits_on_gpu() const {
+    return sharing == Sharing::registered || sharing == Sharing::external;
+  }
 };
 
+inline constexpr std::string_view staged_drawback =
+    "every frame crosses the bus twice, and the CPU waits for it";
+inline constexpr std::string_view register_drawback =
+    "some formats cannot be registered; 'interopbench formats' lists them";
+
 inline constexpr auto routes = std::to_array<RouteInfo>({
-    {"gl/register", Sharing::registered},
-    {"gl/external", Sharing::external},
-    {"gl/staged", Sharing::staged},
-    {"vulkan/timeline", Sharing::external},
-    {"vulkan/binary", Sharing::external},
-    {"vulkan/host-sync", Sharing::host_synced},
-    {"vulkan/in-queue", Sharing::in_queue},
-    {"vulkan/staged", Sharing::staged},
-    {"d3d11/register", Sharing::registered},
-    {"d3d11/staged", Sharing::staged},
+    {"gl/register", Sharing::registered, "gl_register.cu", register_drawback},
+    {"gl/external", Sharing::external, "gl_external_ring.cu",
+     "Vulkan must allocate the surfaces, so your own GL objects cannot be shared"},
+    {"gl/staged", Sharing::staged, "staged_on_cpu.cpp", staged_drawback},
+    {"vulkan/timeline", Sharing::external, "vulkan_timeline.cu",
+     "each submit must carry the library's semaphores"},
+    {"vulkan/binary", Sharing::external, "vulkan_timeline.cu",
+     "each submit must carry the library's semaphores"},
+    {"vulkan/host-sync", Sharing::host_synced, "vulkan_timeline.cu",
+     "the CPU waits for each side in every frame"},
+    {"vulkan/in-queue", Sharing::in_queue, "vulkan_in_queue.cpp",
+     "it rests on experimental NVX extensions, and its kernels cannot use streams or CUDA libraries"},
+    {"vulkan/staged", Sharing::staged, "staged_on_cpu.cpp", staged_drawback},
+    {"d3d11/register", Sharing::registered, "d3d11/d3d11_register.cpp", register_drawback},
+    {"d3d11/staged", Sharing::staged, "staged_on_cpu.cpp", staged_drawback},
 });
 
 [[nodiscard]] inline const BackendInfo& backend_named(std::string_view name) {

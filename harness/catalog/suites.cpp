@@ -35,6 +35,9 @@ Entries quick_entries() {
       {"produce", "surface", "gl/external,vulkan/timeline", "in-flight=3"},
       {"produce", "surface", "gl/register,vulkan/in-queue", "batch=8"},
       {"produce", "surface", gl, "access=none"},
+      {"produce", "surface", best, "cuda-ms=4 graphics-ms=2"},
+      {"produce", "surface", "gl/external", "cuda-ms=4 graphics-ms=2 in-flight=3"},
+      {"produce", "surface", gl, "cuda-ms=4 graphics-ms=2 hz=144 wait=gpu,cpu"},
       {"handoff", "", usual},
       {"consume", "surface", usual},
       {"copy", "", gl, "size=8k"},
@@ -51,10 +54,10 @@ Entries quick_entries() {
 Entries further_entries() {
   return {
       // Hand-offs.
-      {"handoff", "", "all"},
+      {"handoff", "empty", "all"},
       {"consume,postprocess", "surface", "all"},
       {"produce", "surface", best + "," + staged, "size=64x64,256x256,1024x1024,4k"},
-      {"handoff", "", usual, "size=64x64,8k"},
+      {"handoff", "empty", usual, "size=64x64,8k"},
       {"produce", "surface", rings + ",vulkan/binary", "in-flight=3,8"},
       {"produce", "surface", staged, "in-flight=3"},
       {"produce", "surface", best, "batch=8,32"},
@@ -63,6 +66,11 @@ Entries further_entries() {
       {"postprocess", "surface", rings, "in-flight=3"},
       {"postprocess", "surface", best, "batch=8"},
       {"produce", "surface", usual, "size=256x256 count=4,16,64"},
+      // Real frames.
+      {"produce", "surface", "gl/external,vulkan/timeline", "cuda-ms=4 graphics-ms=2 in-flight=1,3"},
+      {"produce", "surface", "vulkan/timeline", "cuda-ms=0.5 graphics-ms=0.5 in-flight=1,3"},
+      {"produce", "surface", best, "cuda-ms=4 graphics-ms=2 hz=144"},
+      {"produce", "surface", gl, "size=1440p format=rgba16f+r32f"},
       // Resources.
       {"produce,consume", "", usual},
       {"produce", "surface", best, "resource=buffer,texture3d,array,cube"},
@@ -120,7 +128,8 @@ std::optional<Case> adapted(Case spec, bool has_gpu) {
   spec.size = {side, side, std::min(spec.size.depth, 16U)};
   spec.count = std::min(spec.count, 16U);
   if (plain) return spec;
-  if (spec.access.starts_with("register-") || spec.method == "register-every-frame") return {};
+  if (spec.waits_on_cpu() || spec.access.starts_with("register-") || spec.method == "register-every-frame")
+    return {};
   spec.route = std::string(route.backend()) + "/staged";
   return spec;
 }

@@ -179,6 +179,22 @@ Format parse_format(std::string_view typed) {
       unknown("format", typed, nearest ? name(meanings[*nearest]) : "", names_of(all_formats())));
 }
 
+std::vector<Format> parse_formats(std::string_view typed) {
+  constexpr std::size_t max_formats = 8;
+  const Names pieces = split(typed, '+');
+  if (pieces.size() > max_formats) {
+    throw UsageError(
+        fmt::format("{} has over {} formats: --count multiplies them", quote(typed), max_formats));
+  }
+  std::vector<Format> formats;
+  for (const std::string_view piece : pieces) {
+    if (trim(piece).empty())
+      throw UsageError(quote(typed) + " lacks a format beside a '+': write such as rgba16f+r32f");
+    formats.push_back(parse_format(piece));
+  }
+  return formats;
+}
+
 Extent parse_size(std::string_view typed) {
   constexpr std::string_view times_sign = "\xC3\x97";
   const std::string text =
@@ -209,6 +225,17 @@ std::uint32_t parse_number(std::string_view typed, std::uint32_t min, std::uint3
   const auto value = read_number<std::uint32_t>(digits);
   if (value && *value >= min && *value <= max) return *value;
   throw UsageError(fmt::format("{} is not a whole number from {} to {}", quote(typed), min, max));
+}
+
+double parse_amount(std::string_view typed, std::string_view unit, double min, double max) {
+  std::string_view number = trim(typed);
+  if (lower_case(number).ends_with(lower_case(unit))) number.remove_suffix(unit.size());
+  const double value = read_number<double>(trim(number)).value_or(-1);
+  // Not `value`, which may be a negative zero and would then make another id.
+  if (value == 0) return 0;
+  if (value >= min && value <= max) return value;
+  throw UsageError(
+      fmt::format("{} is neither 0 nor a number from {} to {} {}", quote(typed), min, max, unit));
 }
 
 double parse_seconds(std::string_view typed) {

@@ -28,8 +28,12 @@ inline constexpr std::uint32_t max_side = 65'536;
 [[nodiscard]] Names parse_routes(std::string_view typed);
 [[nodiscard]] Resource parse_resource(std::string_view typed);
 [[nodiscard]] Format parse_format(std::string_view typed);
+/// One, or several joined by "+".
+[[nodiscard]] std::vector<Format> parse_formats(std::string_view typed);
 [[nodiscard]] Extent parse_size(std::string_view typed);
 [[nodiscard]] std::uint32_t parse_number(std::string_view typed, std::uint32_t min, std::uint32_t max);
+/// Zero, or a number from `min` to `max`, with or without its unit.
+[[nodiscard]] double parse_amount(std::string_view typed, std::string_view unit, double min, double max);
 [[nodiscard]] double parse_seconds(std::string_view typed);
 [[nodiscard]] bool parse_switch(std::string_view typed);
 

@@ -21,11 +21,18 @@ struct WorkloadInfo {
   Format format = Format::rgba8;
   Extent size = {1920, 1080, 1};
   std::uint32_t count = 1;
+  bool mixes_formats = false;  ///< It takes a format such as "rgba16f+r32f".
   MetricName ranked_by = "frame_us";
   std::string_view limit_method = {};  ///< It shows what the others could at best reach, and is not ranked.
   /// Throws Error (unsupported) for a case that cannot be done. Allocates nothing on the device.
   std::unique_ptr<Workload> (*make)(CaseContext& context, const Case& spec) = nullptr;
 };
+
+/// Those axes, and the ones that describe a real frame: its loads, its pace and its wait.
+[[nodiscard]] inline Names with_frame_axes(Names axes) {
+  for (const char* axis : {"cuda-ms", "graphics-ms", "hz", "wait"}) axes.emplace_back(axis);
+  return axes;
+}
 
 [[nodiscard]] std::span<const WorkloadInfo> workloads();
 [[nodiscard]] inline const WorkloadInfo& workload_named(std::string_view name) {

@@ -35,11 +35,22 @@ enum class Pass : std::uint8_t {
   draw_planes,
   draw_texel_buffer,
   draw_points,
+  load,
 };
 
 struct PassSupport {
   Refusal refusal = {};
   std::string equivalent = {};  ///< What is done instead, where the API has no such pass.
+};
+
+/// Queries of the GPU's clock, each for one use. Destroy them only when graphics is idle.
+class Timestamps {
+ public:
+  virtual ~Timestamps() = default;
+  /// Taken when all earlier passes have finished.
+  virtual void write(std::uint32_t index) = 0;
+  /// The first `count`, in nanoseconds, once graphics is idle. Empty if the clock was disturbed.
+  [[nodiscard]] virtual std::vector<std::uint64_t> read(std::uint32_t count) = 0;
 };
 
 /// The passes that workloads are made of, on one open route. Passes are ordered as if each finished before
@@ -76,8 +87,13 @@ class Graphics {
   virtual void draw(Pass pass, GraphicsResource& target, GraphicsResource& source, GraphicsResource* chroma,
                     const PassConstants& constants) = 0;
 
-  /// Throws Error (unsupported) if the window cannot be that size.
-  virtual void resize_window(Extent size) = 0;
+  /// Stands for a user's drawing: that many draws over the first `constants.size` of a 2D RGBA8 target.
+  virtual void draw_load(GraphicsResource& target, const PassConstants& constants, std::uint32_t draws) = 0;
+  /// Null where the queue has no clock.
+  [[nodiscard]] virtual std::unique_ptr<Timestamps> make_timestamps(std::uint32_t count) = 0;
+
+  /// Throws Error (unsupported) if the window cannot be that size. Graphics is idle.
+  virtual void configure_window(Extent size, bool vsync) = 0;
   /// Copies an RGBA8 image to the window, and the window back into `capture` if that is given. The next
   /// `flush` or `finish` swaps.
   virtual void present(GraphicsResource& image, GraphicsResource* capture) = 0;

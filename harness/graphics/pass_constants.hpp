@@ -21,7 +21,7 @@ struct PassConstants {
   Extent size;  ///< The texels that the pass covers, from the first on.
   std::uint32_t texel_bytes;
 
-  std::uint32_t seed;
+  std::uint32_t seed;   ///< For `load`, the iterations of each pixel.
   std::uint32_t layer;  ///< For `render`, also the slice of a 3D texture.
   std::uint32_t level;
   std::uint32_t transform;

@@ -5,9 +5,9 @@
 namespace interopbench::harness {
 
 std::span<const Twin> workload_twins() {
-  static constexpr std::array twins{twin<CheckArguments>(),  twin<FetchArguments>(),
-                                    twin<FillArguments>(),   twin<FillWordsArguments>(),
-                                    twin<FilterArguments>(), twin<SpinArguments>()};
+  static constexpr std::array twins{
+      twin<CheckArguments>(),  twin<FetchArguments>(), twin<FillArguments>(), twin<FillWordsArguments>(),
+      twin<FilterArguments>(), twin<LoadArguments>(),  twin<SpinArguments>(), twin<TimestampArguments>()};
   return twins;
 }
 

@@ -4,7 +4,9 @@
 #include "kernels/fetch.hpp"
 #include "kernels/fill.hpp"
 #include "kernels/filter.hpp"
+#include "kernels/load.hpp"
 #include "kernels/spin.hpp"
+#include "kernels/timestamp.hpp"
 
 namespace interopbench::harness {
 

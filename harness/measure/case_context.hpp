@@ -9,6 +9,7 @@ namespace interopbench::harness {
 struct CaseContext {
   Graphics& graphics;
   WorkloadKernels& kernels;
+  std::vector<Load> loads = {};
   CaseResources resources{graphics};
   FrameContext frame{graphics, kernels};
   Verifier verifier{graphics, kernels, frame};

@@ -28,9 +28,9 @@ void require_room(double needed, std::uint64_t free, std::string_view where) {
 void refuse(const std::string& reason) { throw Error(ErrorKind::unsupported, reason); }
 
 void SharedPool::allocate() {
-  entries_.resize(groups_ * group_.size());
+  entries_.resize(groups_ * members_);
   pointers_.resize(entries_.size());
-  for (std::size_t i = 0; i < entries_.size(); ++i) create(i, group_[i % group_.size()]);
+  for (std::size_t i = 0; i < entries_.size(); ++i) create(i, descs_[i % descs_.size()]);
 }
 
 void SharedPool::destroy(std::size_t index) {
@@ -46,40 +46,43 @@ void SharedPool::create(std::size_t index, const SurfaceDesc& desc) {
   pointers_[index] = entry.surface.get();
 }
 
-double CaseResources::footprint(const SurfaceDesc& desc, std::size_t count) const {
+double CaseResources::footprint(const Descs& descs, std::size_t count) const {
   // A GPU gives even a tiny shared allocation a large page of its own.
   const std::uint64_t min_bytes =
       graphics_.device().compute().kind() == ComputeKind::cpu ? 1U << 16 : 1U << 21;
-  return static_cast<double>(std::max(desc.bytes(), min_bytes)) * static_cast<double>(count);
+  double bytes = 0;
+  for (const SurfaceDesc& desc : descs) bytes += static_cast<double>(std::max(desc.bytes(), min_bytes));
+  return bytes * static_cast<double>(count) / static_cast<double>(descs.size());
 }
 
-SharedPool& CaseResources::reserve_shared(std::vector<SurfaceDesc> group, std::size_t groups) {
+SharedPool& CaseResources::reserve_shared(Descs descs, std::size_t groups, std::size_t members) {
+  for (const SurfaceDesc& desc : descs) refuse_if(graphics_.device().why_not(desc));
   // A staged surface also has a copy in host memory, and one on CUDA's side.
   const bool staged = route_named(graphics_.device().route()).is_staged();
-  for (const SurfaceDesc& desc : group) {
-    refuse_if(graphics_.device().why_not(desc));
-    device_bytes_ += footprint(desc, groups) * (staged ? 2 : 1);
-    objects_ += groups * (staged ? 2 : 1);
-    host_bytes_ += staged ? footprint(desc, groups) * 2 : 0;
-  }
-  return shared_.emplace_back(graphics_, std::move(group), groups);
+  const std::size_t count = groups * members;
+  device_bytes_ += footprint(descs, count) * (staged ? 2 : 1);
+  objects_ += count * (staged ? 2 : 1);
+  host_bytes_ += staged ? footprint(descs, count) * 2 : 0;
+  return shared_.emplace_back(graphics_, std::move(descs), groups, members);
 }
 
-CudaPool& CaseResources::reserve_cuda(const SurfaceDesc& desc, std::size_t count) {
-  refuse_if(why_invalid(desc));
-  device_bytes_ += footprint(desc, count);
+CudaPool& CaseResources::reserve_cuda(Descs descs, std::size_t count) {
+  for (const SurfaceDesc& desc : descs) refuse_if(why_invalid(desc));
+  device_bytes_ += footprint(descs, count);
   if (graphics_.device().compute().kind() == ComputeKind::vulkan_queue) objects_ += count;
-  return cuda_.emplace_back(CudaPool{desc, count});
+  return cuda_.emplace_back(CudaPool{std::move(descs), count});
 }
 
-GraphicsPool& CaseResources::reserve_graphics(const SurfaceDesc& desc, std::size_t count) {
+GraphicsPool& CaseResources::reserve_graphics(Descs descs, std::size_t count) {
   if (count > 0) {
-    refuse_if(why_invalid(desc));
-    refuse_if(graphics_.why_not(desc));
-    device_bytes_ += footprint(desc, count);
+    for (const SurfaceDesc& desc : descs) {
+      refuse_if(why_invalid(desc));
+      refuse_if(graphics_.why_not(desc));
+    }
+    device_bytes_ += footprint(descs, count);
   }
   objects_ += count;
-  return private_.emplace_back(GraphicsPool{desc, count});
+  return private_.emplace_back(GraphicsPool{std::move(descs), count});
 }
 
 void CaseResources::require_pass(Pass pass, const SurfaceDesc& desc) {
@@ -107,10 +110,12 @@ void CaseResources::allocate() {
   }
   for (SharedPool& pool : shared_) pool.allocate();
   for (CudaPool& pool : cuda_) {
-    while (pool.items.size() < pool.count) pool.items.push_back(compute.allocate(pool.desc));
+    for (std::size_t i = 0; i < pool.count; ++i)
+      pool.items.push_back(compute.allocate(pool.descs[i % pool.descs.size()]));
   }
   for (GraphicsPool& pool : private_) {
-    while (pool.items.size() < pool.count) pool.items.push_back(graphics_.create(pool.desc));
+    for (std::size_t i = 0; i < pool.count; ++i)
+      pool.items.push_back(graphics_.create(pool.descs[i % pool.descs.size()]));
   }
 }
 

@@ -9,22 +9,25 @@
 
 namespace interopbench::harness {
 
+/// The descriptions of a pool's items, which take them in turn.
+using Descs = std::vector<SurfaceDesc>;
+
 /// Shared surfaces, each with its resource.
 class SharedPool {
  public:
-  SharedPool(Graphics& graphics, std::vector<SurfaceDesc> group, std::size_t groups)
-      : graphics_(graphics), group_(std::move(group)), groups_(groups) {}
+  SharedPool(Graphics& graphics, Descs descs, std::size_t groups, std::size_t members)
+      : graphics_(graphics), descs_(std::move(descs)), groups_(groups), members_(members) {}
 
-  /// A pool is a row of like groups, such as an input and its output.
+  /// A pool is a row of groups, such as an input and its output.
   [[nodiscard]] Surfaces groups(std::size_t first, std::size_t count) const {
-    return Surfaces(pointers_).subspan(first * group_.size(), count * group_.size());
+    return Surfaces(pointers_).subspan(first * members_, count * members_);
   }
   [[nodiscard]] Surfaces all() const { return pointers_; }
   [[nodiscard]] SharedSurface& surface(std::size_t group, std::size_t member = 0) const {
-    return *pointers_[group * group_.size() + member];
+    return *pointers_[group * members_ + member];
   }
   [[nodiscard]] GraphicsResource& resource(std::size_t group, std::size_t member = 0) const {
-    return *entries_[group * group_.size() + member].resource;
+    return *entries_[group * members_ + member].resource;
   }
 
   void allocate();
@@ -39,16 +42,17 @@ class SharedPool {
   };
 
   Graphics& graphics_;
-  std::vector<SurfaceDesc> group_;
+  Descs descs_;
   std::size_t groups_;
+  std::size_t members_;
   std::vector<Entry> entries_;
   std::vector<SharedSurface*> pointers_;
 };
 
-/// Memory or images of one description that are private to one side.
+/// Memory or images that are private to one side.
 template <class Item>
 struct PrivatePool {
-  SurfaceDesc desc;
+  Descs descs;
   std::size_t count = 0;
   std::vector<std::unique_ptr<Item>> items = {};
 
@@ -63,10 +67,13 @@ class CaseResources {
  public:
   explicit CaseResources(Graphics& graphics) : graphics_(graphics) {}
 
-  [[nodiscard]] SharedPool& reserve_shared(std::vector<SurfaceDesc> group, std::size_t groups);
-  [[nodiscard]] CudaPool& reserve_cuda(const SurfaceDesc& desc, std::size_t count);
-  [[nodiscard]] GraphicsPool& reserve_graphics(const SurfaceDesc& desc, std::size_t count);
+  [[nodiscard]] SharedPool& reserve_shared(Descs descs, std::size_t groups, std::size_t members = 1);
+  [[nodiscard]] CudaPool& reserve_cuda(Descs descs, std::size_t count);
+  [[nodiscard]] GraphicsPool& reserve_graphics(Descs descs, std::size_t count);
   void require_pass(Pass pass, const SurfaceDesc& desc);
+  void require_pass(Pass pass, const Descs& descs) {
+    for (const SurfaceDesc& desc : descs) require_pass(pass, desc);
+  }
   void note(const std::string& text);
 
   void allocate();
@@ -75,7 +82,7 @@ class CaseResources {
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  private:
-  [[nodiscard]] double footprint(const SurfaceDesc& desc, std::size_t count) const;
+  [[nodiscard]] double footprint(const Descs& descs, std::size_t count) const;
 
   Graphics& graphics_;
   double device_bytes_ = 0;

@@ -14,6 +14,13 @@ void require_axes_varied(const WorkloadInfo& workload, const Case& spec) {
     if (axis.is_varied_by(workload) || axis.field.get(spec) == axis.field.get(usual)) continue;
     refuse(fmt::format("the {} workload does not vary --{}", workload.name, axis.name));
   }
+  if (!spec.more_formats.empty() && !workload.mixes_formats)
+    refuse(fmt::format("the {} workload has one format, not {}", workload.name, formats_text(spec)));
+  if (spec.waits_on_cpu() && !route_named(spec.route).waits_on_gpu()) {
+    refuse(route_named(spec.route).sharing == Sharing::in_queue
+               ? "--wait cpu needs a CUDA stream to wait for, and this route's kernels run in a Vulkan queue"
+               : "--wait cpu would change nothing: on this route the CPU waits anyway");
+  }
 }
 
 Status status_of(ErrorKind kind) {
@@ -59,14 +66,27 @@ void CaseRunner::open(const RouteInfo& route, bool window) {
   if (open_error_) throw Error(*open_error_);
 }
 
-Round CaseRunner::attempt(const Case& spec, const std::function<void(CaseContext&, Sampler&)>& body) {
+std::vector<Load> CaseRunner::loads_for(const Case& spec, const std::vector<Load>& sized) {
+  std::vector<Load> loads;
+  for (const auto& [side, ms] : {std::pair(Side::cuda, spec.cuda_ms), {Side::graphics, spec.graphics_ms}}) {
+    if (ms == 0) continue;
+    const Load known = find_load(sized, side, ms);
+    loads.push_back(known.launches > 0 ? known : size_load(*graphics_, *kernels_, side, ms));
+  }
+  return loads;
+}
+
+Round CaseRunner::attempt(const Case& spec, const std::function<void(CaseContext&, Sampler&)>& body,
+                          const std::vector<Load>& sized) {
+  const NvtxRange range(case_id(spec).c_str());
   Round round;
   try {
     const WorkloadInfo& kind = workload_named(spec.workload);
     require_axes_varied(kind, spec);
     open(route_named(spec.route), spec.window);
 
-    CaseContext context{*graphics_, *kernels_};
+    round.loads = loads_for(spec, sized);
+    CaseContext context{*graphics_, *kernels_, round.loads};
     const std::unique_ptr<Workload> workload = kind.make(context, spec);
     workload->require_access_used();
     context.resources.allocate();
@@ -93,11 +113,11 @@ Round CaseRunner::attempt(const Case& spec, const std::function<void(CaseContext
 }
 
 Round CaseRunner::run(const Case& spec, const RoundOptions& options) {
-  return attempt(spec, [&](CaseContext&, Sampler& sampler) { sampler.measure(options); });
+  return attempt(spec, [&](CaseContext&, Sampler& sampler) { sampler.measure(options); }, options.loads);
 }
 
-Round CaseRunner::verify(const Case& spec, std::uint64_t min_frames) {
-  return attempt(spec, [&](CaseContext&, Sampler& sampler) { sampler.verify(min_frames); });
+Round CaseRunner::verify(const Case& spec, std::uint64_t min_frames, const std::vector<Load>& sized) {
+  return attempt(spec, [&](CaseContext&, Sampler& sampler) { sampler.verify(min_frames); }, sized);
 }
 
 }  // namespace interopbench::harness

@@ -23,15 +23,18 @@ class CaseRunner {
 
   [[nodiscard]] Round run(const Case& spec, const RoundOptions& options);
   /// The check of every texel alone, with no timing.
-  [[nodiscard]] Round verify(const Case& spec, std::uint64_t min_frames = 0);
-  /// Sets the case up and calls `body`.
-  [[nodiscard]] Round attempt(const Case& spec, const std::function<void(CaseContext&, Sampler&)>& body);
+  [[nodiscard]] Round verify(const Case& spec, std::uint64_t min_frames = 0,
+                             const std::vector<Load>& sized = {});
+  /// Sets the case up and calls `body`. It sizes the loads that are not among `sized`.
+  [[nodiscard]] Round attempt(const Case& spec, const std::function<void(CaseContext&, Sampler&)>& body,
+                              const std::vector<Load>& sized = {});
   /// The adapter of the route opened last.
   [[nodiscard]] std::optional<Adapter> adapter() const { return adapter_; }
 
  private:
   void open(const RouteInfo& route, bool window);
   void close();
+  [[nodiscard]] std::vector<Load> loads_for(const Case& spec, const std::vector<Load>& sized);
 
   Backend& backend_;
   std::optional<CudaDevice> cuda_;

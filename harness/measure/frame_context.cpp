@@ -7,8 +7,7 @@ FrameContext::FrameContext(Graphics& graphics, WorkloadKernels& kernels)
       kernels_(kernels),
       shares_queue_(graphics.device().compute().kind() == ComputeKind::vulkan_queue) {}
 
-FrameContext::~FrameContext() {
-  // After an error, work may still be queued on what is about to be destroyed.
+void FrameContext::finish_quietly() noexcept {
   try {
     finish();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the first error is already on its way.
@@ -25,6 +24,7 @@ Lease FrameContext::begin_cuda(Surfaces surfaces) {
     flush();
   }
   if (alone_) return {};
+  const NvtxRange range("map");
   const Clock::time_point start = Clock::now();
   Lease lease = graphics_.device().acquire(surfaces);
   call_times_.map_us += microseconds_since(start);
@@ -32,6 +32,8 @@ Lease FrameContext::begin_cuda(Surfaces surfaces) {
 }
 
 void FrameContext::end_cuda(Lease& lease) {
+  if (waits_on_cpu_ && !alone_) graphics_.device().compute().wait();
+  const NvtxRange range("unmap");
   const Clock::time_point start = Clock::now();
   lease.release();
   call_times_.unmap_us += microseconds_since(start);

@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "graphics/graphics.hpp"
+#include "measure/nvtx.hpp"
+#include "measure/outcome.hpp"
 #include "measure/workload_kernels.hpp"
 
 namespace interopbench::harness {
@@ -14,7 +16,14 @@ using Clock = std::chrono::steady_clock;
   return std::chrono::duration<double, std::micro>(Clock::now() - start).count();
 }
 
-enum class Side : std::uint8_t { cuda, graphics };
+/// The points of a side's turn, in their order. The work lies between the middle two.
+enum class Moment : std::uint8_t { before_acquire, acquired, before_release, released };
+
+class TurnObserver {
+ public:
+  virtual ~TurnObserver() = default;
+  virtual void at(Side side, Moment moment) = 0;
+};
 
 /// Host time spent inside the calls that the result reports apart.
 struct CallTimes {
@@ -30,34 +39,53 @@ class FrameContext {
   FrameContext(Graphics& graphics, WorkloadKernels& kernels);
   FrameContext(const FrameContext&) = delete;
   FrameContext& operator=(const FrameContext&) = delete;
-  ~FrameContext();
+  ~FrameContext() { finish_quietly(); }
 
   [[nodiscard]] CallTimes& call_times() noexcept { return call_times_; }
+  [[nodiscard]] bool is_baseline() const noexcept { return alone_.has_value(); }
+  /// The turns so far.
+  [[nodiscard]] std::uint64_t turns() const noexcept { return turns_; }
+  /// Null ends it.
+  void observe(TurnObserver* observer) noexcept { observer_ = observer; }
+  /// Makes the CPU wait for CUDA before each release.
+  void wait_on_cpu(bool waits) noexcept { waits_on_cpu_ = waits; }
 
   /// CUDA's turn: calls `body(lease)`.
   template <class Body>
   void with_cuda(Surfaces surfaces, Body&& body) {
     if (alone_ == Side::graphics) return;
+    const NvtxRange range("CUDA's turn");
+    tell(Side::cuda, Moment::before_acquire);
     Lease lease = begin_cuda(surfaces);
+    tell(Side::cuda, Moment::acquired);
     body(alone_ ? *held_lease_ : lease);
+    tell(Side::cuda, Moment::before_release);
     end_cuda(lease);
+    tell(Side::cuda, Moment::released);
   }
 
   /// Graphics' turn.
   template <class Body>
   void with_graphics(Surfaces surfaces, Work work, Body&& body) {
     if (alone_ == Side::cuda) return;
+    const NvtxRange range("graphics' turn");
+    tell(Side::graphics, Moment::before_acquire);
     queue_ = Queue::recorded;
     last_turn_ = Side::graphics;
     Use use = alone_ ? Use{} : graphics_.device().use(surfaces, work);
+    tell(Side::graphics, Moment::acquired);
     body();
+    tell(Side::graphics, Moment::before_release);
     use.end();
+    tell(Side::graphics, Moment::released);
   }
 
   /// Flushes, if there is anything to flush.
   void flush();
   /// Returns when both sides are idle.
   void finish();
+  /// For destructors: after an error, work may still be queued on what is about to be destroyed.
+  void finish_quietly() noexcept;
   /// Returns when the side that had the last turn is done with it; graphics may then still need `finish`.
   void wait_for_consumer();
 
@@ -67,6 +95,10 @@ class FrameContext {
   /// How far the newest work in the graphics queue has come.
   enum class Queue : std::uint8_t { finished, submitted, recorded };
 
+  void tell(Side side, Moment moment) {
+    if (moment == Moment::released) ++turns_;
+    if (observer_ != nullptr) observer_->at(side, moment);
+  }
   Lease begin_cuda(Surfaces surfaces);
   void end_cuda(Lease& lease);
 
@@ -76,6 +108,9 @@ class FrameContext {
   Queue queue_ = Queue::finished;
   Side last_turn_ = Side::graphics;
   CallTimes call_times_;
+  std::uint64_t turns_ = 0;
+  TurnObserver* observer_ = nullptr;
+  bool waits_on_cpu_ = false;
   std::optional<Side> alone_;  ///< This and the next are set for as long as a BaselineScope lives.
   const Lease* held_lease_ = nullptr;
 };

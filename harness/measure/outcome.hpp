@@ -3,11 +3,13 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "interopbench/surface_desc.hpp"
+#include "measure/load_shape.hpp"
 
 namespace interopbench::harness {
 
@@ -20,14 +22,28 @@ inline constexpr std::array<std::string_view, 6> status_names{"ok",          "wr
   return status_names.at(static_cast<std::size_t>(status));
 }
 
+/// A stretch of time on one track of a trace.
+struct TraceSlice {
+  std::string track;
+  std::string name;
+  double begin_us = 0;
+  double duration_us = 0;
+};
+
 /// Microseconds in the order taken, by the metric's name in the result file.
 using Samples = std::map<std::string, std::vector<double>, std::less<>>;
+
+/// The frames from which a 99th percentile means something.
+inline constexpr std::uint32_t frames_for_p99 = 200;
 
 struct RoundOptions {
   double min_time = 0.05;  ///< Seconds of sampling before a tight interval may end the round.
   double max_time = 0.15;
   bool verify = true;  ///< Add the untimed run that checks every texel; needed once per case.
   std::uint64_t min_verified_frames = 0;
+  std::uint32_t rounds = 5;  ///< Of the whole run, over which a paced case spreads its frames.
+  bool trace = false;
+  std::vector<Load> loads = {};  ///< Those that the run has sized. A case sizes any that it lacks.
 };
 
 /// One round of one case.
@@ -41,6 +57,9 @@ struct Round {
   Samples samples;                    ///< Empty unless the status is `ok`.
   std::vector<std::string> notes;     ///< Tolerances, equivalent passes and the route's catches.
   std::vector<std::string> driver_messages;
+  std::optional<double> missed_frames;  ///< Of a paced case, from 0 to 1.
+  std::vector<Load> loads;              ///< Those that it ran.
+  std::vector<TraceSlice> trace;
 };
 
 /// One cell of the format table.

@@ -8,17 +8,18 @@ namespace interopbench::harness {
 /// buffer's pattern is rendered into a private image and downloaded from there.
 class PatternWriter {
  public:
-  /// `image` is what is rendered; `items` is how many are written in one batch.
-  PatternWriter(CaseContext& context, SurfaceDesc image, bool into_buffer, std::size_t items)
+  /// `images` are what is rendered; `items` is how many are written in one batch.
+  PatternWriter(CaseContext& context, Descs images, bool into_buffer, std::size_t items)
       : graphics_(context.graphics) {
-    if (image.resource == Resource::buffer) {
-      image.resource = image.extent.depth > 1 ? Resource::texture3d : Resource::texture2d;
+    for (SurfaceDesc& image : images) {
+      if (image.resource == Resource::buffer)
+        image.resource = image.extent.depth > 1 ? Resource::texture3d : Resource::texture2d;
     }
     if (into_buffer) {
-      images_ = &context.resources.reserve_graphics(image, items);
-      context.resources.require_pass(Pass::download, image);
+      images_ = &context.resources.reserve_graphics(images, items);
+      context.resources.require_pass(Pass::download, images);
     }
-    context.resources.require_pass(Pass::render, image);
+    context.resources.require_pass(Pass::render, images);
   }
 
   [[nodiscard]] Work work() const { return images_ != nullptr ? Work::transfer : Work::draw; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "catalog/roles.hpp"
 #include "measure/baseline_scope.hpp"
 #include "measure/statistics.hpp"
 
@@ -14,6 +15,9 @@ constexpr double frame_share = 0.6;
 constexpr double latency_share = 0.2;
 constexpr double baseline_share = 0.1;
 constexpr double queued_sample_share = 1.0 / 15;
+
+/// Paced frames cannot be hurried, so over all its rounds a case may sample for this many times `max_time`.
+constexpr double paced_times_max_time = 25;
 
 constexpr std::uint64_t min_queued_frames = 3;
 constexpr std::size_t max_samples = 1000;
@@ -28,20 +32,34 @@ bool is_tight(const std::vector<double>& samples) {
 
 std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
 
+/// The shortest queued run in which starting and ending are a small part.
+std::uint64_t min_queued_batches(const Case& spec, bool is_baseline) {
+  const bool short_load = spec.is_loaded() && spec.cuda_ms + spec.graphics_ms < 50;
+  const std::uint64_t batches =
+      std::max<std::uint64_t>(divide_up(min_queued_frames * (short_load ? 2 : 1), spec.batch), 2);
+  if (spec.in_flight == 1 || (spec.is_loaded() && is_baseline)) return batches;
+  // A ring must be gone round several times, and under load one side takes longer to get ahead of the other.
+  return std::uint64_t{short_load ? 12U : 4U} * spec.in_flight;
+}
+
 }  // namespace
 
 Batch Sampler::next_batch() {
-  const std::size_t items = std::size_t{spec_.count} * spec_.batch;
+  const std::size_t items = spec_.surfaces() * spec_.batch;
   const std::uint64_t number = next_number_++;
   return {number, static_cast<std::size_t>(number % spec_.in_flight) * items, items};
 }
 
-void Sampler::enqueue(std::uint64_t batches) {
+void Sampler::enqueue(std::uint64_t batches, std::optional<Clock::time_point> due) {
   for (std::uint64_t i = 0; i < batches; ++i) {
     // The last batch's flush is the one in `finish`, which carries the fence.
     frame_.flush();
+    if (recorder_ != nullptr) recorder_->begin_batch(due);
+    const NvtxRange range("frame");
     workload_.run(next_batch());
   }
+  // Flat out, a later frame does what is left here. A paced frame does it itself.
+  if (recorder_ != nullptr && !due) recorder_->end_batch();
   workload_.drain();
 }
 
@@ -70,9 +88,7 @@ bool Sampler::sample(std::vector<double>& samples, Budget budget, Take take) {
 }
 
 std::vector<double> Sampler::sample_queued(Budget budget, double sample_us) {
-  // A ring must be gone round several times, or filling it would be most of the sample.
-  const std::uint64_t ring_batches = spec_.in_flight > 1 ? std::uint64_t{4} * spec_.in_flight : 2;
-  std::uint64_t batches = std::max(divide_up(min_queued_frames, spec_.batch), ring_batches);
+  std::uint64_t batches = min_queued_batches(spec_, frame_.is_baseline());
   const auto per_frame = [&](double total_us) {
     return total_us / static_cast<double>(batches * spec_.batch);
   };
@@ -91,28 +107,96 @@ std::vector<double> Sampler::sample_queued(Budget budget, double sample_us) {
   return samples;
 }
 
+double Sampler::time_from_idle(std::uint64_t batches, Clock::time_point start, bool sample_calls) {
+  // From idle nothing pushes back, so the time in the calls is the CPU's own.
+  frame_.call_times() = {};
+  enqueue(batches, start);
+  const double enqueue_us = microseconds_since(start);
+  frame_.wait_for_consumer();
+  const double total_us = microseconds_since(start);
+  frame_.finish();
+  if (!sample_calls) return total_us;
+  const auto frames = static_cast<double>(batches * spec_.batch);
+  const CallTimes& calls = frame_.call_times();
+  samples_of("cpu_us").push_back(enqueue_us / frames);
+  samples_of("map_us").push_back(calls.map_us / frames);
+  samples_of("unmap_us").push_back(calls.unmap_us / frames);
+  if (calls.register_us > 0) samples_of("register_us").push_back(calls.register_us / frames);
+  return total_us;
+}
+
 void Sampler::sample_latency(Budget budget) {
-  const auto hand_offs = static_cast<double>(spec_.in_flight);
-  const double frames = hand_offs * spec_.batch;
-  sample(samples_of("latency_us"), budget, [&] {
-    // From idle nothing pushes back, so the time in the calls is the CPU's own.
-    frame_.call_times() = {};
-    const Clock::time_point start = Clock::now();
-    enqueue(spec_.in_flight);
-    const double enqueue_us = microseconds_since(start);
-    frame_.wait_for_consumer();
-    const double total_us = microseconds_since(start);
-    frame_.finish();
-    const CallTimes& calls = frame_.call_times();
-    samples_of("cpu_us").push_back(enqueue_us / frames);
-    samples_of("map_us").push_back(calls.map_us / frames);
-    samples_of("unmap_us").push_back(calls.unmap_us / frames);
-    if (calls.register_us > 0) samples_of("register_us").push_back(calls.register_us / frames);
-    return total_us;
-  });
+  sample(samples_of("latency_us"), budget,
+         [&] { return time_from_idle(spec_.in_flight, Clock::now(), true); });
+}
+
+void Sampler::run_paced(std::uint64_t batches) {
+  const Pacer pacer = make_pacer();
+  for (std::uint64_t i = 0; i < batches; ++i) time_from_idle(1, pacer.wait(), false);
+}
+
+void Sampler::sample_paced(const RoundOptions& options) {
+  const NvtxRange range("paced frames");
+  const double period_us = 1e6 / spec_.hz;
+  const std::uint64_t wanted = divide_up(frames_for_p99, options.rounds);
+  const double max_us = paced_times_max_time * options.max_time * 1e6 / options.rounds;
+  run_paced(2);
+
+  std::vector<double>& latencies = samples_of("latency_us");
+  std::uint64_t missed = 0;
+  const Pacer pacer = make_pacer();
+  const Clock::time_point start = Clock::now();
+  const auto has_enough = [&] {
+    const double elapsed = microseconds_since(start);
+    if (latencies.size() >= wanted && elapsed >= options.min_time * 1e6) return true;
+    return latencies.size() >= min_queued_frames && elapsed >= max_us;
+  };
+  while (!has_enough()) {
+    // A batch is handed over when its last frame is due, so the others have waited.
+    const double newest_us = time_from_idle(1, pacer.wait(), true);
+    for (std::uint32_t waited = 0; waited < spec_.batch; ++waited) {
+      if (newest_us + waited * period_us > period_us) ++missed;
+    }
+    latencies.push_back(newest_us + (spec_.batch - 1) * period_us);
+  }
+  round_.missed_frames = static_cast<double>(missed) / static_cast<double>(latencies.size() * spec_.batch);
+  tight_ = is_tight(latencies);
+}
+
+std::optional<Timeline> Sampler::record(TurnRecorder& recorder, std::uint64_t batches) {
+  recorder.start();
+  recorder_ = &recorder;
+  spec_.is_paced() ? run_paced(batches) : static_cast<void>(run(batches));
+  recorder_ = nullptr;
+  return recorder.stop();
+}
+
+void Sampler::sample_turns(bool trace) {
+  constexpr std::uint64_t max_turns = 8192;
+  const bool has_metrics = workload_.has_baselines() && role_of(spec_) == Role::contender;
+  if (!has_metrics && !trace) return;
+  const NvtxRange range("timestamps");
+  const std::uint64_t paced_batches =
+      std::clamp<std::uint64_t>(static_cast<std::uint64_t>(spec_.hz / 16 / spec_.batch), 3, 20);
+  const std::uint64_t wanted = spec_.is_paced() ? paced_batches : std::max<std::uint64_t>(queued_batches_, 4);
+  const std::uint64_t batches = std::min({wanted, max_turns / turns_per_batch_, std::uint64_t{max_samples}});
+  if (batches < 2) {
+    round_.notes.emplace_back(
+        "a frame has too many hand-offs for GPU timestamps, so there are no gaps or spans");
+    return;
+  }
+  TurnRecorder recorder(context_, static_cast<std::uint32_t>(batches * turns_per_batch_));
+  const std::optional<Timeline> timeline = recorder.works() ? record(recorder, batches) : std::nullopt;
+  if (!timeline) {
+    round_.notes.emplace_back("graphics gave no steady GPU timestamps, so there are no gaps or spans");
+    return;
+  }
+  if (has_metrics) add_gaps_and_spans(round_, *timeline, spec_.batch);
+  if (trace) round_.trace = trace_of(*timeline);
 }
 
 void Sampler::sample_baseline(MetricName metric, Side side, double budget_us) {
+  const NvtxRange range(metric.text.data());
   BaselineScope alone(context_, side);
   run(spec_.in_flight);
   samples_of(metric) = sample_queued({budget_us / 2, budget_us}, budget_us / 5);
@@ -126,15 +210,23 @@ bool Sampler::data_was_right() {
     round_.samples.clear();
     round_.stopped_by.clear();
     round_.verified_frames = 0;
+    round_.missed_frames.reset();
+    round_.trace.clear();
   }
   return round_.status == Status::ok;
 }
 
 void Sampler::verify(std::uint64_t min_frames) {
-  const std::uint64_t batches =
+  const NvtxRange range("check every texel");
+  std::uint64_t batches =
       std::max({queued_batches_, divide_up(min_frames, spec_.batch), std::uint64_t{2} * spec_.in_flight + 1});
   context_.verifier.check_every_texel(true);
+  // Queued even for a paced case: where the CPU waits after each frame, missing synchronisation goes unseen.
   run(batches);
+  if (spec_.is_paced()) {
+    run_paced(min_queued_frames);
+    batches += min_queued_frames;
+  }
   if (!workload_.cache().empty()) static_cast<void>(workload_.sample_copy(next_batch()));
   context_.verifier.check_every_texel(false);
   round_.verified_frames = batches * spec_.batch;
@@ -150,8 +242,13 @@ void Sampler::measure(const RoundOptions& options) {
   };
 
   // More than once round the ring, for whatever is made on first use or on first reuse.
+  const std::uint64_t turns_before = frame_.turns();
   run(spec_.in_flight + 1);
-  if (workload_.has_frames()) {
+  turns_per_batch_ = divide_up(frame_.turns() - turns_before, spec_.in_flight + 1);
+  if (spec_.is_paced()) {
+    sample_paced(options);
+  } else if (workload_.has_frames()) {
+    const NvtxRange range("timed frames");
     samples_of("frame_us") = sample_queued(budget(frame_share), max_us * queued_sample_share);
     sample_latency(budget(latency_share));
   }
@@ -160,12 +257,14 @@ void Sampler::measure(const RoundOptions& options) {
     tight_ = sample(samples_of("copy_us"), budget(frame_share),
                     [&] { return workload_.sample_copy(next_batch()); });
   }
+  if (workload_.has_frames()) sample_turns(options.trace);
   round_.stopped_by = tight_ ? "precision" : "time";
   if (!data_was_right()) return;
 
   if (options.verify) verify(options.min_verified_frames);
   // Last, since a baseline leaves the surfaces with stale contents.
   if (round_.status == Status::ok && workload_.has_baselines()) {
+    workload_.prepare_flat_out();
     sample_baseline("cuda_only_us", Side::cuda, max_us * baseline_share);
     sample_baseline("graphics_only_us", Side::graphics, max_us * baseline_share);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "measure/outcome.hpp"
+#include "measure/pacer.hpp"
+#include "measure/turn_recorder.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {
@@ -17,6 +18,8 @@ class Sampler {
 
   /// Queues `batches` hand-offs and returns the microseconds until both sides have finished them.
   double run(std::uint64_t batches);
+  /// Runs that many on the case's schedule, flat out or paced, under `recorder`.
+  [[nodiscard]] std::optional<Timeline> record(TurnRecorder& recorder, std::uint64_t batches);
 
  private:
   struct Budget {
@@ -29,8 +32,14 @@ class Sampler {
   bool sample(std::vector<double>& samples, Budget budget, Take take);
   std::vector<double> sample_queued(Budget budget, double sample_us);
   void sample_latency(Budget budget);
+  void sample_paced(const RoundOptions& options);
+  void sample_turns(bool trace);
+  /// Runs `batches` from idle and returns the microseconds from `start` until their consumer is done.
+  double time_from_idle(std::uint64_t batches, Clock::time_point start, bool sample_calls);
+  [[nodiscard]] Pacer make_pacer() const { return {1e6 / spec_.hz * spec_.batch, Clock::now()}; }
+  void run_paced(std::uint64_t batches);
   void sample_baseline(MetricName metric, Side side, double budget_us);
-  void enqueue(std::uint64_t batches);
+  void enqueue(std::uint64_t batches, std::optional<Clock::time_point> due = {});
   Batch next_batch();
   bool data_was_right();
 
@@ -41,6 +50,8 @@ class Sampler {
   Round& round_;
   std::uint64_t next_number_ = 0;
   std::uint64_t queued_batches_ = 0;
+  std::uint64_t turns_per_batch_ = 0;
+  TurnRecorder* recorder_ = nullptr;
   bool tight_ = false;
 };
 

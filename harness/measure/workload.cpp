@@ -10,7 +10,23 @@ Workload::Workload(CaseContext& context, const Case& spec)
       resources_(context.resources),
       frame_(context.frame),
       verifier_(context.verifier),
-      spec_(spec) {}
+      spec_(spec),
+      cuda_load_(context, find_load(context.loads, Side::cuda, spec.cuda_ms)),
+      graphics_load_(context, find_load(context.loads, Side::graphics, spec.graphics_ms)) {
+  frame_.wait_on_cpu(spec.waits_on_cpu());
+}
+
+std::uint64_t Workload::payload_bytes() const {
+  std::uint64_t bytes = 0;
+  for (const SurfaceDesc& desc : in_each_format(surface_desc())) bytes += desc.bytes();
+  return bytes * spec_.count;
+}
+
+Descs Workload::in_each_format(SurfaceDesc desc) const {
+  Descs descs{desc};
+  for (const Format format : spec_.more_formats) descs.emplace_back(desc).format = format;
+  return descs;
+}
 
 void Workload::draw(Pass pass, GraphicsResource& target, GraphicsResource& source, GraphicsResource* chroma) {
   graphics_.draw(pass, target, source, chroma, pass_constants(target.desc(), {}, 0));
@@ -43,23 +59,30 @@ Copier Workload::copier() const {
 }
 
 void Workload::require_plain_format(std::string_view use) const {
-  // The table lists the formats of 1, 2 or 4 like channels first.
-  if (spec_.format <= Format::rgba32ui) return;
-  refuse(fmt::format("{} needs an R, RG or RGBA format of like channels, not {}", use, name(spec_.format)));
+  for (const SurfaceDesc& desc : in_each_format(surface_desc())) {
+    // The table lists the formats of 1, 2 or 4 like channels first.
+    if (desc.format <= Format::rgba32ui) continue;
+    refuse(fmt::format("{} needs an R, RG or RGBA format of like channels, not {}", use, name(desc.format)));
+  }
 }
 
 void Workload::require_colour_format() const {
-  if (info(spec_.format).kind != ChannelKind::depth) return;
-  refuse(fmt::format("{} needs a colour format; the depth workload measures {}", spec_.workload,
-                     name(spec_.format)));
+  for (const SurfaceDesc& desc : in_each_format(surface_desc())) {
+    if (info(desc.format).kind != ChannelKind::depth) continue;
+    refuse(fmt::format("{} needs a colour format; the depth workload measures {}", spec_.workload,
+                       name(desc.format)));
+  }
 }
 
-SurfaceDesc linear_desc_for(const SurfaceDesc& desc) {
-  const Format format = info(desc.format).kind == ChannelKind::depth ? Format::r32f : desc.format;
-  // The smaller levels together are never larger than the first.
-  return {Resource::buffer,
-          format,
-          {desc.extent.width, desc.extent.height * (desc.levels > 1 ? 2 : 1), desc.extent.depth}};
+Descs linear_descs_for(Descs descs) {
+  for (SurfaceDesc& desc : descs) {
+    const Format format = info(desc.format).kind == ChannelKind::depth ? Format::r32f : desc.format;
+    // The smaller levels together are never larger than the first.
+    desc = {Resource::buffer,
+            format,
+            {desc.extent.width, desc.extent.height * (desc.levels > 1 ? 2 : 1), desc.extent.depth}};
+  }
+  return descs;
 }
 
 View part_in(Storage& memory, const SurfaceDesc& desc, Part part) {

@@ -4,11 +4,11 @@
 #include <string>
 
 #include "catalog/workloads.hpp"
-#include "measure/case_context.hpp"
+#include "measure/load.hpp"
 
 namespace interopbench::harness {
 
-/// One hand-off: `batch` frames of `count` surfaces each, in one slot of the ring.
+/// One hand-off: `batch` frames of all their surfaces, in one slot of the ring.
 struct Batch {
   std::uint64_t number = 0;  ///< Rises over the whole case, so that no frame repeats an earlier one.
   std::size_t first = 0;     ///< The index of the slot's first item.
@@ -33,11 +33,13 @@ class Workload {
 
   /// Once, after the resources have been allocated.
   virtual void prepare() {}
+  /// Before the baselines, which nothing may pace.
+  virtual void prepare_flat_out() {}
   virtual void run(const Batch& batch) = 0;
   /// Finishes what earlier batches left for later ones.
   virtual void drain() {}
 
-  [[nodiscard]] virtual std::uint64_t payload_bytes() const { return surface_desc().bytes() * spec_.count; }
+  [[nodiscard]] virtual std::uint64_t payload_bytes() const;
   /// False where a batch is not a frame with a hand-off, or is not the sum of two sides.
   [[nodiscard]] virtual bool has_frames() const { return true; }
   [[nodiscard]] virtual bool has_baselines() const { return has_frames(); }
@@ -66,6 +68,13 @@ class Workload {
   }
   /// A buffer for the texels of level 0 of that surface.
   [[nodiscard]] SurfaceDesc buffer_desc() const { return {Resource::buffer, spec_.format, spec_.size}; }
+  /// `desc` in each of the case's formats, which a frame's items take in turn.
+  [[nodiscard]] Descs in_each_format(SurfaceDesc desc) const;
+  /// The loads of a batch. A writer runs its load first and a reader last, so that no load hides a race.
+  void load_cuda() const { cuda_load_.run(spec_.batch); }
+  void load_graphics() const { graphics_load_.run(spec_.batch); }
+  /// The work of a graphics turn that also has the load.
+  [[nodiscard]] Work with_load(Work work) const { return spec_.graphics_ms > 0 ? work | Work::draw : work; }
   /// `desc` with the flags that the case asks for, given what CUDA really does with it.
   [[nodiscard]] SurfaceDesc with_access(SurfaceDesc desc, Access actual);
   /// The copier that the method names. A Vulkan queue is refused `memcpy`.
@@ -74,7 +83,7 @@ class Workload {
   void require_plain_format(std::string_view use) const;
   void require_colour_format() const;
 
-  [[nodiscard]] std::size_t batch_items() const { return std::size_t{spec_.count} * spec_.batch; }
+  [[nodiscard]] std::size_t batch_items() const { return spec_.surfaces() * spec_.batch; }
   [[nodiscard]] std::size_t ring_items() const { return batch_items() * spec_.in_flight; }
 
   Graphics& graphics_;
@@ -85,6 +94,8 @@ class Workload {
   const Case spec_;
 
  private:
+  LoadRunner cuda_load_;
+  LoadRunner graphics_load_;
   bool access_used_ = false;
 };
 
@@ -101,9 +112,9 @@ void for_each_part(const Batch& batch, const SurfaceDesc& desc, Visit&& visit) {
   }
 }
 
-/// One part of a surface within linear memory that holds all of them; see `linear_desc_for`.
+/// One part of a surface within linear memory that holds all of them; see `linear_descs_for`.
 [[nodiscard]] View part_in(Storage& memory, const SurfaceDesc& desc, Part part);
-/// Linear memory that has room for all the parts of `desc`.
-[[nodiscard]] SurfaceDesc linear_desc_for(const SurfaceDesc& desc);
+/// Linear memory that has room for all the parts of each.
+[[nodiscard]] Descs linear_descs_for(Descs descs);
 
 }  // namespace interopbench::harness

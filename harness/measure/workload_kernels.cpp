@@ -39,6 +39,8 @@ WorkloadKernels::WorkloadKernels(Compute& compute)
       filter_(module_->kernel<FilterArguments>()),
       fetch_(module_->kernel<FetchArguments>()),
       spin_(module_->kernel<SpinArguments>()),
+      load_(module_->kernel<LoadArguments>()),
+      timestamp_(module_->kernel<TimestampArguments>()),
       counters_(compute.allocate(counters_desc)),
       host_counters_(compute.allocate_host(counters_desc)),
       zero_counters_(compute.allocate_host(counters_desc)) {
@@ -78,6 +80,18 @@ void WorkloadKernels::fetch_volume(const View& to, unsigned long long texture, F
 }
 
 void WorkloadKernels::spin() { compute_.launch(spin_, {.block = {}}, SpinArguments{400'000}); }
+
+void WorkloadKernels::load(const View& memory, std::uint32_t rows, std::uint32_t iterations) {
+  compute_.launch(load_, {.threads = {load_row_threads, rows}, .block = {load_row_threads}},
+                  LoadArguments{memory.handle, iterations});
+  barrier();
+}
+
+void WorkloadKernels::timestamp(const View& memory, std::uint32_t index) {
+  compute_.launch(timestamp_, {.block = {}},
+                  TimestampArguments{memory.handle + index * sizeof(std::uint64_t)});
+  barrier();
+}
 
 void WorkloadKernels::copy(Copier copier, const View& to, const View& from) {
   if (copier == Copier::kernel) {

@@ -35,6 +35,10 @@ class WorkloadKernels {
   void fetch_volume(const View& to, unsigned long long texture, Format format);
   /// About 200 microseconds.
   void spin();
+  /// One launch of a load, over that many rows of `memory`.
+  void load(const View& memory, std::uint32_t rows, std::uint32_t iterations);
+  /// Stores the clock in the 64-bit word `index` of `memory`, after all earlier work and before all later.
+  void timestamp(const View& memory, std::uint32_t index);
   void copy(Copier copier, const View& to, const View& from);
   void pack(const View& to, Format format, const View& from);
 
@@ -55,6 +59,8 @@ class WorkloadKernels {
   Kernel<FilterArguments> filter_;
   Kernel<FetchArguments> fetch_;
   Kernel<SpinArguments> spin_;
+  Kernel<LoadArguments> load_;
+  Kernel<TimestampArguments> timestamp_;
   std::unique_ptr<Storage> counters_;
   std::unique_ptr<Storage> host_counters_;
   std::unique_ptr<Storage> zero_counters_;

@@ -236,6 +236,10 @@ std::filesystem::path own_executable() {
   return path;
 }
 
+void become(const std::filesystem::path& /*program*/, std::vector<std::string> /*arguments*/) {
+  throw std::system_error(std::make_error_code(std::errc::function_not_supported));
+}
+
 std::size_t terminal_columns() {
   CONSOLE_SCREEN_BUFFER_INFO console{};
   if (!GetConsoleScreenBufferInfo(GetStdHandle(STD_ERROR_HANDLE), &console)) return 0;

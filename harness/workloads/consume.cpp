@@ -11,20 +11,22 @@ class Consume final : public Workload {
   Consume(CaseContext& context, const Case& spec)
       : Workload(context, spec),
         shared_(with_access(method_is("download") ? buffer_desc() : surface_desc(), Access::read_only)),
-        surfaces_(resources_.reserve_shared({shared_}, ring_items())),
-        writer_(context, surface_desc(), shared_.resource == Resource::buffer, batch_items()) {
+        surfaces_(resources_.reserve_shared(in_each_format(shared_), ring_items())),
+        writer_(context, in_each_format(surface_desc()), shared_.resource == Resource::buffer,
+                batch_items()) {
     if (method_is("download")) {
       if (spec.resource == Resource::buffer || spec.levels > 1)
         refuse("download reads an image of one level");
     } else if (!method_is("surface")) {
       copier_ = copier();
-      linear_ = &resources_.reserve_cuda(linear_desc_for(shared_), batch_items());
+      linear_ = &resources_.reserve_cuda(linear_descs_for(in_each_format(shared_)), batch_items());
     }
   }
 
   void run(const Batch& batch) override {
     const Surfaces slot = surfaces_.groups(batch.first, batch.items);
-    frame_.with_graphics(slot, writer_.work(), [&] {
+    frame_.with_graphics(slot, with_load(writer_.work()), [&] {
+      load_graphics();
       for (std::size_t item = 0; item < batch.items; ++item) {
         writer_.write(surfaces_.resource(batch.first + item), item, batch.seed(item));
       }
@@ -33,18 +35,20 @@ class Consume final : public Workload {
     frame_.with_cuda(slot, [&](const Lease& lease) {
       if (linear_ != nullptr) {
         for_each_part(batch, shared_, [&](std::size_t item, Part part) {
-          kernels_.copy(copier_, part_in((*linear_)[item], shared_, part), lease.view(*slot[item], part));
+          kernels_.copy(copier_, part_in((*linear_)[item], slot[item]->desc(), part),
+                        lease.view(*slot[item], part));
         });
         kernels_.barrier();
       }
       for (std::size_t item = batch.items; item-- > 0;) {
         for (std::uint32_t i = shared_.part_count(); i-- > 0;) {
           const Part part = shared_.part(i);
-          const View from =
-              linear_ != nullptr ? part_in((*linear_)[item], shared_, part) : lease.view(*slot[item], part);
-          kernels_.check(from, spec_.format, part_seed(batch.seed(item), part), true);
+          const View from = linear_ != nullptr ? part_in((*linear_)[item], slot[item]->desc(), part)
+                                               : lease.view(*slot[item], part);
+          kernels_.check(from, slot[item]->desc().format, part_seed(batch.seed(item), part), true);
         }
       }
+      load_cuda();
     });
   }
 
@@ -62,7 +66,8 @@ WorkloadInfo consume_workload() {
   return {.name = "consume",
           .summary = "graphics renders; CUDA reads every texel",
           .methods = {"surface", "memcpy", "kernel-copy", "download"},
-          .axes = {"resource", "count", "in-flight", "batch", "access", "levels"},
+          .axes = with_frame_axes({"resource", "count", "in-flight", "batch", "access", "levels"}),
+          .mixes_formats = true,
           .make = make_workload<Consume>};
 }
 

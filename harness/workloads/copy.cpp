@@ -31,9 +31,9 @@ class Copy final : public Workload {
     cold_ = sets <= max_sets;
     sets_ = cold_ ? sets : 1;
 
-    linear_ = &resources_.reserve_cuda(linear_desc_for(surface_desc()), sets_);
+    linear_ = &resources_.reserve_cuda(linear_descs_for({surface_desc()}), sets_);
     if (method_is("device-to-device")) {
-      other_linear_ = &resources_.reserve_cuda(linear_desc_for(surface_desc()), sets_);
+      other_linear_ = &resources_.reserve_cuda(linear_descs_for({surface_desc()}), sets_);
     } else {
       const bool whole = region_ == spec.size;
       const Access access = whole && to_surface_ ? Access::write_discard : Access::read_write;

@@ -13,18 +13,20 @@ class Depth final : public Workload {
       : Workload(context, spec),
         direct_(by_method<bool>({{"direct", true}, {"shader-copy", false}})),
         surfaces_(resources_.reserve_shared({shared()}, 1)),
-        depth_(resources_.reserve_graphics(surface_desc(), direct_ ? 0 : 1)),
-        writer_(context, surface_desc(), false, 1) {
+        depth_(resources_.reserve_graphics({surface_desc()}, direct_ ? 0 : 1)),
+        writer_(context, {surface_desc()}, false, 1) {
     if (!direct_) resources_.require_pass(Pass::draw_texture, surface_desc());
   }
 
   void run(const Batch& batch) override {
     frame_.with_graphics(surfaces_.all(), Work::draw, [&] {
+      load_graphics();
       writer_.write(direct_ ? surfaces_.resource(0) : depth_[0], 0, batch.seed(0));
       if (!direct_) draw(Pass::draw_texture, surfaces_.resource(0), depth_[0]);
     });
     frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
       kernels_.check(lease.view(surfaces_.surface(0)), Format::r32f, batch.seed(0), true);
+      load_cuda();
     });
   }
 
@@ -47,7 +49,7 @@ WorkloadInfo depth_workload() {
   return {.name = "depth",
           .summary = "rendered depth reaches CUDA directly, or through a shader's copy to r32f",
           .methods = {"direct", "shader-copy"},
-          .axes = {"access"},
+          .axes = with_frame_axes({"access"}),
           .format = Format::d32f,
           .make = make_workload<Depth>};
 }

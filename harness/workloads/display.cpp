@@ -17,49 +17,60 @@ class Display final : public Workload {
                                {"texel-buffer", Pass::draw_texel_buffer},
                                {"vertex-buffer", Pass::draw_points}})),
         surfaces_(resources_.reserve_shared(
-            {with_access(direct_ ? surface_desc() : buffer_desc(), Access::write_discard)}, ring_items())),
-        linear_(resources_.reserve_cuda(buffer_desc(), direct_ ? 1 : 0)),
-        uploaded_(resources_.reserve_graphics(surface_desc(), uploads_ ? 1 : 0)),
-        target_(resources_.reserve_graphics(surface_desc(), 1)),
-        capture_(resources_.reserve_graphics(surface_desc(), spec.window ? 1 : 0)) {
+            in_each_format(with_access(direct_ ? surface_desc() : buffer_desc(), Access::write_discard)),
+            ring_items())),
+        linear_(resources_.reserve_cuda(in_each_format(buffer_desc()), direct_ ? spec.surfaces() : 0)),
+        uploaded_(resources_.reserve_graphics(images(), uploads_ ? spec.surfaces() : 0)),
+        target_(resources_.reserve_graphics(images(), spec.surfaces())),
+        capture_(resources_.reserve_graphics(images(), spec.window ? 1 : 0)) {
     require_colour_format();
     if (pass_ != Pass::draw_texture) require_plain_format(spec.method);
-    if (spec.window && spec.format != Format::rgba8) refuse("a window shows rgba8");
+    if (spec.window && formats_text(spec) != "rgba8") refuse("a window shows rgba8");
     if (spec.window && spec.batch > 1)
       refuse("a window shows one frame for each hand-off: leave out --batch");
-    if (uploads_) resources_.require_pass(Pass::upload, surface_desc());
-    resources_.require_pass(pass_, pass_ == Pass::draw_texture ? surface_desc() : buffer_desc());
+    if (uploads_) resources_.require_pass(Pass::upload, images());
+    resources_.require_pass(pass_,
+                            in_each_format(pass_ == Pass::draw_texture ? surface_desc() : buffer_desc()));
   }
 
   void prepare() override {
-    if (spec_.window) graphics_.resize_window(spec_.size);
+    if (spec_.window) graphics_.configure_window(spec_.size, spec_.is_paced());
+  }
+
+  void prepare_flat_out() override {
+    if (spec_.window && spec_.is_paced()) graphics_.configure_window(spec_.size, false);
   }
 
   void run(const Batch& batch) override {
     const Surfaces slot = surfaces_.groups(batch.first, batch.items);
     frame_.with_cuda(slot, [&](const Lease& lease) {
+      load_cuda();
       for (std::size_t item = 0; item < batch.items; ++item) {
         const View shared = lease.view(*slot[item]);
-        kernels_.fill(direct_ ? linear_[0].view() : shared, spec_.format, batch.seed(item));
+        const View first = direct_ ? linear_[item % spec_.surfaces()].view() : shared;
+        kernels_.fill(first, slot[item]->desc().format, batch.seed(item));
         if (!direct_) continue;
         kernels_.barrier();
-        kernels_.copy(Copier::kernel, shared, linear_[0].view());
+        kernels_.copy(Copier::kernel, shared, first);
         kernels_.barrier();
       }
     });
-    frame_.with_graphics(slot, uploads_ ? Work::transfer : Work::draw, [&] {
+    frame_.with_graphics(slot, with_load(uploads_ ? Work::transfer : Work::draw), [&] {
       for (std::size_t item = 0; item < batch.items; ++item)
-        show(surfaces_.resource(batch.first + item), batch.seed(item));
+        show(surfaces_.resource(batch.first + item), item % spec_.surfaces(), batch.seed(item));
+      load_graphics();
     });
   }
 
  private:
-  void show(GraphicsResource& shared, std::uint32_t seed) {
-    if (uploads_) graphics_.upload(uploaded_[0], shared);
-    draw(pass_, target_[0], uploads_ ? uploaded_[0] : shared);
+  [[nodiscard]] Descs images() const { return in_each_format(surface_desc()); }
+
+  void show(GraphicsResource& shared, std::size_t image, std::uint32_t seed) {
+    if (uploads_) graphics_.upload(uploaded_[image], shared);
+    draw(pass_, target_[image], uploads_ ? uploaded_[image] : shared);
     GraphicsResource* capture = spec_.window && verifier_.checks_every_texel() ? &capture_[0] : nullptr;
-    if (spec_.window) graphics_.present(target_[0], capture);
-    verifier_.check(capture != nullptr ? *capture : target_[0], seed);
+    if (spec_.window) graphics_.present(target_[image], capture);
+    verifier_.check(capture != nullptr ? *capture : target_[image], seed);
   }
 
   bool direct_;
@@ -78,7 +89,8 @@ WorkloadInfo display_workload() {
   return {.name = "display",
           .summary = "CUDA's linear memory ends in a full-screen draw, offscreen or in a window",
           .methods = {"surface", "upload", "texel-buffer", "vertex-buffer"},
-          .axes = {"in-flight", "batch", "access", "window"},
+          .axes = with_frame_axes({"in-flight", "batch", "access", "window"}),
+          .mixes_formats = true,
           .make = make_workload<Display>};
 }
 

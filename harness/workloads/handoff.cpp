@@ -1,4 +1,5 @@
 // The bare hand-off: acquire and release with no CUDA work, then the spot check. The contents must survive.
+// Its control, `unshared`, shows how much of that is the GPU switching between the two sides' contexts.
 
 #include <optional>
 
@@ -13,21 +14,24 @@ class Handoff final : public Workload {
   Handoff(CaseContext& context, const Case& spec)
       : Workload(context, spec),
         desc_(spec.access.empty() ? surface_desc() : with_access(surface_desc(), Access::read_only)),
-        surfaces_(resources_.reserve_shared({desc_}, ring_items())) {
-    resources_.require_pass(by_method<Pass>({{"empty", Pass::check}}), desc_);
+        surfaces_(resources_.reserve_shared(in_each_format(desc_), ring_items())) {
+    resources_.require_pass(Pass::check, in_each_format(desc_));
     if (desc_.access == Access::read_only)
-      writer_.emplace(context, surface_desc(), desc_.resource == Resource::buffer, 1);
+      writer_.emplace(context, in_each_format(surface_desc()), desc_.resource == Resource::buffer,
+                      batch_items());
   }
 
   void prepare() override {
     if (writer_) {
       frame_.with_graphics(surfaces_.all(), writer_->work(), [&] {
-        for (std::size_t i = 0; i < ring_items(); ++i) writer_->write(surfaces_.resource(i), 0, seed_of(i));
+        for (std::size_t i = 0; i < ring_items(); ++i)
+          writer_->write(surfaces_.resource(i), i % batch_items(), seed_of(i));
       });
     } else {
       frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
         for_each_part({.items = ring_items()}, desc_, [&](std::size_t i, Part part) {
-          kernels_.fill(lease.view(surfaces_.surface(i), part), desc_.format, part_seed(seed_of(i), part));
+          kernels_.fill(lease.view(surfaces_.surface(i), part), surfaces_.surface(i).desc().format,
+                        part_seed(seed_of(i), part));
         });
       });
     }
@@ -36,10 +40,11 @@ class Handoff final : public Workload {
 
   void run(const Batch& batch) override {
     const Surfaces slot = surfaces_.groups(batch.first, batch.items);
-    frame_.with_cuda(slot, [](const Lease&) {});
-    frame_.with_graphics(slot, Work::compute, [&] {
+    frame_.with_cuda(slot, [&](const Lease&) { load_cuda(); });
+    frame_.with_graphics(slot, with_load(Work::compute), [&] {
       for (std::size_t i = batch.first; i < batch.first + batch.items; ++i)
         verifier_.check(surfaces_.resource(i), seed_of(i));
+      load_graphics();
     });
   }
 
@@ -51,14 +56,67 @@ class Handoff final : public Workload {
   std::optional<PatternWriter> writer_;
 };
 
+/// The sides take turns on memory of their own. Nothing orders them on the GPU, so the CPU waits for each,
+/// and does so in the baselines too: the overhead is then the switches alone.
+class Unshared final : public Workload {
+ public:
+  Unshared(CaseContext& context, const Case& spec)
+      : Workload(context, spec),
+        memory_(resources_.reserve_cuda(linear_descs_for({tiny}), 1)),
+        image_(resources_.reserve_graphics({tiny}, 1)),
+        writer_(context, {tiny}, false, 1) {
+    if (compute().kind() == ComputeKind::vulkan_queue)
+      refuse("kernels in a Vulkan queue have no context of their own to switch to");
+    if (untuned(spec) != spec)
+      refuse("unshared has no surface, so no ring, batch, flag or wait applies to it");
+    resources_.require_pass(Pass::check, tiny);
+  }
+
+  [[nodiscard]] std::uint64_t payload_bytes() const override { return 0; }
+
+  void prepare() override {
+    frame_.with_cuda({}, [&](const Lease&) { kernels_.fill(memory_[0].view(), tiny.format, seed); });
+    frame_.with_graphics({}, writer_.work(), [&] { writer_.write(image_[0], 0, seed); });
+    frame_.finish();
+  }
+
+  void run(const Batch& /*batch*/) override {
+    frame_.with_cuda({}, [&](const Lease&) {
+      kernels_.check(memory_[0].view(), tiny.format, seed, verifier_.checks_every_texel());
+      load_cuda();
+    });
+    frame_.finish();
+    frame_.with_graphics({}, Work::any, [&] {
+      verifier_.check(image_[0], seed);
+      load_graphics();
+    });
+    frame_.finish();
+  }
+
+ private:
+  static constexpr SurfaceDesc tiny{Resource::texture2d, Format::rgba8, {16, 16}};
+  static constexpr std::uint32_t seed = 1;
+
+  CudaPool& memory_;
+  GraphicsPool& image_;
+  PatternWriter writer_;
+};
+
+std::unique_ptr<Workload> make_handoff(CaseContext& context, const Case& spec) {
+  constexpr std::array<Choice<decltype(WorkloadInfo::make)>, 2> methods{
+      {{"empty", make_workload<Handoff>}, {"unshared", make_workload<Unshared>}}};
+  return row_named(methods, spec.method).meaning(context, spec);
+}
+
 }  // namespace
 
 WorkloadInfo handoff_workload() {
   return {.name = "handoff",
-          .summary = "acquire and release with no CUDA work; the contents must survive",
-          .methods = {"empty"},
-          .axes = {"resource", "count", "in-flight", "batch", "access", "levels"},
-          .make = make_workload<Handoff>};
+          .summary = "acquire and release with no CUDA work; as a control, turns with nothing shared",
+          .methods = {"empty", "unshared"},
+          .axes = with_frame_axes({"resource", "count", "in-flight", "batch", "access", "levels"}),
+          .mixes_formats = true,
+          .make = make_handoff};
 }
 
 }  // namespace interopbench::harness

@@ -20,20 +20,20 @@ class Postprocess final : public Workload {
       : Workload(context, spec),
         blur_(spec.workload == "postprocess-blur"),
         buffers_(method_is("pixel-buffer")),
-        surfaces_(resources_.reserve_shared({shared(Access::read_only), shared(Access::write_discard)},
-                                            ring_items())),
-        writer_(context, surface_desc(), buffers_, batch_items()),
-        uploaded_(resources_.reserve_graphics(surface_desc(), buffers_ ? batch_items() : 0)),
-        targets_(resources_.reserve_graphics(surface_desc(), batch_items())),
+        surfaces_(resources_.reserve_shared(
+            in_pairs(shared(Access::read_only), shared(Access::write_discard)), ring_items(), 2)),
+        writer_(context, images(), buffers_, batch_items()),
+        uploaded_(resources_.reserve_graphics(images(), buffers_ ? batch_items() : 0)),
+        targets_(resources_.reserve_graphics(images(), batch_items())),
         undrawn_(spec.in_flight) {
     require_colour_format();
     if (buffers_) {
-      resources_.require_pass(Pass::upload, surface_desc());
+      resources_.require_pass(Pass::upload, images());
     } else if (!method_is("surface")) {
       copier_ = copier();
-      linear_ = &resources_.reserve_cuda(buffer_desc(), 2 * batch_items());
+      linear_ = &resources_.reserve_cuda(in_pairs(buffer_desc(), buffer_desc()), 2 * batch_items());
     }
-    resources_.require_pass(Pass::draw_texture, surface_desc());
+    resources_.require_pass(Pass::draw_texture, images());
   }
 
   [[nodiscard]] std::uint64_t payload_bytes() const override { return 2 * Workload::payload_bytes(); }
@@ -41,8 +41,9 @@ class Postprocess final : public Workload {
   void run(const Batch& batch) override {
     const Surfaces slot = surfaces_.groups(batch.first, batch.items);
     std::optional<Batch>& undrawn = undrawn_[batch.first / batch.items];
-    frame_.with_graphics(slot, writer_.work(), [&] {
+    frame_.with_graphics(slot, with_load(writer_.work()), [&] {
       if (undrawn) draw_results(*undrawn);
+      load_graphics();
       for (std::size_t item = 0; item < batch.items; ++item) {
         writer_.write(surfaces_.resource(batch.first + item, input), item, batch.seed(item));
       }
@@ -65,6 +66,18 @@ class Postprocess final : public Workload {
  private:
   SurfaceDesc shared(Access access) { return with_access(buffers_ ? buffer_desc() : surface_desc(), access); }
 
+  [[nodiscard]] Descs images() const { return in_each_format(surface_desc()); }
+
+  /// An input and an output in each of the case's formats.
+  [[nodiscard]] Descs in_pairs(SurfaceDesc first, SurfaceDesc second) const {
+    Descs pairs;
+    for (const SurfaceDesc& image : images()) {
+      first.format = second.format = image.format;
+      pairs.insert(pairs.end(), {first, second});
+    }
+    return pairs;
+  }
+
   void filter(const Lease& lease, const Batch& batch) {
     const auto surface = [&](std::size_t item, std::size_t end) {
       return lease.view(surfaces_.surface(batch.first + item, end));
@@ -75,10 +88,15 @@ class Postprocess final : public Workload {
     for (std::size_t item = 0; linear_ != nullptr && item < batch.items; ++item) {
       kernels_.copy(copier_, working(item, input), surface(item, input));
     }
+    // The input is read before the load in one frame and after it in the next, so that a race at either end
+    // of the turn shows.
+    if (batch.number % 2 == 0) load_cuda();
     kernels_.barrier();
     for (std::size_t item = 0; item < batch.items; ++item) {
-      kernels_.filter(working(item, output), working(item, input), spec_.format, blur_);
+      kernels_.filter(working(item, output), working(item, input), surfaces_.surface(item).desc().format,
+                      blur_);
     }
+    if (batch.number % 2 == 1) load_cuda();
     kernels_.barrier();
     for (std::size_t item = 0; linear_ != nullptr && item < batch.items; ++item) {
       kernels_.copy(copier_, surface(item, output), working(item, output));
@@ -114,7 +132,8 @@ WorkloadInfo postprocess_workload() {
   return {.name = "postprocess",
           .summary = "graphics renders, CUDA inverts, graphics draws the result",
           .methods = {"surface", "memcpy", "kernel-copy", "pixel-buffer"},
-          .axes = {"count", "in-flight", "batch", "access"},
+          .axes = with_frame_axes({"count", "in-flight", "batch", "access"}),
+          .mixes_formats = true,
           .make = make_workload<Postprocess>};
 }
 

@@ -11,34 +11,36 @@ class Produce final : public Workload {
       : Workload(context, spec),
         uploads_(method_is("upload")),
         shared_(with_access(uploads_ ? buffer_desc() : surface_desc(), Access::write_discard)),
-        surfaces_(resources_.reserve_shared({shared_}, ring_items())) {
+        surfaces_(resources_.reserve_shared(in_each_format(shared_), ring_items())) {
     if (uploads_) {
       if (spec.resource == Resource::buffer || spec.levels > 1) refuse("upload fills an image of one level");
-      images_ = &resources_.reserve_graphics(surface_desc(), batch_items());
-      resources_.require_pass(Pass::upload, surface_desc());
+      images_ = &resources_.reserve_graphics(in_each_format(surface_desc()), batch_items());
+      resources_.require_pass(Pass::upload, in_each_format(surface_desc()));
     } else if (!method_is("surface")) {
       copier_ = copier();
-      linear_ = &resources_.reserve_cuda(linear_desc_for(shared_), batch_items());
+      linear_ = &resources_.reserve_cuda(linear_descs_for(in_each_format(shared_)), batch_items());
     }
-    resources_.require_pass(Pass::check, surface_desc());
+    resources_.require_pass(Pass::check, in_each_format(surface_desc()));
   }
 
   void run(const Batch& batch) override {
     const Surfaces slot = surfaces_.groups(batch.first, batch.items);
     frame_.with_cuda(slot, [&](const Lease& lease) {
+      load_cuda();
       for_each_part(batch, shared_, [&](std::size_t item, Part part) {
-        const View to =
-            linear_ != nullptr ? part_in((*linear_)[item], shared_, part) : lease.view(*slot[item], part);
-        kernels_.fill(to, spec_.format, part_seed(batch.seed(item), part));
+        const View to = linear_ != nullptr ? part_in((*linear_)[item], slot[item]->desc(), part)
+                                           : lease.view(*slot[item], part);
+        kernels_.fill(to, slot[item]->desc().format, part_seed(batch.seed(item), part));
       });
       if (linear_ == nullptr) return;
       kernels_.barrier();
       for_each_part(batch, shared_, [&](std::size_t item, Part part) {
-        kernels_.copy(copier_, lease.view(*slot[item], part), part_in((*linear_)[item], shared_, part));
+        kernels_.copy(copier_, lease.view(*slot[item], part),
+                      part_in((*linear_)[item], slot[item]->desc(), part));
       });
     });
 
-    frame_.with_graphics(slot, uploads_ ? Work::transfer : Work::compute, [&] {
+    frame_.with_graphics(slot, with_load(uploads_ ? Work::transfer : Work::compute), [&] {
       for (std::size_t item = 0; uploads_ && item < batch.items; ++item) {
         graphics_.upload((*images_)[item], surfaces_.resource(batch.first + item));
       }
@@ -46,6 +48,7 @@ class Produce final : public Workload {
         verifier_.check(uploads_ ? (*images_)[item] : surfaces_.resource(batch.first + item),
                         batch.seed(item));
       }
+      load_graphics();
     });
   }
 
@@ -64,7 +67,8 @@ WorkloadInfo produce_workload() {
   return {.name = "produce",
           .summary = "CUDA writes every texel; graphics reads a few",
           .methods = {"surface", "memcpy", "kernel-copy", "upload"},
-          .axes = {"resource", "count", "in-flight", "batch", "access", "levels"},
+          .axes = with_frame_axes({"resource", "count", "in-flight", "batch", "access", "levels"}),
+          .mixes_formats = true,
           .make = make_workload<Produce>};
 }
 

@@ -12,8 +12,9 @@ class Readback final : public Workload {
       : Workload(context, spec),
         api_converts_(by_method<bool>({{"api-convert", true}, {"cuda-convert", false}, {"direct", false}})),
         surfaces_(resources_.reserve_shared({shared()}, 1)),
-        writer_(context, {Resource::texture2d, Format::rgba16f, spec.size}, !method_is("direct"), 1),
-        packed_(resources_.reserve_cuda(buffer_desc(), api_converts_ ? 0 : 1)) {
+        writer_(context, {SurfaceDesc{Resource::texture2d, Format::rgba16f, spec.size}}, !method_is("direct"),
+                1),
+        packed_(resources_.reserve_cuda({buffer_desc()}, api_converts_ ? 0 : 1)) {
     if (api_converts_) {
       resources_.require_pass(Pass::download_converting, surface_desc());
       resources_.note("the API may round its conversion either way: checked to within one step");
@@ -21,8 +22,10 @@ class Readback final : public Workload {
   }
 
   void run(const Batch& batch) override {
-    frame_.with_graphics(surfaces_.all(), writer_.work(),
-                         [&] { writer_.write(surfaces_.resource(0), 0, batch.seed(0)); });
+    frame_.with_graphics(surfaces_.all(), with_load(writer_.work()), [&] {
+      load_graphics();
+      writer_.write(surfaces_.resource(0), 0, batch.seed(0));
+    });
     frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
       const View shared = lease.view(surfaces_.surface(0));
       const View result = api_converts_ ? shared : packed_[0].view();
@@ -30,6 +33,7 @@ class Readback final : public Workload {
       kernels_.barrier();
       kernels_.check(result, spec_.format, batch.seed(0), verifier_.checks_every_texel(),
                      {.packed_from_half = true, .tolerance = api_converts_ ? 1U : 0U});
+      load_cuda();
     });
   }
 
@@ -55,7 +59,7 @@ WorkloadInfo readback_workload() {
   return {.name = "readback",
           .summary = "an RGBA16F target ends as packed rgb10a2 or rgba8 in CUDA memory",
           .methods = {"api-convert", "cuda-convert", "direct"},
-          .axes = {"access"},
+          .axes = with_frame_axes({"access"}),
           .format = Format::rgb10a2,
           .make = make_workload<Readback>};
 }

@@ -21,8 +21,8 @@ class Slices final : public Workload {
                                     spec.format,
                                     {spec.size.width, spec.size.height}}),
         surfaces_(resources_.reserve_shared({shared()}, per_hand_off_)),
-        writer_(context, image_, method_is("pixel-buffer"), 1),
-        volume_(resources_.reserve_cuda(buffer_desc(), 1)) {
+        writer_(context, {image_}, method_is("pixel-buffer"), 1),
+        volume_(resources_.reserve_cuda({buffer_desc()}, 1)) {
     if (whole_) {
       require_plain_format("tex3D");
       if (info(spec.format).kind == ChannelKind::uint)

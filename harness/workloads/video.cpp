@@ -14,12 +14,13 @@ class Video final : public Workload {
       : Workload(context, spec),
         transform_(spec.format == Format::p010 ? Transform::from_p010 : Transform::from_nv12),
         planes_(planes()),
-        surfaces_(resources_.reserve_shared({planes_[0], planes_[1]}, ring_items())),
-        target_(resources_.reserve_graphics({Resource::texture2d, Format::rgba8, spec.size}, 1)) {
+        surfaces_(resources_.reserve_shared({planes_[0], planes_[1]}, ring_items(), 2)),
+        target_(
+            resources_.reserve_graphics({SurfaceDesc{Resource::texture2d, Format::rgba8, spec.size}}, 1)) {
     if (!method_is("surface")) {
       copier_ = copier();
       for (std::size_t p = 0; p < 2; ++p)
-        linear_.at(p) = &resources_.reserve_cuda(linear_desc_for(planes_.at(p)), 1);
+        linear_.at(p) = &resources_.reserve_cuda(linear_descs_for({planes_.at(p)}), 1);
     }
     resources_.require_pass(Pass::draw_planes, planes_[0]);
     resources_.note("the conversion to RGB may round either way: checked to within one step of 255");
@@ -33,6 +34,7 @@ class Video final : public Workload {
     const Surfaces slot = surfaces_.groups(batch.first, batch.items);
     const std::uint32_t mask = pass_constants(planes_[0], {}, 0, transform_).plane_mask;
     frame_.with_cuda(slot, [&](const Lease& lease) {
+      load_cuda();
       for (std::size_t item = 0; item < batch.items; ++item) {
         for (std::uint32_t p = 0; p < 2; ++p) {
           const View shared = lease.view(surfaces_.surface(batch.first + item, p));
@@ -48,6 +50,7 @@ class Video final : public Workload {
         draw(Pass::draw_planes, target_[0], surfaces_.resource(frame, 0), &surfaces_.resource(frame, 1));
         verifier_.check(target_[0], batch.seed(item), transform_);
       }
+      load_graphics();
     });
   }
 
@@ -76,7 +79,7 @@ WorkloadInfo video_workload() {
   return {.name = "video",
           .summary = "an NV12 or P010 frame crosses as two planes and becomes RGB in the draw",
           .methods = {"surface", "memcpy"},
-          .axes = {"in-flight", "batch", "access"},
+          .axes = with_frame_axes({"in-flight", "batch", "access"}),
           .format = Format::nv12,
           .make = make_workload<Video>};
 }

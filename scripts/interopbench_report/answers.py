@@ -43,8 +43,9 @@ class Answer:
         """A heading and a sentence for each point that applies."""
         points = [("The catch", self._catch), ("Without a catch", self._without_catch),
                   ("Best on each API", self._per_api), ("Sharing overhead", self._overhead),
+                  ("Where the time goes", self._turns), ("Keeping pace", self._pace),
                   ("Bandwidth", self._bandwidth), ("In the window", self.in_window),
-                  ("Failed", self._failures)]
+                  ("Failed", self._failures), ("An empty frame", self._emptiness)]
         return [(heading, sentence) for heading, sentence in points if sentence]
 
     @property
@@ -54,7 +55,7 @@ class Answer:
 
     @property
     def _unit(self) -> str:
-        return "a copy" if self.ranking.winner.metric_name == "copy_us" else "a frame"
+        return unit_of(self.ranking.winner)
 
     @property
     def _catch(self) -> str:
@@ -88,11 +89,32 @@ class Answer:
         winner, plain = self.ranking.winner, self.ranking.best_without_catch
         if not self.has_cuda or winner.overhead is None:
             return ""
-        phrase = _overhead_phrase(winner.overhead)
+        phrase = _overhead_phrase(winner, winner.overhead)
         sentence = f"{phrase[0].upper()}{phrase[1:]}."
         if plain is not None and plain is not winner and plain.overhead is not None:
-            sentence += f" Without a catch: {_overhead_phrase(plain.overhead)}."
+            sentence += f" Without a catch: {_overhead_phrase(plain, plain.overhead)}."
         return sentence
+
+    @property
+    def _turns(self) -> str:
+        case = self.ranking.best_without_catch or self.ranking.winner
+        parts = [f"{name} {micros(time)}" for metric, name in catalog.TURN_METRICS.items()
+                 if (time := case.median(metric))]
+        return f"On {case.spec.approach}: {', '.join(parts)}." if parts and self.has_cuda else ""
+
+    @property
+    def _pace(self) -> str:
+        shown = dict.fromkeys([self.ranking.winner, *self.ranking.best_per_api])
+        return " ".join(f"{case.spec.approach}: {pace(case)}." for case in shown
+                        if case.missed_frames is not None)
+
+    @property
+    def _emptiness(self) -> str:
+        winner = self.ranking.winner
+        if winner.spec.is_loaded or not winner.spec.is_pipelined:
+            return ""
+        return ("Neither side has work of its own here, and a real frame can rank the ways differently. "
+                "`interopbench advise` measures yours.")
 
     @property
     def _bandwidth(self) -> str:
@@ -105,7 +127,7 @@ class Answer:
 
     @property
     def in_window(self) -> str:
-        if not self.ranking.task.window:
+        if not self.ranking.task.window or self.ranking.task.is_paced:
             return ""
         best = self.ranking.best_per_api
         # The notes say where a window is not on a real display.
@@ -119,14 +141,27 @@ class Answer:
         return f"{listed(failed)}." if failed else ""
 
 
+def unit_of(case: Case) -> str:
+    if case.spec.is_paced:
+        return "from a frame's due time to its end"
+    return "a copy" if case.metric_name == "copy_us" else "a frame"
+
+
+def pace(case: Case) -> str:
+    late = f"{percent(case.missed_frames)} of frames" if case.missed_frames else "no frame"
+    return f"{late} missed" + (f", p99 {micros(case.p99)}" if case.p99 else "")
+
+
 def frame_rates(case: Case) -> str:
     alone = case.median("graphics_only_us")
     return (f"{number(1e6 / case.time)} fps with the hand-off"
             + (f", {number(1e6 / alone)} without" if alone else ""))
 
 
-def _overhead_phrase(overhead: float) -> str:
+def _overhead_phrase(case: Case, overhead: float) -> str:
     if overhead <= 0:
         return f"none, as the frame takes {micros(-overhead)} less than its two sides do alone"
+    if case.spec.is_loaded and case.metric_name != "copy_us":
+        return f"{micros(overhead)}, which is {percent(overhead / case.time)} of this frame"
     at_60, at_144 = (percent(overhead * hertz / 1e6) for hertz in (60, 144))
     return f"{micros(overhead)}, which is {at_60} of a frame at 60 Hz and {at_144} at 144 Hz"

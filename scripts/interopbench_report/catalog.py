@@ -7,6 +7,17 @@ IN_QUEUE_CATCH = "uses experimental NVX extensions, and its kernels cannot use s
 
 CONTENDER = "contender"
 
+# How the axes of a real frame read in a sentence.
+AXIS_PHRASES = {"cuda-ms": "{} ms of CUDA", "graphics-ms": "{} ms of drawing", "hz": "{} Hz",
+                "wait": "wait on the {}"}
+
+# The parts of a frame on the GPU, in their order.
+TURN_METRICS = {"to_cuda_us": "the true map", "cuda_span_us": "CUDA's turn",
+                "to_graphics_us": "the true unmap", "graphics_span_us": "graphics' turn",
+                "gaps_us": "both gaps"}
+
+FRAMES_FOR_P99 = 200
+
 # Workloads whose default --count is not 1.
 COUNTED_WORKLOADS = {"tiles"}
 

@@ -53,10 +53,10 @@ def chart_groups(machine: Machine, rankings: Sequence[Ranking]) -> list[ChartGro
                _sweeps(untuned, surfaces=1), _against_count),
         _group("Where a frame's time goes", "Each side's work was measured alone; sharing is the remainder. "
                "An arrow marks a bar that is cut short.",
-               rows(lambda case: machine.has_cuda and case.overhead is not None and not case.spec.access
-                    and case.metric_name == "frame_us"), _breakdown),
-        _group("Latency against throughput", "Rings and batches finish more frames a second, and each frame "
-               "later. Numbers are the frames queued; top left is best.",
+               rows(lambda case: machine.has_cuda and _has_baselines(case) and not case.spec.access),
+               _breakdown),
+        _group("Latency against throughput", "Rings and batches finish each frame later. They speed up empty "
+               "frames, and a ring can slow a real one. Numbers are the frames queued; top left is best.",
                _sweeps(filter(_has_latency, cases), in_flight=1, batch=1), _trade_off),
         _group("Latency distributions", "One frame from idle: samples of every round around their median, "
                "with a diamond at the 99th percentile. The axis is logarithmic past 1%.",
@@ -91,6 +91,10 @@ def _share_a_method(cases: Sequence[Case]) -> bool:
 def _embeddable(svg: str) -> str:
     """Matplotlib gives every chart the same group ids, and a style sheet that would apply to the page."""
     return re.sub(r"<style.*?</style>", "", re.sub(r'<g id="[^"]*"', "<g", svg), flags=re.S)
+
+
+def _has_baselines(case: Case) -> bool:
+    return case.metric_name != "copy_us" and {"cuda_only_us", "graphics_only_us"} <= case.metrics.keys()
 
 
 def _has_latency(case: Case) -> bool:

@@ -43,12 +43,16 @@ def _row(run: Run, case: Case, more_metrics: Sequence[str]) -> dict[str, str | f
         "overhead_us": _rounded(overhead), "copy_gb_per_s": _rounded(case.gigabytes_per_second),
         "notes": "; ".join(case.notes), "driver_messages": "; ".join(case.driver_messages),
         "command": spec.command if was_run else None, "task": case.task,
-        "more_axes": " ".join(spec.more_task + spec.more_tuning), **_statistics(case, more_metrics)}
+        "more_axes": " ".join(spec.more_task + spec.more_tuning), "missed_frames": case.missed_frames,
+        **_statistics(case, more_metrics)}
 
 
 def _statistics(case: Case, metrics: Sequence[str]) -> dict[str, float | None]:
-    return {f"{name}_{column}": getattr(case.metrics[name], field) if name in case.metrics else None
-            for name in metrics for column, field in _STATISTICS.items()}
+    cells = {f"{name}_{column}": getattr(case.metrics[name], field) if name in case.metrics else None
+             for name in metrics for column, field in _STATISTICS.items()}
+    if case.is_timed and case.metric_name in metrics:
+        cells[f"{case.metric_name}_p99"] = case.p99
+    return cells
 
 
 def _rounded(value: float | None) -> float | None:

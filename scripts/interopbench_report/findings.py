@@ -1,8 +1,10 @@
-"""Patterns across cases, each with its evidence and what to do about it."""
+"""Looks for every finding, and has those about sizes, methods and flags."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from .finding import Finding
+from .frame_findings import context_switches, rings, stall
 from .machines import Machine
 from .model import Case, Spec, grouped
 from .ranking import fastest
@@ -19,15 +21,6 @@ _HIDDEN_COPY_MICROS = 5
 _SLOWEST_BYTES_PER_MICRO = 10_000
 # Tight intervals can separate times that nobody would call different.
 _NEGLIGIBLE = 0.03
-
-
-@dataclass(frozen=True)
-class Finding:
-    title: str
-    claim: str
-    advice: str
-    columns: Sequence[str]
-    evidence: Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -62,7 +55,8 @@ def find(machine: Machine) -> list[Finding]:
     if not machine.has_cuda:
         return []
     cases = [case for case in machine.rankable if case.competes]
-    found = [_fixed_handoff(cases), _hidden_copy(cases),
+    found = [stall(cases), rings(cases), context_switches(machine.rankable), _fixed_handoff(cases),
+             _hidden_copy(cases),
              *(_slow_method(cases, remedy) for remedy in _REMEDIES), _flags(cases), _crossover(cases)]
     return [finding for finding in found if finding]
 
@@ -87,7 +81,8 @@ def _sizeless(spec: Spec) -> str:
 
 
 def _handoff_cost(case: Case) -> float:
-    return case.time if case.spec.workload == "handoff" else case.overhead or 0
+    is_bare = case.spec.workload == "handoff" and not case.spec.is_loaded
+    return case.time if is_bare else case.overhead or 0
 
 
 def _fixed_handoff(cases: Sequence[Case]) -> Finding | None:
@@ -104,8 +99,9 @@ def _fixed_handoff(cases: Sequence[Case]) -> Finding | None:
         "The hand-off costs the same at every size",
         f"On {listed(series[0].spec.route for series in fixed)}, a hand-off costs {cost}, from the smallest "
         "surface measured to the largest.",
-        "A smaller surface will not help. Hand over less often: all surfaces in one call, several frames in "
-        "a batch, or a ring of surfaces on a route with semaphores.",
+        "A smaller surface will not help. Hand over less often: pass all of a frame's surfaces in one call. "
+        "Batches and rings add latency, and a ring can slow a real frame, so try yours with "
+        "`interopbench advise`.",
         ["Case", "Smallest", "Largest"],
         [[_sizeless(series[0].spec), *(_at_size(end, _handoff_cost(end)) for end in (series[0], series[-1]))]
          for series in fixed])

@@ -43,14 +43,14 @@ def headline_svg(machines: Sequence[Machine]) -> str:
 
 
 def _headline_cases(machine: Machine) -> list[Case]:
-    """1080p RGBA8 where the run has it, else the parameters with the most cases."""
+    """A real frame at 1080p in RGBA8 where the run has one, else the parameters with the most cases."""
     tasks = grouped((case for case in machine.rankable
                      if case.spec[:2] == ("produce", "surface") and not case.spec.access),
                     lambda case: case.spec.task)
     if not tasks:
         raise ReportError(f"--chart needs verified produce/surface cases, and {machine.files} has none. "
                           "Measure them with `interopbench run --workload produce --method surface`.")
-    task = max(tasks, key=lambda task: (task.size == (1920, 1080, 1), task.format == "rgba8",
+    task = max(tasks, key=lambda task: (task.is_loaded, task.size == (1920, 1080, 1), task.format == "rgba8",
                                         len(tasks[task]), task.resource == "texture2d"))
     untuned_first = sorted(tasks[task], key=lambda case: (case.spec.is_pipelined, case.time))
     return sorted(untuned_first[:_MAX_ROWS], key=lambda case: case.time)

@@ -51,6 +51,7 @@ def _case(case: dict[str, Any]) -> Case:
     return Case(id=_text(case, "id"), spec=spec, status=case["status"], reason=_text(case, "reason"),
                 task=_text(case, "task"), role=_text(case, "role"), metric_name=_text(case, "ranked_by"),
                 overhead=case["overhead_us"] if metrics else None,
+                missed_frames=case.get("missed_frames") if metrics else None,
                 payload_bytes=int(case.get("payload_bytes", 0)), cache=_text(case, "cache"),
                 verified_frames=int(case["verified_frames"]) if "verified_frames" in case else None,
                 stopped_by=_text(case, "stopped_by"), notes=_texts(case, "notes"),
@@ -82,7 +83,9 @@ def _verdict_fields(spec: Spec, metrics: dict[str, Metric]) -> dict[str, Any]:
     times = [metrics[name].p50 for name in ("frame_us", "cuda_only_us", "graphics_only_us")
              if name in metrics]
     return {"task": "/".join(task),
-            "role": "limit" if spec.method == "device-to-device" else catalog.CONTENDER,
+            "role": ("limit" if spec.method == "device-to-device"
+                     else "control" if (spec.workload, spec.route) == ("handoff", "vulkan/host-sync")
+                     else catalog.CONTENDER),
             "ranked_by": "copy_us" if spec.workload == "copy" else "frame_us",
             "overhead_us": times[0] - times[1] - times[2] if len(times) == 3 else None}
 
@@ -90,7 +93,8 @@ def _verdict_fields(spec: Spec, metrics: dict[str, Metric]) -> dict[str, Any]:
 def _metric(metric: dict[str, Any]) -> Metric:
     p50, p95, p99 = (float(metric[name]) for name in ("p50", "p95", "p99"))
     low, high = map(float, metric["ci95"])
-    return Metric(p50, p95, p99, min(low, p50), max(high, p50), metric["rounds"])
+    return Metric(p50, p95, p99, min(low, p50), max(high, p50), metric["rounds"],
+                  int(sum(metric.get("counts") or map(len, metric["rounds"]))))
 
 
 def _format_probe(row: dict[str, Any]) -> FormatProbe:

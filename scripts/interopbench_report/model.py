@@ -29,9 +29,15 @@ class Metric:
     low: float
     high: float
     rounds: Sequence[Sequence[float]]
+    count: int  # The samples taken, of which `rounds` holds some.
 
     def overlaps(self, other: "Metric") -> bool:
         return self.low <= other.high and other.low <= self.high
+
+
+def _phrase(part: str) -> str:
+    axis, _, value = part.partition("=")
+    return catalog.AXIS_PHRASES[axis].format(value) if axis in catalog.AXIS_PHRASES else part
 
 
 class Spec(NamedTuple):
@@ -80,6 +86,14 @@ class Spec(NamedTuple):
         return self.in_flight * self.batch > 1
 
     @property
+    def is_loaded(self) -> bool:
+        return any(part.startswith(("cuda-ms=", "graphics-ms=")) for part in self.more_task)
+
+    @property
+    def is_paced(self) -> bool:
+        return any(part.startswith("hz=") for part in self.more_task)
+
+    @property
     def task(self) -> "Spec":
         """What is to be done, without how."""
         return self._replace(method="", route="", in_flight=1, batch=1, access="", more_tuning=())
@@ -92,15 +106,14 @@ class Spec(NamedTuple):
     def parameters(self) -> str:
         parts = [self.size_text, self.format, self.resource, f"×{self.surfaces}" * (self.surfaces > 1),
                  f"{self.levels} levels" * (self.levels > 1), self.direction,
-                 f"one {self.region}" * (self.region not in ("", "all")), "in a window" * self.window,
-                 *self.more_task]
-        return " ".join(filter(None, parts))
+                 f"one {self.region}" * (self.region not in ("", "all")), "in a window" * self.window]
+        return ", ".join([" ".join(filter(None, parts)), *map(_phrase, self.more_task)])
 
     @property
     def tuning(self) -> str:
         parts = [f"ring of {self.in_flight}" * (self.in_flight > 1),
                  f"batch of {self.batch}" * (self.batch > 1), f"access {self.access}" * bool(self.access),
-                 *self.more_tuning]
+                 *map(_phrase, self.more_tuning)]
         return ", ".join(filter(None, parts))
 
     @property
@@ -132,6 +145,7 @@ class Case:
     role: str = catalog.CONTENDER
     metric_name: str = "frame_us"  # The metric on which it is ranked and compared.
     overhead: float | None = None  # What sharing adds to a frame. Negative where the two sides overlap.
+    missed_frames: float | None = None  # Of a paced case, from 0 to 1.
     payload_bytes: int = 0
     cache: str = ""
     verified_frames: int | None = None
@@ -167,6 +181,11 @@ class Case:
     @property
     def time(self) -> float:
         return self.timing.p50
+
+    @property
+    def p99(self) -> float | None:
+        """None where a paced case has too few frames for one."""
+        return None if self.spec.is_paced and self.timing.count < catalog.FRAMES_FOR_P99 else self.timing.p99
 
     def median(self, metric: str) -> float | None:
         return self.metrics[metric].p50 if metric in self.metrics else None

@@ -19,7 +19,13 @@ class Ranking:
     task: Spec
     contenders: Sequence[Case]  # Verified, fastest first.
     limit: Case | None
+    controls: Sequence[Case]  # They leave out a part of the task, to show what that part costs.
     unranked: Sequence[Case]
+
+    @property
+    def references(self) -> list[Case]:
+        """What is shown beside the contenders, and cannot win."""
+        return [*([self.limit] if self.limit else []), *self.controls]
 
     @cached_property
     def candidates(self) -> list[Case]:
@@ -110,6 +116,7 @@ def _rank_task(cases: Sequence[Case]) -> Ranking:
     limits = [case for case in cases if case.is_limit and case.is_timed]
     return Ranking(cases[0].spec.task, contenders=[case for case in timed if case.competes],
                    limit=fastest(limits) if limits else None,
+                   controls=[case for case in timed if case.role == "control"],
                    unranked=[case for case in cases if not case.is_rankable and case not in limits])
 
 
@@ -121,5 +128,6 @@ def _interest(ranking: Ranking) -> tuple[int, ...]:
     task = ranking.task
     # A copy shows its bandwidth only when it is large.
     usual_size = task.size == (1920, 1080, 1) and task.workload != "copy"
-    return (task.region in ("", "all"), len(ranking.contenders), task.format == "rgba8", usual_size,
-            task.texels * task.surfaces, task.direction != "from-surface")
+    # An empty frame's winner must not pass for a real frame's.
+    return (task.is_loaded, task.region in ("", "all"), len(ranking.contenders), task.format == "rgba8",
+            usual_size, task.texels * task.surfaces, task.direction != "from-surface")

@@ -51,8 +51,8 @@ def _render(template: str, options: dict[str, Any], **values: object) -> str:
                                      lstrip_blocks=True, keep_trailing_newline=True,
                                      undefined=jinja2.StrictUndefined, **options)
     environment.filters.update(micros=wording.micros, number=wording.number, counted=wording.counted,
-                               listed=wording.listed, frame_rates=answers.frame_rates, wrapped=_wrapped,
-                               routes=_routes)
+                               listed=wording.listed, frame_rates=answers.frame_rates, pace=answers.pace,
+                               wrapped=_wrapped, routes=_routes)
     environment.globals["catalog"] = catalog
     return environment.get_template(template).render(values)
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from .answers import Answer
 from .catalog import FAILURES
-from .findings import Finding, find
+from .finding import Finding
+from .findings import find
 from .format_grid import Grid, format_grids
 from .machines import Machine, group_by_machine
 from .model import Case, Run, grouped

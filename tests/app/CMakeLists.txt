@@ -2,6 +2,7 @@ add_executable(interopbench_fake_worker fake_worker.cpp)
 target_link_libraries(interopbench_fake_worker PRIVATE interopbench_app)
 
 add_executable(interopbench_app_tests
+  advice_test.cpp
   diagnosis_test.cpp
   input_test.cpp
   result_test.cpp

@@ -56,7 +56,7 @@ TEST(Names, SizesAsPeopleWriteThem) {
 
 TEST(CommandLine, BadInputIsNamedWithItsRemedy) {
   for (const auto& [line, expected] : std::vector<std::pair<const char*, const char*>>{
-           {"rnu", "unknown command 'rnu'. Did you mean 'run'? Choices: doctor, formats, list, run"},
+           {"rnu", "unknown command 'rnu'. Did you mean 'run'? Choices: advise, doctor, formats, list, run"},
            {"--suite quick", "a command belongs before '--suite'"},
            {"run --fromat rgba8", "unknown flag '--fromat'. Did you mean '--format'? Choices: --suite"},
            {"run --inflight=2", "Did you mean '--in-flight'?"},
@@ -100,7 +100,7 @@ TEST(CommandLine, ReadsSettings) {
 
 TEST(CommandLine, ListsMayHaveSpacesAndRepeatedFlags) {
   EXPECT_EQ(parse("list --format rgba8, r8 --format r32f,RGBA8").selection.axes.at("format"),
-            (AxisValues{Format::rgba8, Format::r8, Format::r32f}));
+            (AxisValues{"rgba8", "r8", "r32f"}));
   EXPECT_EQ(parse("list --workload all").selection.axes.at("workload").size(), workloads().size());
 }
 

@@ -151,6 +151,25 @@ TEST_F(Program, ExitStatuses) {
   EXPECT_EQ(run("list >/dev/full"), 2);
 }
 
+TEST_F(Program, AbsurdFramesAreRefusedBeforeAnyWorkerStarts) {
+  for (const auto& [flags, cause] : {std::pair("run --cuda-ms -1", "--cuda-ms"),
+                                     {"run --graphics-ms nan", "--graphics-ms"},
+                                     {"run --cuda-ms 1e9", "500"},
+                                     {"run --hz fast", "--hz"},
+                                     {"run --hz inf", "--hz"},
+                                     {"run --wait spin", "gpu, cpu"},
+                                     {"run --format rgba8+", "--format"},
+                                     {"run --cuda-ms 400 --batch 8", "watchdog"},
+                                     {"advise --cuda-ms 1,2", "one value"},
+                                     {"advise --today gl/regster", "gl/register"},
+                                     {"advise --workload copy", "whole frame"},
+                                     {"run --out a.json --trace a.json", "same file"}}) {
+    EXPECT_EQ(run(flags), 2) << flags;
+    EXPECT_MENTIONS(err, cause);
+  }
+  EXPECT_EQ(scratch.calls("verify"), Lines{});
+}
+
 TEST_F(Program, ABadOutIsRefusedBeforeAnyWorkerStarts) {
   scratch.write("notes", "mine");
   for (const char* path : {"notes", "missing/r.json", "/dev/null", "absent.json --resume"}) {

@@ -3,6 +3,7 @@ add_library(interopbench_conformance OBJECT
   conformance.cpp
   kernels_test.cpp
   misuse_test.cpp
+  real_frames_test.cpp
   workloads_test.cpp)
 target_include_directories(interopbench_conformance PUBLIC ..)
 target_link_libraries(interopbench_conformance PUBLIC interopbench_measure GTest::gtest_main)

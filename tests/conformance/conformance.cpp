@@ -62,14 +62,18 @@ bool Route::is_limit(const Case& spec) const {
       spec.workload != "readback" && spec.method != "shader-copy" && spec.resource != Resource::buffer;
   if (registers && packed && shares_that_image) return true;
   if (spec.method == "register-every-frame" && harness::route_named(spec.route).is_staged()) return true;
+  if (spec.method == "unshared" &&
+      (untuned(spec) != spec || harness::route_named(spec.route).sharing == harness::Sharing::in_queue))
+    return true;
+  if (spec.waits_on_cpu() && !harness::route_named(spec.route).waits_on_gpu()) return true;
   if (spec.access.starts_with("register-") && spec.route != "gl/register") return true;
   return why_invalid(
              {spec.resource, spec.workload == "video" ? Format::r8 : spec.format, spec.size, spec.levels}) ||
          is_known_limit(spec);
 }
 
-void Route::expect_conforms(const Case& spec) {
-  const harness::Round round = runner().verify(spec);
+void Route::expect_conforms(const Case& spec, const std::vector<harness::Load>& loads) {
+  const harness::Round round = runner().verify(spec, 0, loads);
   if (round.status == Status::unsupported && is_limit(spec)) {
     EXPECT_FALSE(round.reason.empty()) << case_id(spec);
     return;

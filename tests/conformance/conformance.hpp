@@ -37,7 +37,7 @@ class Route : public testing::TestWithParam<std::string> {
   /// A small case whose sides are odd.
   [[nodiscard]] harness::Case make_case(std::string_view workload, std::string_view method) const;
   /// Every texel must be right and the driver silent, unless the case is a known limit.
-  void expect_conforms(const harness::Case& spec);
+  void expect_conforms(const harness::Case& spec, const std::vector<harness::Load>& loads = {});
   [[nodiscard]] bool is_limit(const harness::Case& spec) const;
 
  private:

@@ -137,11 +137,14 @@ TEST_P(Route, ARoundHasItsMetricsAndNoOthers) {
     std::string names;
     for (const auto& [metric, samples] : round.samples) {
       EXPECT_FALSE(samples.empty()) << metric;
-      names += metric + " ";
+      // Which of the gaps there are depends on the driver's clocks; real_frames_test.cpp has them.
+      if (!metric.starts_with("to_") && metric != "gaps_us") names += metric + " ";
     }
     return names;
   };
-  const std::string frame = "cpu_us cuda_only_us frame_us graphics_only_us latency_us map_us unmap_us ";
+  const std::string frame =
+      "cpu_us cuda_only_us cuda_span_us frame_us graphics_only_us graphics_span_us latency_us map_us "
+      "unmap_us ";
   Case ring = make_case("postprocess", "surface");
   ring.in_flight = 2;
   EXPECT_EQ(metrics(ring), frame);

@@ -32,7 +32,7 @@ TEST(Pattern, DependsOnFrameSurfacePositionLayerAndLevel) {
 
 TEST(Suites, StayWithinTheirSizesAndTheFullOneHasEveryMethod) {
   for (const bool gpu : {true, false}) {
-    EXPECT_LE(quick_suite(gpu).size(), 50U);
+    EXPECT_LE(quick_suite(gpu).size(), 60U);
     EXPECT_LE(full_suite(gpu).size(), 400U);
   }
   std::set<std::string> covered;

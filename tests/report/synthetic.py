@@ -43,6 +43,8 @@ def case(route="gl/register", workload="produce", method="surface", status="ok",
     options = [f"{axis.replace('_', '-')}={axes[axis]}"
                for axis in ("count", "in_flight", "batch", "access", "direction", "region", "levels")
                if axes[axis] not in (1, "", "to-surface", "all")] + ["window"] * axes["window"]
+    options += [f"{axis.replace('_', '-')}={axes[axis]}" for axis in ("cuda_ms", "graphics_ms", "hz", "wait")
+                if axis in axes]
     return {"id": "/".join([workload, method, route, axes["resource"], axes["format"], size, *options]),
             "workload": workload, "method": method, "route": route, "payload_bytes": 0, "cache": "",
             "status": status, "reason": reason or "made up" * (status != "ok"),

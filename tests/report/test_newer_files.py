@@ -17,7 +17,7 @@ def test_an_axis_of_the_task_keeps_unlike_work_apart(report):
         heavy = with_axis(case("vulkan/timeline", frame_us=1330), "warps=1000", **fields)
         text = report(run([case(frame_us=330), heavy]), "--markdown", "-").prose
         assert "as long" not in text
-        assert "texture2d warps=1000" in text
+        assert "texture2d, warps=1000" in text
 
 
 def test_an_axis_of_the_approach_competes_and_is_named(report):

@@ -7,6 +7,7 @@
 
 #include "d3d11/passes/checker.hpp"
 #include "d3d11/passes/swapchain.hpp"
+#include "d3d11/passes/timestamps.hpp"
 
 namespace interopbench::d3d11 {
 namespace {
@@ -104,7 +105,19 @@ class D3d11Graphics final : public harness::Graphics {
     draw_into(pass, own(target), &own(source), chroma, constants);
   }
 
-  void resize_window(Extent size) override { swapchain_.value().resize(size); }
+  void draw_load(GraphicsResource& target, const PassConstants& constants, std::uint32_t draws) override {
+    pipelines_.bind(program_for(Pass::load, target.desc()));
+    pipelines_.set_constants(constants);
+    pipelines_.set_target(own(target).colour_target({}), nullptr, constants.size);
+    for (std::uint32_t i = 0; i < draws; ++i) gpu_.context->Draw(3, 0);
+    pipelines_.unbind_resources();
+  }
+
+  std::unique_ptr<harness::Timestamps> make_timestamps(std::uint32_t count) override {
+    return d3d11::make_timestamps(gpu_, count);
+  }
+
+  void configure_window(Extent size, bool vsync) override { swapchain_.value().configure(size, vsync); }
 
   void present(GraphicsResource& image, GraphicsResource* capture) override {
     ID3D11Resource* back_buffer = swapchain_.value().back_buffer();

@@ -17,6 +17,7 @@ std::span<const unsigned char> draw_hlsl();
 std::span<const unsigned char> points_hlsl();
 std::span<const unsigned char> download_hlsl();
 std::span<const unsigned char> render_hlsl();
+std::span<const unsigned char> load_hlsl();
 }  // namespace interopbench::embedded
 
 namespace interopbench::d3d11 {
@@ -34,7 +35,8 @@ constexpr std::array sources{Source{"check.hlsl", "vs_4_0", embedded::check_hlsl
                              Source{"points.hlsl", "vs_4_0", embedded::points_hlsl},
                              Source{"draw.hlsl", "ps_4_0", embedded::draw_hlsl},
                              Source{"render.hlsl", "ps_4_0", embedded::render_hlsl},
-                             Source{"download.hlsl", "cs_5_0", embedded::download_hlsl}};
+                             Source{"download.hlsl", "cs_5_0", embedded::download_hlsl},
+                             Source{"load.hlsl", "ps_4_0", embedded::load_hlsl}};
 
 int image_variant(Resource resource) {
   return resource == Resource::texture2d ? 0 : resource == Resource::texture3d ? 2 : 1;
@@ -76,6 +78,7 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
     case Pass::draw_points:
       return {{File::points, 0, integer, bgra}, {File::draw, 3, integer}, element_format(desc.format)};
     case Pass::draw_texture: return {fullscreen, {File::draw, 0, integer}};
+    case Pass::load: return {fullscreen, {File::load, runs_under_wine() ? 1 : 0}};
     default: throw Error(ErrorKind::misuse, "that pass has no shader");
   }
 }

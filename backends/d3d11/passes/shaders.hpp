@@ -10,7 +10,7 @@
 
 namespace interopbench::d3d11 {
 
-enum class File : std::uint8_t { none, check, fullscreen, points, draw, render, download };
+enum class File : std::uint8_t { none, check, fullscreen, points, draw, render, download, load };
 
 /// One file of hlsl/ and the macros that it is compiled with.
 struct Shader {

@@ -41,7 +41,8 @@ Swapchain::~Swapchain() {
   gpu_.context->Flush();
 }
 
-void Swapchain::resize(Extent size) {
+void Swapchain::configure(Extent size, bool vsync) {
+  vsync_ = vsync;
   window_.resize(size);
   back_buffer_.Reset();
   check(chain_->ResizeBuffers(0, size.width, size.height, DXGI_FORMAT_UNKNOWN, chain_flags(tearing_)),
@@ -50,7 +51,7 @@ void Swapchain::resize(Extent size) {
 }
 
 void Swapchain::present() {
-  check(chain_->Present(0, tearing_ ? DXGI_PRESENT_ALLOW_TEARING : 0), "Present");
+  check(chain_->Present(vsync_ ? 1 : 0, tearing_ && !vsync_ ? DXGI_PRESENT_ALLOW_TEARING : 0), "Present");
   window_.poll_events();
 }
 

@@ -7,7 +7,7 @@
 
 namespace interopbench::d3d11 {
 
-/// A window with a flip-model swap chain in RGBA8, and vsync off.
+/// A window with a flip-model swap chain in RGBA8.
 class Swapchain {
  public:
   Swapchain(const Gpu& gpu, IDXGIFactory2& factory);
@@ -15,8 +15,8 @@ class Swapchain {
   Swapchain& operator=(const Swapchain&) = delete;
   ~Swapchain();
 
-  void resize(Extent size);
-  /// Valid until the next resize. It stands for whichever buffer is shown next.
+  void configure(Extent size, bool vsync);
+  /// Valid until the next `configure`. It stands for whichever buffer is shown next.
   [[nodiscard]] ID3D11Resource* back_buffer() const noexcept { return back_buffer_.Get(); }
   /// Also flushes.
   void present();
@@ -25,6 +25,7 @@ class Swapchain {
   const Gpu& gpu_;
   Window window_;
   bool tearing_;
+  bool vsync_ = false;
   ComPtr<IDXGISwapChain1> chain_;
   ComPtr<ID3D11Texture2D> back_buffer_;
 };

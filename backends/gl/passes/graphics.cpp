@@ -4,6 +4,7 @@
 
 #include "gl/passes/graphics_resource.hpp"
 #include "gl/passes/pipelines.hpp"
+#include "gl/passes/timestamps.hpp"
 #include "gl/passes/window_context.hpp"
 
 namespace interopbench::gl {
@@ -136,8 +137,19 @@ class GlGraphics final : public harness::Graphics {
     draw_fullscreen(pass, own(target), constants);
   }
 
-  void resize_window(Extent size) override {
+  void draw_load(GraphicsResource& target, const PassConstants& constants, std::uint32_t draws) override {
+    begin_draw(Pass::load, own(target), constants);
+    glBindVertexArray(no_vertices_.get());
+    for (std::uint32_t i = 0; i < draws; ++i) glDrawArrays(GL_TRIANGLES, 0, 3);
+  }
+
+  std::unique_ptr<harness::Timestamps> make_timestamps(std::uint32_t count) override {
+    return TimestampQueries::work() ? std::make_unique<TimestampQueries>(count) : nullptr;
+  }
+
+  void configure_window(Extent size, bool vsync) override {
     window_->window().resize(size);
+    window_->window().set_gl_vsync(vsync);
     // Some drivers size the back buffer only at a swap.
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClear(GL_COLOR_BUFFER_BIT);

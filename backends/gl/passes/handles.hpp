@@ -22,6 +22,7 @@ using Shader = Owner<GLuint, OneDeleter<&glDeleteShader>>;
 using Program = Owner<GLuint, OneDeleter<&glDeleteProgram>>;
 using Texture = Owner<GLuint, ListDeleter<&glDeleteTextures>>;
 using Framebuffer = Owner<GLuint, ListDeleter<&glDeleteFramebuffers>>;
+using Query = Owner<GLuint, ListDeleter<&glDeleteQueries>>;
 using VertexArray = Owner<GLuint, ListDeleter<&glDeleteVertexArrays>>;
 
 /// Calls a glCreate* or glGen* function for one name.

@@ -4,10 +4,12 @@
 
 #include <cstring>
 
+#include "catalog/routes.hpp"
 #include "vulkan/passes/command_ring.hpp"
 #include "vulkan/passes/graphics_resource.hpp"
 #include "vulkan/passes/pipelines.hpp"
 #include "vulkan/passes/swapchain.hpp"
+#include "vulkan/passes/timestamps.hpp"
 
 namespace interopbench::vulkan {
 namespace {
@@ -74,9 +76,7 @@ class VulkanGraphics final : public harness::Graphics {
   [[nodiscard]] std::vector<std::string> notes() const override {
     std::vector<std::string> notes;
     if (route_ == Route::in_queue) {
-      notes.emplace_back(
-          "this route rests on experimental NVX extensions; its kernels cannot use streams or CUDA "
-          "libraries");
+      notes.emplace_back(harness::route_named(device_->route()).drawback);
     }
     if (swapchain_) notes.push_back(Window::caveat());
     if (swapchain_ && swapchain_->waits_for_display())
@@ -131,7 +131,7 @@ class VulkanGraphics final : public harness::Graphics {
     return std::make_unique<VulkanResource>(gpu_, desc);
   }
   std::unique_ptr<GraphicsResource> wrap(SharedSurface& surface) override {
-    return std::make_unique<VulkanResource>(gpu_, surface);
+    return std::make_unique<VulkanResource>(gpu_, surface, barriers_);
   }
 
   void render(GraphicsResource& image, const PassConstants& constants) override {
@@ -188,7 +188,15 @@ class VulkanGraphics final : public harness::Graphics {
     draw_into(own(target), pass, constants, descriptors);
   }
 
-  void resize_window(Extent size) override { swapchain_->resize(size); }
+  void draw_load(GraphicsResource& target, const PassConstants& constants, std::uint32_t draws) override {
+    draw_into(own(target), Pass::load, constants, {}, draws);
+  }
+
+  std::unique_ptr<harness::Timestamps> make_timestamps(std::uint32_t count) override {
+    return vulkan::make_timestamps(gpu_, ring_, count);
+  }
+
+  void configure_window(Extent size, bool vsync) override { swapchain_->configure(size, vsync); }
 
   void present(GraphicsResource& image, GraphicsResource* capture) override {
     own(image).before_read(commands(), Work::transfer);
@@ -224,7 +232,7 @@ class VulkanGraphics final : public harness::Graphics {
   }
 
   void draw_into(VulkanResource& target, Pass pass, const PassConstants& constants,
-                 const Descriptors& descriptors) {
+                 const Descriptors& descriptors, std::uint32_t draws = 1) {
     target.before_write(commands(), Work::draw, std::uint64_t{constants.level} << 32 | constants.layer);
     const bool depth = info(target.desc().format).kind == ChannelKind::depth;
     const VkRenderingAttachmentInfo attachment{
@@ -243,7 +251,8 @@ class VulkanGraphics final : public harness::Graphics {
     pipelines_.bind(commands(), pass, target.desc(), constants, descriptors.writes());
     vkCmdSetViewport(commands(), 0, 1, &viewport);
     vkCmdSetScissor(commands(), 0, 1, &area);
-    vkCmdDraw(commands(), pass == Pass::draw_points ? area.extent.width * area.extent.height : 3, 1, 0, 0);
+    for (std::uint32_t i = 0; i < draws; ++i)
+      vkCmdDraw(commands(), pass == Pass::draw_points ? area.extent.width * area.extent.height : 3, 1, 0, 0);
     vkCmdEndRendering(commands());
   }
 
@@ -261,6 +270,7 @@ class VulkanGraphics final : public harness::Graphics {
   Object counters_;
   Object host_counters_;
   Pipelines pipelines_;
+  BarrierLog barriers_;
   std::optional<Swapchain> swapchain_;
   Swapchain::Frame frame_;
   CommandRing ring_;

@@ -9,10 +9,11 @@ VulkanResource::VulkanResource(Gpu& gpu, const SurfaceDesc& desc)
       image_(owned_->image()),
       buffer_(owned_->buffer()) {}
 
-VulkanResource::VulkanResource(const Gpu& gpu, const SharedSurface& surface)
+VulkanResource::VulkanResource(const Gpu& gpu, const SharedSurface& surface, BarrierLog& barriers)
     : GraphicsResource(surface.desc()),
       gpu_(gpu),
       surface_(&surface),
+      barriers_(&barriers),
       image_(image_of(surface)),
       buffer_(buffer_of(surface)) {}
 
@@ -57,14 +58,23 @@ void VulkanResource::forget_earlier_uses() {
   writer_ = readers_ = Work::none;
 }
 
-void VulkanResource::barrier(VkCommandBuffer commands, Work from, Work to) const {
-  if (from != Work::none) gpu_.barrier(commands, stages_of(from), stages_of(to));
+void VulkanResource::barrier(VkCommandBuffer commands, Work from, Work to) {
+  if (from == Work::none) return;
+  // A baseline holds its surfaces in one long use. With a barrier for each of them in each frame, where a
+  // real frame has one for all, graphics alone would take longer than the whole frame.
+  if (barriers_ != nullptr) {
+    std::uint64_t& last = barriers_->last.at(static_cast<std::size_t>(from)).at(static_cast<std::size_t>(to));
+    if (last >= last_access_) return;
+    last = barriers_->accesses;
+  }
+  gpu_.barrier(commands, stages_of(from), stages_of(to));
 }
 
 void VulkanResource::before_read(VkCommandBuffer commands, Work work) {
   forget_earlier_uses();
   if (!includes(readers_, work)) barrier(commands, writer_, work);
   readers_ = readers_ | work;
+  if (barriers_ != nullptr) last_access_ = ++barriers_->accesses;
 }
 
 void VulkanResource::before_write(VkCommandBuffer commands, Work work, std::uint64_t piece) {
@@ -74,6 +84,7 @@ void VulkanResource::before_write(VkCommandBuffer commands, Work work, std::uint
   writer_ = work;
   readers_ = Work::none;
   last_piece_ = piece;
+  if (barriers_ != nullptr) last_access_ = ++barriers_->accesses;
 }
 
 }  // namespace interopbench::vulkan

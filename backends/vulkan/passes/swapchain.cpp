@@ -39,7 +39,7 @@ Owned<VkSemaphore> Swapchain::make_semaphore() const {
                 "vkCreateSemaphore");
 }
 
-void Swapchain::resize(Extent size) {
+void Swapchain::configure(Extent size, bool vsync) {
   gpu_.wait_idle();
   swapchain_ = {};
   window_.resize(size);
@@ -84,7 +84,7 @@ void Swapchain::resize(Extent size) {
                        nullptr,
                        limits.currentTransform,
                        VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                       *mode,
+                       vsync ? VK_PRESENT_MODE_FIFO_KHR : *mode,
                        VK_FALSE},
                       "vkCreateSwapchainKHR");
   images_.clear();

@@ -4,14 +4,14 @@
 
 namespace interopbench::vulkan {
 
-/// The window's images, presented with vsync off.
+/// The window's images.
 class Swapchain {
  public:
   Swapchain(const Gpu& gpu, Window& window);
   ~Swapchain();
 
   /// The queue is idle.
-  void resize(Extent size);
+  void configure(Extent size, bool vsync);
 
   /// Whether the display gave no way to turn vsync off.
   [[nodiscard]] bool waits_for_display() const noexcept { return waits_for_display_; }

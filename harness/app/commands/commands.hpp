@@ -6,6 +6,7 @@
 /// Each returns the exit status, and throws UsageError or Interrupted.
 namespace interopbench::harness {
 
+[[nodiscard]] int advise_command(const Options& options, const Installation& installation);
 [[nodiscard]] int doctor_command(const Options& options, const Installation& installation);
 [[nodiscard]] int formats_command(const Options& options, const Installation& installation);
 [[nodiscard]] int list_command(const Options& options, const Installation& installation);

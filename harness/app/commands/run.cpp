@@ -1,38 +1,13 @@
 #include <unordered_set>
 
 #include "app/commands/commands.hpp"
+#include "app/commands/measurement.hpp"
 #include "app/commands/resume.hpp"
-#include "app/output/summary.hpp"
 #include "app/result/result_file.hpp"
-#include "app/workers/schedule.hpp"
-#include "catalog/routes.hpp"
-#include "support/terminal.hpp"
-#include "support/text.hpp"
 #include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {
-
-Settings with_options(Settings settings, const Options& options) {
-  settings.rounds = options.rounds.value_or(settings.rounds);
-  settings.device = options.device.value_or(settings.device);
-  // A time that was left out gives way to one that was typed.
-  settings.max_time = options.max_time.value_or(std::max(settings.max_time, options.min_time.value_or(0)));
-  settings.min_time = options.min_time.value_or(std::min(settings.min_time, settings.max_time));
-  // A case samples several metrics and baselines, each for up to max_time.
-  const double min_timeout = options.resume ? 0 : 20 * settings.max_time;
-  settings.timeout = options.timeout.value_or(std::max(settings.timeout, min_timeout));
-  settings.formats = settings.formats || options.selection.includes_formats();
-  return settings;
-}
-
-/// The routes whose workers are worth starting. It also refuses a bad product before any of them starts.
-Names likely_routes(const Selection& selection) {
-  if (selection.depends_on_gpu()) return select_routes(selection);
-  Names used;
-  for (const Case& spec : select_cases(selection, false)) add_once(used, route_named(spec.route).name);
-  return used;
-}
 
 void add_cases(Result& result, const std::vector<Case>& specs) {
   std::unordered_set<std::string> ids;
@@ -42,22 +17,16 @@ void add_cases(Result& result, const std::vector<Case>& specs) {
   }
 }
 
-/// Stops early, with the result incomplete, on Ctrl-C.
-void measure(Supervisor& supervisor, Result& result, ResultFile& file, std::string_view own_backend) {
-  const auto changed = [&file] {
-    file.note_change();
-    file.save_if_due();
-  };
-  supervisor.while_waiting = [&file] { file.save_if_due(); };
-  try {
-    measure_rounds(supervisor, result, changed);
-    if (result.settings.formats)
-      probe_formats(supervisor, select_probes({"", {}, {}, own_backend}), result, changed);
-    result.complete = true;
-  } catch (const Interrupted&) {
-    result.complete = false;
-  }
-  supervisor.while_waiting = [] {};
+void prepare_in_process(Result& result) {
+  const auto has_window = [](const CaseResult& record) { return record.spec.window; };
+  if (std::any_of(result.cases.begin(), result.cases.end(), has_window) &&
+      !std::all_of(result.cases.begin(), result.cases.end(), has_window))
+    throw UsageError(
+        "--in-process: cases with a window and without one cannot share a process. Run them apart");
+  add_once(
+      result.environment.warnings,
+      "The cases ran with --in-process, so the intervals do not cover the spread between processes, and a "
+      "profiler may have slowed them.");
 }
 
 }  // namespace
@@ -68,7 +37,7 @@ int run_command(const Options& options, const Installation& installation) {
   std::optional<Result> earlier;
   if (options.resume) earlier = load_result(*options.out);
   if (earlier) check_own_backend(*earlier, selection.backend);
-  if (options.out) check_may_write(*options.out);
+  check_output_files(options);
   const Settings settings = with_options(earlier ? earlier->settings : Settings{}, options);
 
   Supervisor supervisor(installation, settings.timeout);
@@ -78,31 +47,8 @@ int run_command(const Options& options, const Installation& installation) {
   if (!options.resume || !selection.is_default()) {
     add_cases(result, select_cases(selection, supervisor.system().device.has_value()));
   }
-
-  const std::filesystem::path path = options.out ? *options.out : claim_default_path();
-  const std::string file_name = platform::to_text(path);
-  ResultFile file(path, result);
-  file.save();
-  print_message(fmt::format("Measuring {} in {}, into {}\n", counted(result.cases.size(), "case"),
-                            counted(settings.rounds, "round"), file_name));
-  measure(supervisor, result, file, selection.backend);
-  try {
-    file.save();
-  } catch (const UsageError&) {
-    print_result(summary(result));  // It is all that is left of the last rounds.
-    throw;
-  }
-  print_result(summary(result));
-  print_message(fmt::format("The result is in {}\n", file_name));
-  if (!result.complete) {
-    print_message(
-        fmt::format("To measure the rest: {} run --resume --out {}\n", options.recorded.front(), file_name));
-    throw Interrupted();
-  }
-  std::vector<Status> statuses;
-  statuses.reserve(result.cases.size());
-  for (const CaseResult& record : result.cases) statuses.push_back(record.outcome.status);
-  return exit_status(statuses);
+  if (options.in_process) prepare_in_process(result);
+  return measure_and_report(options, supervisor, result);
 }
 
 }  // namespace interopbench::harness

@@ -39,9 +39,9 @@ CLI::Option* add_flag(CLI::App& command, std::string_view name, Typed placeholde
   });
 }
 
-void add_axis(CLI::App& command, const Axis& axis, Plan& plan) {
-  CLI::Option* option = add_flag(command, axis.name, axis.is_switch() ? "" : "LIST", axis.help,
-                                 [&](Typed list) { add_values(plan, axis.name, list); });
+void add_axis(CLI::App& command, const Axis& axis, Plan& plan, Typed placeholder = "LIST") {
+  CLI::Option* option = add_flag(command, axis.name, axis.is_switch() ? "" : placeholder, axis.help,
+                                 [&plan, name = axis.name](Typed list) { add_values(plan, name, list); });
   // A list takes further words, since the shell splits "a, b" in two.
   if (!axis.is_switch()) option->expected(1, -1)->allow_extra_args()->take_all();
 }
@@ -60,9 +60,21 @@ void add_selection_flags(CLI::App& command, Selection& selection) {
   for (const Axis& axis : axes()) add_axis(command, axis, selection.axes);
 }
 
+/// The axes describe one frame as it runs today, so the route has a flag that says so.
+void add_frame_flags(CLI::App& command, Plan& plan) {
+  add_flag(command, "today", "ROUTE",
+           "The route that you use now. Default: the first that runs here, such as gl/register",
+           [&](Typed typed) { add_values(plan, "route", typed); });
+  for (Axis axis : axes()) {
+    if (axis.name == "route") axis.help = "The same as --today";
+    if (axis.name == "method") axis.help = "The method that you use now. Default: the workload's first";
+    add_axis(command, axis, plan, "VALUE");
+  }
+}
+
 void add_flags(CLI::App& command, Command which, Options& options) {
   using enum Command;
-  const Settings usual;
+  const Settings usual = which == advise ? advice_settings : Settings{};
   const auto add_seconds = [&](std::string_view name, std::string_view help, double preset,
                                std::optional<double>& time) {
     add_flag(command, name, "SECONDS", fmt::format("{}. Default: {}", help, preset),
@@ -70,15 +82,23 @@ void add_flags(CLI::App& command, Command which, Options& options) {
   };
   if (which == list || which == run) add_selection_flags(command, options.selection);
   if (which == list) return;
+  if (which == advise) add_frame_flags(command, options.selection.axes);
   if (which == formats) {
     for (const char* axis : {"route", "resource", "format"})
       add_axis(command, axis_named(axis), options.selection.axes);
   }
   if (which == run) {
-    add_flag(command, "out", "FILE", "The result file. Default: interopbench-DATE-TIME.json",
-             [&](Typed typed) { options.out = parse_path(typed); });
     add_flag(command, "resume", "", "Go on with the interrupted run in --out",
              [&](Typed typed) { options.resume = parse_switch(typed); });
+    add_flag(command, "in-process", "", "Run one backend's cases in this process, for Nsight or a debugger",
+             [&](Typed typed) { options.in_process = parse_switch(typed); });
+  }
+  if (which == run || which == advise) {
+    add_flag(command, "out", "FILE", "The result file. Default: interopbench-DATE-TIME.json",
+             [&](Typed typed) { options.out = parse_path(typed); });
+    add_flag(command, "trace", "FILE",
+             "Some frames of each case on CPU, CUDA and graphics tracks, for Perfetto",
+             [&](Typed typed) { options.trace = parse_path(typed); });
     add_flag(command, "rounds", "N",
              fmt::format("Fresh processes in which each case is measured. Default: {}", usual.rounds),
              [&](Typed typed) { options.rounds = parse_number(typed, 1, max_rounds); });
@@ -128,7 +148,7 @@ std::vector<std::string> without_folders(std::vector<std::string> words) {
     return platform::to_text(platform::to_path(path).filename());
   };
   for (std::size_t i = 1; i < words.size(); ++i) {
-    for (const std::string flag : {"--out", "--plan"}) {
+    for (const std::string flag : {"--out", "--plan", "--trace"}) {
       if (words[i - 1] == flag) words[i] = file_name(words[i]);
       if (words[i].starts_with(flag + "="))
         words[i] = flag + "=" + file_name(words[i].substr(flag.size() + 1));
@@ -175,6 +195,10 @@ Options parse_command_line(const std::vector<std::string>& arguments, std::strin
 
   options.command = row.command;
   if (options.resume && !options.out) throw UsageError("--resume needs --out with the file to go on with");
+  if (options.out && options.trace &&
+      std::filesystem::weakly_canonical(std::filesystem::absolute(*options.out)) ==
+          std::filesystem::weakly_canonical(std::filesystem::absolute(*options.trace)))
+    throw UsageError("--trace and --out name the same file: give each its own");
   if (options.min_time && options.max_time && *options.min_time > *options.max_time) {
     throw UsageError(
         fmt::format("--min-time {} is above --max-time {}", *options.min_time, *options.max_time));

@@ -10,7 +10,7 @@
 
 namespace interopbench::harness {
 
-enum class Command : std::uint8_t { show_text, doctor, formats, list, run };
+enum class Command : std::uint8_t { show_text, advise, doctor, formats, list, run };
 
 struct CommandInfo {
   std::string_view name;
@@ -20,6 +20,10 @@ struct CommandInfo {
 };
 
 inline constexpr auto commands = std::to_array<CommandInfo>({
+    {"advise", Command::advise,
+     "Says what your frame loses to sharing, where, and what each change would save.",
+     "--cuda-ms 4 --graphics-ms 2 --hz 144 --size 1440p --format rgba16f+r32f\n"
+     "--workload postprocess --cuda-ms 1.5 --graphics-ms 6 --today vulkan/timeline"},
     {"doctor", Command::doctor, "Finds the devices, tries each route, and says why one fails and what to do.",
      "\n--device 1 --json"},
     {"formats", Command::formats, "Tries which formats each route can share, and what CUDA sees of them.",
@@ -39,12 +43,14 @@ struct Options {
   std::vector<std::string> recorded;  ///< The command line with paths cut to file names, which name no user.
   Selection selection;
   std::optional<std::filesystem::path> out;
+  std::optional<std::filesystem::path> trace;
   std::optional<std::uint32_t> device;
   std::optional<std::uint32_t> rounds;
   std::optional<double> min_time;
   std::optional<double> max_time;
   std::optional<double> timeout;
   bool resume = false;
+  bool in_process = false;
   bool json = false;
 };
 

@@ -19,6 +19,7 @@ std::string program_help(std::string_view program) {
   return text + fmt::format(R"(
 Examples:
   {0} doctor
+  {0} advise --cuda-ms 4 --graphics-ms 2 --hz 144 --size 1440p
   {0} run
   {0} run --workload copy --size 1080p,4k --out copy.json
   {0} run --help

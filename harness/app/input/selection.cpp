@@ -51,14 +51,26 @@ Names select_routes(const Selection& selection) {
                   selection.backend, asked));
 }
 
+Names likely_routes(const Selection& selection) {
+  if (selection.depends_on_gpu()) return select_routes(selection);
+  Names used;
+  for (const Case& spec : select_cases(selection, false)) add_once(used, route_named(spec.route).name);
+  return used;
+}
+
 std::vector<Case> select_probes(const Selection& selection) {
   Plan axes = selection.axes;
   if (!axes.contains("resource")) add_values(axes, "resource", "all");
+  if (axes.contains("format")) {
+    axes.erase("format");
+    for (const AxisValue& formats : selection.axes.at("format"))
+      add_values(axes, "format", replace_all(value_text(formats), "+", ","));
+  }
   std::vector<Case> probes;
   for (const std::string_view route : select_routes(selection)) {
     for (const AxisValue& resource : axes.at("resource")) {
       for (const FormatInfo& row : all_formats()) {
-        if (!allows(axes, "format", row.format) || row.kind == ChannelKind::planar) continue;
+        if (!allows(axes, "format", std::string(row.name)) || row.kind == ChannelKind::planar) continue;
         probes.push_back({"", "", std::string(route), std::get<Resource>(resource), row.format});
       }
     }

@@ -28,6 +28,9 @@ struct Selection {
 /// The routes that match the axes and the executable. Throws UsageError where none does.
 [[nodiscard]] Names select_routes(const Selection& selection);
 
+/// The routes whose workers are worth starting. It also refuses a bad product before any of them starts.
+[[nodiscard]] Names likely_routes(const Selection& selection);
+
 /// The cells of the format table, as cases of which only the route, resource and format count.
 [[nodiscard]] std::vector<Case> select_probes(const Selection& selection);
 

@@ -25,29 +25,43 @@ std::string heading(const Case& spec) {
   return replace_all(text.replace(spec.workload.size(), 1, ": "), "/", " ");
 }
 
+std::string p99_text(const CaseResult& result) {
+  const Metric* latency = result.metric("latency_us");
+  return result.spec.is_paced() && latency != nullptr && latency->count() >= frames_for_p99
+             ? number(latency->p99)
+             : "";
+}
+
 /// Without CUDA there is no sharing, and so no overhead to show.
 std::string ranking_table(const Cases& cases, bool has_cuda) {
   const Metric& best = *cases.front()->time();
   const std::string_view metric = ranked_by(cases.front()->spec);
   const bool copies = metric == "copy_us";
   std::vector<Row> rows{{"#", "route", "method", replace_all(std::string(metric), "_", " "), "95% interval",
-                         "vs best", "latency us", "overhead us", "GB/s", "cache", "fps", "fps unshared"}};
+                         "vs best", "latency us", "p99", "missed", "overhead us", "map", "CUDA", "unmap",
+                         "graphics", "gaps", "GB/s", "cache", "fps", "fps unshared"}};
   for (const CaseResult* result : cases) {
     const Metric& time = *result->time();
     const Role role = role_of(result->spec);
-    const bool window = result->spec.window;
+    const bool shows_rate = result->spec.window && !result->spec.is_paced();
     const std::optional<double> overhead = has_cuda && !copies ? result->overhead_us() : std::nullopt;
+    const std::optional<double> missed = result->outcome.missed_frames;
+    const auto of_frame = [&](MetricName name) {
+      return copies || name.text == metric ? "" : median_text(result->metric(name.text));
+    };
     std::string margin;
     if (role == Role::contender && &time != &best)
       margin = time.overlaps(best) ? "tie" : ratio_text(time.p50, &best, "x");
     rows.push_back({role == Role::contender ? std::to_string(rows.size()) : std::string(name(role)),
                     result->spec.route, approach_text(result->spec), number(time.p50),
                     fmt::format("{}-{}", number(time.ci95[0]), number(time.ci95[1])), margin,
-                    copies ? "" : median_text(result->metric("latency_us")),
-                    overhead ? number(*overhead) : "",
+                    of_frame("latency_us"), p99_text(*result),
+                    missed ? fmt::format("{:.3g}%", 100 * *missed) : "", overhead ? number(*overhead) : "",
+                    of_frame("to_cuda_us"), of_frame("cuda_span_us"), of_frame("to_graphics_us"),
+                    of_frame("graphics_span_us"), of_frame("gaps_us"),
                     copies ? ratio_text(static_cast<double>(result->outcome.payload_bytes) / 1e3, &time) : "",
-                    result->outcome.cache, window ? ratio_text(1e6, &time) : "",
-                    window ? ratio_text(1e6, result->metric("graphics_only_us")) : ""});
+                    result->outcome.cache, shows_rate ? ratio_text(1e6, &time) : "",
+                    shows_rate ? ratio_text(1e6, result->metric("graphics_only_us")) : ""});
   }
   return table(rows, 3);
 }
@@ -57,10 +71,20 @@ std::string rankings(const std::vector<CaseResult>& cases, bool has_cuda) {
   for (const Cases& order : rank(cases))
     text += fmt::format("\n{}\n{}", heading(order.front()->spec), ranking_table(order, has_cuda));
   if (text.empty()) return text;
-  return text +
-         set_off(
-             "Medians, in microseconds. frame: with many frames queued. latency: one frame, then a wait. "
-             "overhead: frame, less the kernels alone and graphics alone. GB/s: payload bytes over time.");
+  text += set_off(
+      "Medians, in microseconds. frame: with many frames queued. latency: one frame, from idle or from its "
+      "due time. "
+      "overhead: the frame, less the kernels alone and graphics alone; below zero the two overlap. map, "
+      "CUDA, unmap, "
+      "graphics: the GPU's gap before CUDA's turn, that turn, the gap after it, and graphics' turn. GB/s: "
+      "payload "
+      "bytes over time.");
+  if (std::any_of(cases.begin(), cases.end(),
+                  [](const CaseResult& result) { return result.spec.is_loaded(); }))
+    return text;
+  return text + set_off(
+                    "These frames are empty, and a real one can rank the ways differently. 'interopbench "
+                    "advise' measures yours.");
 }
 
 std::string hidden_copies(const std::vector<CaseResult>& cases) {
@@ -135,14 +159,29 @@ std::string environment_banner(const Environment& environment) {
   return text;
 }
 
+std::string context_switches(const Result& result) {
+  const std::optional<ContextSwitches> found =
+      result.environment.compute == "cuda" ? find_context_switches(result.cases) : std::nullopt;
+  if (!found) return "";
+  return set_off(fmt::format(
+      "An empty hand-off on {} costs {} us, and taking turns with nothing shared costs {} us. So about "
+      "{:.0f}% of the "
+      "hand-off is the GPU switching between CUDA's context and graphics'.",
+      found->route, number(found->hand_off_us), number(found->unshared_us), 100 * found->share()));
+}
+
+std::string problems_and_totals(const Result& result) {
+  std::string text = problems(result.cases);
+  for (const std::string& warning : result.environment.warnings) text += set_off("Warning: " + warning);
+  return text + totals(result.cases);
+}
+
 std::string summary(const Result& result) {
   std::string text = environment_banner(result.environment);
   const bool has_cuda = result.environment.compute == "cuda";
   if (result.environment.compute != "stand-in") text += rankings(result.cases, has_cuda);
   if (has_cuda) text += hidden_copies(result.cases);
-  text += problems(result.cases);
-  for (const std::string& warning : result.environment.warnings) text += set_off("Warning: " + warning);
-  return text + totals(result.cases);
+  return text + context_switches(result) + problems_and_totals(result);
 }
 
 }  // namespace interopbench::harness

@@ -49,6 +49,21 @@ std::vector<Cases> rank(const std::vector<CaseResult>& cases) {
   return rankings;
 }
 
+std::optional<ContextSwitches> find_context_switches(const std::vector<CaseResult>& cases) {
+  for (const CaseResult& control : cases) {
+    Case spec = control.spec;
+    if (spec.method != "unshared" || !is_rankable(control) || spec.is_loaded() || spec.is_paced() ||
+        !route_named(spec.route).waits_on_gpu())
+      continue;
+    spec.method = "empty";
+    for (const CaseResult& empty : cases) {
+      if (empty.spec == spec && is_rankable(empty) && empty.overhead_us() > 0)
+        return {{control.spec.route, empty.overhead_us().value_or(0), control.overhead_us().value_or(0)}};
+    }
+  }
+  return {};
+}
+
 std::vector<HiddenCopy> suspected_hidden_copies(const std::vector<CaseResult>& cases) {
   Cases copies;
   Groups<const CaseResult*> parts_by_all_but_size;

@@ -58,11 +58,10 @@ const Metric* CaseResult::metric(std::string_view name) const {
 }
 
 std::optional<double> CaseResult::overhead_us() const {
-  const Metric* frame = metric("frame_us");
   const Metric* cuda = metric("cuda_only_us");
   const Metric* graphics = metric("graphics_only_us");
-  if (frame == nullptr || cuda == nullptr || graphics == nullptr) return {};
-  return std::round((frame->p50 - cuda->p50 - graphics->p50) * 1000) / 1000;
+  if (frame() == nullptr || cuda == nullptr || graphics == nullptr) return {};
+  return std::round((frame()->p50 - cuda->p50 - graphics->p50) * 1000) / 1000;
 }
 
 Result begin_result(std::vector<std::string> command, const Settings& settings, const SystemInfo& system) {
@@ -91,11 +90,32 @@ void add_round(CaseResult& result, const Round& round) {
   if (!result.ok()) {
     result.metrics.clear();
     outcome.stopped_by.clear();
+    outcome.missed_frames.reset();
+    outcome.trace.clear();
     return;
+  }
+  if (outcome.trace.empty()) outcome.trace = round.trace;
+  if (round.missed_frames) {
+    const double before = result.frame() == nullptr ? 0 : result.frame()->count();
+    const auto added = static_cast<double>(round.samples.at("latency_us").size());
+    outcome.missed_frames = four_digits(
+        (outcome.missed_frames.value_or(0) * before + *round.missed_frames * added) / (before + added));
   }
   if (outcome.stopped_by != "time") outcome.stopped_by = round.stopped_by;
   for (const auto& [name, samples] : round.samples) {
     if (!samples.empty()) add_samples(result.metrics[name], samples);
+  }
+}
+
+void add_loads(Result& result, const std::vector<Load>& loads) {
+  for (Load load : loads) {
+    if (find_load(result.loads, load.side, load.ms).launches > 0) continue;
+    load.measured_ms = four_digits(load.measured_ms);
+    result.loads.push_back(load);
+    if (std::abs(load.measured_ms / load.ms - 1) <= 0.05) continue;
+    result.environment.warnings.push_back(fmt::format(
+        "The nearest that this machine came to --{}-ms {} was {} ms, and the cases ran with that.",
+        name(load.side), load.ms, load.measured_ms));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct Metric {
   std::vector<std::uint32_t> counts;        ///< How many each round took.
   std::vector<double> pooled;               ///< Every sample; not saved, so empty after loading.
 
+  [[nodiscard]] double count() const { return std::accumulate(counts.begin(), counts.end(), 0.0); }
   [[nodiscard]] bool overlaps(const Metric& other) const {
     return ci95[0] <= other.ci95[1] && other.ci95[0] <= ci95[1];
   }
@@ -43,6 +45,8 @@ struct CaseResult {
   [[nodiscard]] const Metric* metric(std::string_view name) const;
   /// The metric that it is ranked on; null likewise.
   [[nodiscard]] const Metric* time() const { return metric(ranked_by(spec)); }
+  /// Its whole frame; null likewise.
+  [[nodiscard]] const Metric* frame() const { return metric(frame_metric(spec)); }
   /// The frame less both sides alone. It is negative where they overlap.
   [[nodiscard]] std::optional<double> overhead_us() const;
   [[nodiscard]] std::uint32_t rounds_left(const Settings& settings) const {
@@ -66,6 +70,8 @@ struct Result {
   Environment environment;
   std::vector<CaseResult> cases;  ///< All that are planned, even with no round yet.
   std::vector<FormatProbe> formats;
+  std::vector<Load> loads = {};  ///< Each is sized once, so that every route gets the same work.
+  std::string today = {};        ///< From `advise`: the id of the case that the others are compared with.
 };
 
 /// A result with no cases yet, of this build and this moment.
@@ -74,6 +80,9 @@ struct Result {
 
 /// A round that is not `ok` decides the case, and takes away the metrics of the earlier ones.
 void add_round(CaseResult& result, const Round& round);
+
+/// Keeps those that are new, with a warning for one that is not what was asked for.
+void add_loads(Result& result, const std::vector<Load>& loads);
 
 /// 1 where something failed, else 3 where nothing ran, else 0.
 [[nodiscard]] int exit_status(const std::vector<Status>& statuses);

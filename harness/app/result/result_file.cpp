@@ -28,9 +28,9 @@ std::string read_result_text(const fs::path& path) {
   return read_text_file(path, max_result_megabytes);
 }
 
-void check_may_replace(const fs::path& path) {
+void check_may_replace(const fs::path& path, FileKind kind) {
   const std::string text = read_result_text(path);
-  if (!trim(text).empty()) check_is_result(text);
+  if (!trim(text).empty()) kind.check_text(text);
   // Renaming would get past a file that was made read-only to keep it.
   if (!std::ofstream(path, std::ios::app)) throw UsageError("it is read-only");
 }
@@ -46,18 +46,25 @@ fs::path claim(const fs::path& stem) {
 
 }  // namespace
 
-void check_may_write(const fs::path& path) {
-  const std::string name = platform::to_text(path);
+void check_may_write(const fs::path& path, FileKind kind) {
+  const std::string name = fmt::format("{} {}", kind.flag, platform::to_text(path));
   try {
-    if (fs::exists(path)) check_may_replace(path);
+    if (fs::exists(path)) check_may_replace(path, kind);
     fs::remove(claim(through_links(path)));
   } catch (const UsageError& error) {
-    throw UsageError(
-        fmt::format("--out {} will not be overwritten: {}. Choose another name", name, error.what()));
+    throw UsageError(fmt::format("{} will not be overwritten: {}. Choose another name", name, error.what()));
   } catch (const std::system_error& error) {
-    throw UsageError(
-        fmt::format("--out {} cannot be written: {}. Choose a folder that exists and is writable", name,
-                    error.code().message()));
+    throw UsageError(fmt::format("{} cannot be written: {}. Choose a folder that exists and is writable",
+                                 name, error.code().message()));
+  }
+}
+
+void save_file(const fs::path& path, std::string_view text) {
+  try {
+    platform::replace_file(through_links(path), text);
+  } catch (const std::system_error& error) {
+    throw UsageError(fmt::format("cannot write {}: {}. The file is as it was last saved",
+                                 platform::to_text(path), error.code().message()));
   }
 }
 
@@ -83,12 +90,7 @@ ResultFile::ResultFile(const fs::path& path, const Result& result)
 
 void ResultFile::save() {
   since_save_ = {};
-  try {
-    platform::replace_file(path_, formatter_.format(result_));
-  } catch (const std::system_error& error) {
-    throw UsageError(fmt::format("cannot write {}: {}. The file is as it was last saved",
-                                 platform::to_text(path_), error.code().message()));
-  }
+  save_file(path_, formatter_.format(result_));
   changed_ = false;
   // A huge plan or a slow disk must not spend most of the run on saving.
   interval_ = std::max(1.0, 5 * since_save_.seconds());

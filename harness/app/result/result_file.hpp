@@ -7,9 +7,19 @@
 
 namespace interopbench::harness {
 
-/// Throws UsageError unless a result may be written there: the file is new, empty or an earlier result, and
-/// both it and its folder can be written. Changes nothing.
-void check_may_write(const std::filesystem::path& path);
+/// A flag that names a file to write, and what throws UsageError for a text of another kind.
+struct FileKind {
+  std::string_view flag;
+  void (*check_text)(std::string_view text);
+};
+inline constexpr FileKind result_kind{"--out", check_is_result};
+
+/// Throws UsageError unless the file is new, empty or an earlier one of that kind, and both it and its folder
+/// can be written. Changes nothing.
+void check_may_write(const std::filesystem::path& path, FileKind kind = result_kind);
+
+/// Readers see the old file or the new. Throws UsageError.
+void save_file(const std::filesystem::path& path, std::string_view text);
 
 /// Makes an empty file in the working folder, under a name that was free.
 [[nodiscard]] std::filesystem::path claim_default_path();

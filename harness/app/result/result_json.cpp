@@ -25,6 +25,7 @@ void fields(Json& json, CaseResult& result) {
     json.field("ranked_by", std::string(ranked_by(result.spec)));
     json.optional("overhead_us", result.overhead_us());
   }
+  json.optional("missed_frames", result.outcome.missed_frames);
   json.field("payload_bytes", result.outcome.payload_bytes);
   json.field("cache", result.outcome.cache);
   json.field("status", result.outcome.status);
@@ -53,6 +54,8 @@ void fields(Json& json, Document& document) {
   json.field("complete", document.result.complete);
   json.optional("settings", document.result.settings);
   json.field("environment", document.result.environment);
+  json.optional("loads", document.result.loads);
+  json.optional("today", document.result.today);
   json.field("cases", document.result.cases);
   json.optional("not_run", document.not_run);
   json.optional("formats", document.result.formats);
@@ -105,6 +108,13 @@ void check_settings(const Settings& settings) {
   }
 }
 
+/// A resumed run launches what the file says.
+bool is_plausible(const Load& load) {
+  const LoadShape& shape = shape_of(load.side);
+  return load.ms > 0 && load.ms <= max_hand_off_ms && load.launches == shape.launches(load.ms) &&
+         load.rows >= 1 && load.rows <= shape.max_rows && load.iterations <= LoadShape::max_iterations;
+}
+
 }  // namespace
 
 std::string ResultFormatter::format(const Result& result) {
@@ -139,6 +149,8 @@ std::string ResultFormatter::format(const Result& result) {
   add("complete", JsonWriter::text(result.complete));
   add("settings", JsonWriter::text(result.settings));
   add("environment", replace_all(JsonWriter::text(result.environment, 2), "\n", "\n  "));
+  if (!result.loads.empty()) add("loads", JsonWriter::text(result.loads));
+  if (!result.today.empty()) add("today", JsonWriter::text(result.today));
   if (!meanings.empty()) add("metrics", JsonWriter::text(meanings));
   add("cases", list_of_lines(cases));
   if (!not_run.empty()) add("not_run", list_of_lines(not_run));
@@ -157,6 +169,9 @@ Result parse_result(std::string_view text) {
   }
   Result& result = document.result;
   check_settings(result.settings);
+  for (const Load& load : result.loads) {
+    if (!is_plausible(load)) throw UsageError("its loads are out of range");
+  }
   for (CaseResult& record : result.cases) check_case(record);
   for (const std::string& id : document.not_run) result.cases.push_back({parse_case_id(id)});
   std::unordered_set<std::string> ids;
@@ -164,6 +179,8 @@ Result parse_result(std::string_view text) {
     if (!ids.insert(case_id(record.spec)).second)
       throw UsageError("it has two of the case " + case_id(record.spec));
   }
+  if (!result.today.empty() && !ids.contains(result.today))
+    throw UsageError(fmt::format("it lacks {}, which it names as today's case", quote(result.today)));
   return std::move(result);
 }
 

@@ -18,4 +18,7 @@ struct Settings {
   bool formats = false;  ///< The run includes the format table.
 };
 
+/// Shorter, since `advise` tries some twenty ways while its user waits.
+inline constexpr Settings advice_settings{.rounds = 3, .min_time = 0.02, .max_time = 0.04};
+
 }  // namespace interopbench::harness

@@ -22,10 +22,13 @@ void from_name(std::string_view text, Task& task) {
   task = static_cast<Task>(parse_index("task", text, task_names));
 }
 
-INTEROPBENCH_FIELDS(RoundOptions, min_time, max_time, verify, min_verified_frames)
+INTEROPBENCH_FIELDS(RoundOptions, min_time, max_time, verify, min_verified_frames, rounds, trace, loads)
 INTEROPBENCH_FIELDS_AND_OPTIONAL(Request, (task, spec, options), (device))
-INTEROPBENCH_FIELDS(Round, status, reason, payload_bytes, cache, verified_frames, stopped_by, samples, notes,
-                    driver_messages)
+INTEROPBENCH_FIELDS(TraceSlice, track, name, begin_us, duration_us)
+INTEROPBENCH_FIELDS_AND_OPTIONAL(Round,
+                                 (status, reason, payload_bytes, cache, verified_frames, stopped_by, samples,
+                                  notes, driver_messages),
+                                 (missed_frames, loads, trace))
 INTEROPBENCH_FIELDS(AdapterList, loader_found, problem, adapters)
 INTEROPBENCH_FIELDS_AND_OPTIONAL(NvmlReading, (driver, gpus, driver_model, throttling),
                                  (mig, drives_display, processes, sm_clock_mhz, max_sm_clock_mhz,

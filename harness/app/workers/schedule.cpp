@@ -27,6 +27,11 @@ std::vector<CaseResult*> due_cases(Result& result, std::string_view backend, std
   return due;
 }
 
+std::vector<Load> loads_of(const Case& spec, const Result& result) {
+  return {find_load(result.loads, Side::cuda, spec.cuda_ms),
+          find_load(result.loads, Side::graphics, spec.graphics_ms)};
+}
+
 DiagnosedReply perform(Supervisor& supervisor, Task task, const Case& spec, const RoundOptions& options,
                        Result& result) {
   DiagnosedReply answer = supervisor.perform(task, spec, options);
@@ -36,7 +41,8 @@ DiagnosedReply perform(Supervisor& supervisor, Task task, const Case& spec, cons
 
 }  // namespace
 
-void measure_rounds(Supervisor& supervisor, Result& result, const std::function<void()>& changed) {
+void measure_rounds(Supervisor& supervisor, Result& result, const std::function<void()>& changed,
+                    bool trace) {
   const Settings& settings = result.settings;
   Progress progress;
   std::size_t done = 0;
@@ -50,10 +56,16 @@ void measure_rounds(Supervisor& supervisor, Result& result, const std::function<
       const std::vector<CaseResult*> due = due_cases(result, backend, round);
       for (CaseResult* record : due) {
         progress.show(done, left, stage, case_id(record->spec));
-        const RoundOptions options{settings.min_time, settings.max_time,
-                                   record->outcome.verified_frames == 0};
+        const RoundOptions options{.min_time = settings.min_time,
+                                   .max_time = settings.max_time,
+                                   .verify = record->outcome.verified_frames == 0,
+                                   .rounds = settings.rounds,
+                                   .trace = trace && record->outcome.trace.empty(),
+                                   .loads = loads_of(record->spec, result)};
         left -= record->rounds_left(settings);
-        add_round(*record, perform(supervisor, Task::measure, record->spec, options, result).round);
+        const Round measured = perform(supervisor, Task::measure, record->spec, options, result).round;
+        add_round(*record, measured);
+        add_loads(result, measured.loads);
         left += record->rounds_left(settings);
         // A refusal takes no time, and would make the rest look short.
         if (record->ok()) ++done;

@@ -11,7 +11,8 @@ namespace interopbench::harness {
 
 /// Gives every case the rounds that it lacks. In each round the backends take turns, each in a fresh worker,
 /// so that drift in the machine falls on all of them alike.
-void measure_rounds(Supervisor& supervisor, Result& result, const std::function<void()>& changed);
+void measure_rounds(Supervisor& supervisor, Result& result, const std::function<void()>& changed,
+                    bool trace = false);
 
 /// Adds those of `probes` that the result's format table lacks.
 void probe_formats(Supervisor& supervisor, const std::vector<Case>& probes, Result& result,

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "app/workers/drivers.hpp"
 #include "catalog/routes.hpp"
 #include "support/text.hpp"
 #include "support/usage_error.hpp"
@@ -28,11 +29,23 @@ std::optional<CudaDevice> choose_device(const SystemInfo& system, std::uint32_t 
                   choices.empty() ? diagnose_cuda(system)->text() : "Choices: " + join(choices)));
 }
 
+/// Ample time for the loads and the pace of the fewest frames that a round has.
+double seconds_of_work(const Case& spec) {
+  const double frame_seconds = (spec.cuda_ms + spec.graphics_ms) / 1000 + (spec.is_paced() ? 1 / spec.hz : 0);
+  return 60 * frame_seconds * spec.batch * spec.in_flight;
+}
+
 DiagnosedReply unavailable(const Diagnosis& finding) {
   return {failed_reply(Status::unavailable, finding.text()), finding};
 }
 
 }  // namespace
+
+std::filesystem::path Installation::program_of(std::string_view backend) const {
+  if (backend == own_backend) return own_program;
+  return own_program.parent_path() /
+         fmt::format("interopbench-{}{}", backend, platform::is_windows ? ".exe" : "");
+}
 
 Supervisor::Supervisor(Installation installation, Timeouts timeouts)
     : installation_(std::move(installation)), timeouts_(timeouts) {
@@ -72,7 +85,8 @@ DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptio
 
   // CUDA cannot see a window's GL context in a process that has shared through a headless one.
   if (worker_has_window_ == !spec.window) dismiss_worker();
-  DiagnosedReply answer{ask(route.backend(), {task, {}, spec, options}, timeouts_.task), {}};
+  DiagnosedReply answer{
+      ask(route.backend(), {task, {}, spec, options}, timeouts_.task + seconds_of_work(spec)), {}};
   worker_has_window_ = spec.window;
   if (const auto finding = why_no_worker(route.backend())) return unavailable(*finding);
   Round& round = answer.round;
@@ -107,22 +121,17 @@ void Supervisor::dismiss_worker() {
   worker_has_window_.reset();
 }
 
-std::filesystem::path Supervisor::program_of(std::string_view backend) const {
-  if (backend == installation_.own_backend) return installation_.own_program;
-  return installation_.own_program.parent_path() /
-         fmt::format("interopbench-{}{}", backend, platform::is_windows ? ".exe" : "");
-}
-
 std::optional<Diagnosis> Supervisor::why_no_worker(std::string_view backend) const {
   if (!backend.empty() && backend_named(backend).windows_only && !platform::is_windows) {
     return Diagnosis{"windows-only", fmt::format("{} is Windows only.", backend_named(backend).title), ""};
   }
-  const std::string program = platform::to_text(program_of(backend).filename());
+  const std::string program = platform::to_text(installation_.program_of(backend).filename());
   if (const auto failure = start_failures_.find(backend); failure != start_failures_.end()) {
     return Diagnosis{"cannot-start", fmt::format("{} cannot start: {}.", program, failure->second), ""};
   }
   std::error_code ignored;
-  if (started_once_.contains(backend) || std::filesystem::exists(program_of(backend), ignored)) return {};
+  if (started_once_.contains(backend) || std::filesystem::exists(installation_.program_of(backend), ignored))
+    return {};
   return Diagnosis{"backend-missing", fmt::format("{} is not beside this program.", program),
                    "Build or install that backend."};
 }
@@ -130,8 +139,12 @@ std::optional<Diagnosis> Supervisor::why_no_worker(std::string_view backend) con
 void Supervisor::start_worker(std::string_view backend) {
   dismiss_worker();
   try {
-    worker_ =
-        std::make_unique<WorkerProcess>(program_of(backend), timeouts_.query, [this] { while_waiting(); });
+    if (installation_.in_process != nullptr) {
+      worker_ = std::make_unique<Drivers>(installation_.in_process);
+    } else {
+      worker_ = std::make_unique<WorkerProcess>(installation_.program_of(backend), timeouts_.query,
+                                                [this] { while_waiting(); });
+    }
   } catch (const std::runtime_error& error) {
     // A backend that has never started is unavailable; one that stops starting has a fault.
     if (started_once_.contains(backend)) {
@@ -150,6 +163,8 @@ Reply Supervisor::ask(std::string_view backend, Request request, double timeout)
   try {
     if (!worker_ || worker_backend_ != backend) start_worker(backend);
     Reply reply = worker_->ask(request, timeout);
+    reply.round.reason = without_home(reply.round.reason);
+    for (std::string& message : reply.round.driver_messages) message = without_home(message);
     // Its CUDA context may be lost, and its teardown may hang.
     if (reply.round.status == Status::error || reply.round.status == Status::timeout) worker_.reset();
     return reply;

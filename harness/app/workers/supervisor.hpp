@@ -14,7 +14,10 @@ namespace interopbench::harness {
 /// Where the executables are.
 struct Installation {
   std::filesystem::path own_program;
-  std::string_view own_backend;  ///< Empty for the front program.
+  std::string_view own_backend;   ///< Empty for the front program.
+  Backend* in_process = nullptr;  ///< Set where this process does the work, and starts no worker.
+
+  [[nodiscard]] std::filesystem::path program_of(std::string_view backend) const;
 };
 
 /// A reply whose reason has been explained.
@@ -51,7 +54,6 @@ class Supervisor {
   void dismiss_worker();
 
  private:
-  [[nodiscard]] std::filesystem::path program_of(std::string_view backend) const;
   /// Why the backend has no worker, as far as is known without starting one.
   [[nodiscard]] std::optional<Diagnosis> why_no_worker(std::string_view backend) const;
   Reply ask(std::string_view backend, Request request, double timeout);
@@ -65,7 +67,7 @@ class Supervisor {
   std::map<std::string_view, std::string> survey_failures_;
   std::string_view worker_backend_;
   std::optional<bool> worker_has_window_;  ///< Empty until it has run a case.
-  std::unique_ptr<WorkerProcess> worker_;
+  std::unique_ptr<Worker> worker_;
 };
 
 }  // namespace interopbench::harness

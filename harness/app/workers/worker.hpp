@@ -9,7 +9,7 @@ namespace interopbench::harness {
 /// Answers the requests on standard input until it ends. An exception from `answer` becomes an `error` reply.
 void serve(const std::function<Reply(const Request&)>& answer);
 
-/// Serves with the real drivers. With no backend only the questions to CUDA and NVML are answered.
+/// Serves with the real drivers.
 void run_worker(Backend* backend);
 
 }  // namespace interopbench::harness

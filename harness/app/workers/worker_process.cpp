@@ -10,14 +10,13 @@ constexpr std::chrono::milliseconds tick{250};
 constexpr std::size_t kept_error_bytes = 400;
 constexpr double seconds_to_leave = 5;
 
-/// Result files get passed around, and a home folder is named after its user.
+}  // namespace
+
 std::string without_home(std::string text) {
   const std::string home = platform::variable(platform::is_windows ? "USERPROFILE" : "HOME").value_or("");
   if (home.size() < 2) return text;
   return replace_all(replace_all(std::move(text), home + "/", "~/"), home + "\\", "~\\");
 }
-
-}  // namespace
 
 WorkerProcess::WorkerProcess(const std::filesystem::path& program, double timeout,
                              std::function<void()> while_waiting)
@@ -32,15 +31,11 @@ Reply WorkerProcess::ask(const Request& request, double timeout) {
   errors_.clear();
   child_.write(encode(request) + "\n");
   const std::string line = receive(timeout);
-  Reply reply;
   try {
-    reply = decode_reply(line);
+    return decode_reply(line);
   } catch (const std::exception& error) {
     throw WorkerFault(Status::error, fmt::format("the worker's reply cannot be read: {}", error.what()));
   }
-  reply.round.reason = without_home(reply.round.reason);
-  for (std::string& message : reply.round.driver_messages) message = without_home(message);
-  return reply;
 }
 
 void WorkerProcess::dismiss() {

@@ -20,15 +20,26 @@ struct WorkerFault : std::runtime_error {
   Status status;
 };
 
-/// The supervisor's end of one worker. Calls throw WorkerFault or Interrupted; times are in seconds.
-class WorkerProcess {
+/// Result files get passed around, and a home folder is named after its user.
+[[nodiscard]] std::string without_home(std::string text);
+
+/// What does the supervisor's tasks. Calls throw WorkerFault or Interrupted; times are in seconds.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+  [[nodiscard]] virtual Reply ask(const Request& request, double timeout) = 0;
+  /// Releases the GPU in good order.
+  virtual void dismiss() = 0;
+};
+
+/// The supervisor's end of a worker in another process, which the destructor kills.
+class WorkerProcess final : public Worker {
  public:
   /// Waits for the worker's greeting. `while_waiting` is called a few times a second during any wait.
   WorkerProcess(const std::filesystem::path& program, double timeout, std::function<void()> while_waiting);
 
-  [[nodiscard]] Reply ask(const Request& request, double timeout);
-  /// Gives the worker a moment to release the GPU in good order; the destructor alone kills it.
-  void dismiss();
+  [[nodiscard]] Reply ask(const Request& request, double timeout) override;
+  void dismiss() override;
 
  private:
   std::string receive(double timeout);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "vulkan/passes/command_ring.hpp"
+
+namespace interopbench::vulkan {
+
+/// Null where the queue has no clock. `gpu` and `ring` must outlive the result.
+[[nodiscard]] std::unique_ptr<harness::Timestamps> make_timestamps(Gpu& gpu, const CommandRing& ring,
+                                                                   std::uint32_t count);
+
+}  // namespace interopbench::vulkan

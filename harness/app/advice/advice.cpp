@@ -1,0 +1,97 @@
+#include "app/advice/advice.hpp"
+
+namespace interopbench::harness {
+namespace {
+
+/// Zero where it was not measured.
+double median_us(const CaseResult& result, MetricName name) {
+  const Metric* metric = result.metric(name.text);
+  return metric == nullptr ? 0 : metric->p50;
+}
+
+/// Less is not worth a change, and is within what a machine drifts between two runs.
+double least_worth_us(const CaseResult& from) { return std::max(50.0, 0.01 * from.frame()->p50); }
+
+/// A load's own time differs a little between APIs, which is not sharing's doing. So between ways with the
+/// same work, only as much counts as both the frames and the overheads show.
+double saved_us(const CaseResult& from, const CaseResult& to) {
+  const double in_frame = from.frame()->p50 - to.frame()->p50;
+  if (from.spec.method != to.spec.method) return in_frame;
+  const double in_overhead = from.overhead_us().value_or(0) - to.overhead_us().value_or(0);
+  return std::clamp(0.0, std::min(in_frame, in_overhead), std::max(in_frame, in_overhead));
+}
+
+bool beats(const CaseResult& way, const CaseResult& other) {
+  return saved_us(other, way) > least_worth_us(other) && !way.frame()->overlaps(*other.frame());
+}
+
+Effort effort_of(const Case& today, Case way) {
+  if (route_named(way.route).backend() != route_named(today.route).backend()) return Effort::other_api;
+  way.wait = today.wait;
+  way.access = today.access;
+  return way == today ? Effort::one_line : Effort::same_api;
+}
+
+std::vector<Loss> losses_of(const CaseResult& today, double lost_us) {
+  std::vector<Loss> losses;
+  const auto add_gap = [&](Place place, MetricName name) {
+    if (today.metric(name.text) != nullptr) losses.push_back({place, median_us(today, name)});
+  };
+  // A span is always a little longer than the work alone, by its timestamps and by caches that went cold.
+  const auto add_stall = [&](Place place, MetricName span, MetricName alone) {
+    const double longer_us = median_us(today, span) - median_us(today, alone);
+    if (longer_us > std::max(100.0, 0.03 * median_us(today, alone))) losses.push_back({place, longer_us});
+  };
+  add_gap(Place::to_cuda, "to_cuda_us");
+  add_gap(Place::to_graphics, "to_graphics_us");
+  add_gap(Place::both_gaps, "gaps_us");
+  if (losses.empty()) return losses;
+  add_stall(Place::cuda_stall, "cuda_span_us", "cuda_only_us");
+  add_stall(Place::graphics_stall, "graphics_span_us", "graphics_only_us");
+  for (const Loss& loss : losses) lost_us -= loss.us;
+  losses.push_back({Place::elsewhere, lost_us});
+  return losses;
+}
+
+Verdict verdict_on(const Option& option, const CaseResult& today, const std::vector<Option>& options) {
+  if (beats(today, *option.way)) return Verdict::slower;
+  if (!beats(*option.way, today)) return Verdict::no_difference;
+  const Case& spec = option.way->spec;
+  const bool is_needless = std::any_of(options.begin(), options.end(), [&](const Option& other) {
+    const bool is_plainer =
+        other.way->spec == untuned(spec) && other.way != option.way && other.effort <= option.effort;
+    // A way that adds more latency is no substitute.
+    const bool is_easier =
+        other.effort < option.effort &&
+        other.latency_added_us <= std::max(option.latency_added_us, 0.0) + least_worth_us(today);
+    return (is_plainer || is_easier) && beats(*other.way, today) && !beats(*option.way, *other.way);
+  });
+  return is_needless ? Verdict::easier_way_pays : Verdict::pays;
+}
+
+}  // namespace
+
+std::optional<Advice> advise(const Result& result) {
+  for (const Cases& ways : rank(result.cases)) {
+    const auto found = std::find_if(
+        ways.begin(), ways.end(), [&](const CaseResult* way) { return case_id(way->spec) == result.today; });
+    const std::optional<double> lost_us = found == ways.end() ? std::nullopt : (*found)->overhead_us();
+    if (!lost_us) continue;
+    const CaseResult& today = **found;
+    Advice advice{&today, today.frame()->p50, *lost_us, losses_of(today, *lost_us), {}};
+    for (const CaseResult* way : ways) {
+      if (way == &today || !way->overhead_us() || role_of(way->spec) != Role::contender) continue;
+      advice.options.push_back({way, effort_of(today.spec, way->spec), Verdict::no_difference,
+                                saved_us(today, *way),
+                                median_us(*way, "latency_us") - median_us(today, "latency_us")});
+    }
+    for (Option& option : advice.options) option.verdict = verdict_on(option, today, advice.options);
+    std::stable_sort(advice.options.begin(), advice.options.end(), [](const Option& a, const Option& b) {
+      return std::pair(a.effort, -a.saved_us) < std::pair(b.effort, -b.saved_us);
+    });
+    return advice;
+  }
+  return {};
+}
+
+}  // namespace interopbench::harness

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/result/ranking.hpp"
+
+/// What a result says about leaving today's way. Times are microseconds a frame.
+namespace interopbench::harness {
+
+enum class Effort : std::uint8_t { one_line, same_api, other_api };
+
+enum class Verdict : std::uint8_t {
+  pays,
+  easier_way_pays,  ///< It saves, but no more than a change of less effort or the same way with less tuning.
+  no_difference,
+  slower,
+};
+
+struct Option {
+  const CaseResult* way;
+  Effort effort;
+  Verdict verdict;
+  double saved_us;
+  double latency_added_us;
+};
+
+enum class Place : std::uint8_t { to_cuda, to_graphics, both_gaps, cuda_stall, graphics_stall, elsewhere };
+
+struct Loss {
+  Place place;
+  double us;
+};
+
+struct Advice {
+  const CaseResult* today;
+  double frame_us;
+  double lost_us;
+  std::vector<Loss> losses;     ///< They add up to `lost_us`. Empty where the turns were not timed apart.
+  std::vector<Option> options;  ///< By effort, then from the largest saving on.
+};
+
+/// Empty unless today's case was measured and verified.
+[[nodiscard]] std::optional<Advice> advise(const Result& result);
+
+}  // namespace interopbench::harness

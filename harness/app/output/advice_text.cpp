@@ -1,0 +1,149 @@
+#include "app/output/advice_text.hpp"
+
+#include <cmath>
+
+#include "app/advice/advice.hpp"
+#include "app/output/summary.hpp"
+#include "support/terminal.hpp"
+
+namespace interopbench::harness {
+namespace {
+
+std::string ms(double us) { return fmt::format("{:.2f} ms", std::round(us / 10) / 100 + 0.0); }
+
+std::string way_text(const Case& spec) { return spec.route + " " + approach_text(spec); }
+
+std::string frame_text(const Case& spec) {
+  return fmt::format("{} on {}{} {} at {}, with {} ms of CUDA and {} ms of drawing, {}", spec.workload,
+                     spec.count > 1 ? fmt::format("{} x ", spec.count) : "", formats_text(spec),
+                     name(spec.resource), size_text(spec.size), spec.cuda_ms, spec.graphics_ms,
+                     spec.is_paced() ? fmt::format("at {} Hz", spec.hz) : "flat out");
+}
+
+std::string missed_text(const CaseResult& way) {
+  const double missed = way.outcome.missed_frames.value_or(0);
+  if (!way.spec.is_paced()) return "";
+  return missed == 0 ? " No frame was late." : fmt::format(" {:.3g}% of its frames were late.", 100 * missed);
+}
+
+std::string today_text(const Advice& advice) {
+  const Case& spec = advice.today->spec;
+  std::string text = set_off(fmt::format("Your frame: {}.", frame_text(spec)));
+  const std::string loss = advice.lost_us > 0
+                               ? fmt::format("You lose {} a frame, {:.0f}% of it.", ms(advice.lost_us),
+                                             100 * advice.lost_us / advice.frame_us)
+                               : "You lose nothing.";
+  text += paragraph(fmt::format("Today, on {}, it takes {}, and the two sides alone take {}. {}{}",
+                                way_text(spec), ms(advice.frame_us), ms(advice.frame_us - advice.lost_us),
+                                loss, missed_text(*advice.today)));
+  if (spec.is_paced() && advice.frame_us - advice.lost_us > 1e6 / spec.hz)
+    text += paragraph(
+        fmt::format("The work alone does not fit the {} that {} Hz allows.", ms(1e6 / spec.hz), spec.hz));
+  if (!spec.is_loaded())
+    text += paragraph(
+        "This frame is empty. A real one can rank the ways differently: give --cuda-ms and --graphics-ms.");
+  return text;
+}
+
+std::string losses_text(const Advice& advice) {
+  constexpr std::array<std::string_view, 6> places{
+      "the gap before CUDA's turn: the true map",
+      "the gap before graphics' turn: the true unmap",
+      "the gaps between the two sides' turns",
+      "a stall inside CUDA's turn, which takes that much longer than your kernels alone",
+      "a stall inside graphics' turn, which takes that much longer than your drawing alone",
+      "the rest, such as cold caches and seeing the frame's end"};
+  if (advice.lost_us <= 0) return "";
+  if (advice.losses.empty())
+    return set_off("The two sides' turns overlap or could not be timed, so the loss cannot be placed.");
+  std::string text = "\nWhere it goes\n";
+  for (const Loss& loss : advice.losses)
+    text += fmt::format("  {:>8}  {}\n", ms(loss.us), places.at(static_cast<std::size_t>(loss.place)));
+  return text;
+}
+
+struct Change {
+  std::vector<std::string> steps;
+  std::vector<std::string> catches;
+};
+
+Change change_between(const Case& today, const Case& way) {
+  Change change;
+  const auto add = [&change](bool applies, std::string step, std::string_view drawback = {}) {
+    if (applies) change.steps.push_back(std::move(step));
+    if (applies && !drawback.empty()) change.catches.emplace_back(drawback);
+  };
+  add(way.route != today.route, "share through " + way.route, route_named(way.route).drawback);
+  add(way.method != today.method, fmt::format("use the method {} in place of {}", way.method, today.method),
+      "the code that touches the surface changes");
+  add(way.in_flight != today.in_flight && way.in_flight > 1,
+      fmt::format("go round a ring of {} sets of surfaces", way.in_flight),
+      "it takes that much more memory, and turns into a loss when the frame's work grows");
+  add(way.in_flight != today.in_flight && way.in_flight == 1, "drop the ring");
+  add(way.batch != today.batch && way.batch > 1, fmt::format("hand over {} frames at a time", way.batch),
+      "each frame waits for the rest of its batch");
+  add(way.batch != today.batch && way.batch == 1, "hand over each frame on its own");
+  add(way.access != today.access, "give CUDA the access flags that are true of the frame");
+  add(way.wait != today.wait && way.waits_on_cpu(),
+      "call cudaStreamSynchronize just before handing back (--wait cpu)",
+      "that thread does nothing else while the kernels run");
+  add(way.wait != today.wait && !way.waits_on_cpu(), "do not make the CPU wait for CUDA before handing back");
+  return change;
+}
+
+std::string option_text(const Option& option, const Advice& advice) {
+  const Case& way = option.way->spec;
+  const Change change = change_between(advice.today->spec, way);
+  const std::string latency = option.latency_added_us < 5 ? "no" : ms(option.latency_added_us) + " of";
+  return paragraph(fmt::format("{} saves {} and adds {} latency.{}", way_text(way), ms(option.saved_us),
+                               latency, missed_text(*option.way)),
+                   2) +
+         paragraph(fmt::format("How: {}.", join(change.steps, "; ")), 4) +
+         paragraph(fmt::format("Catch: {}.", change.catches.empty() ? "none" : join(change.catches, "; ")),
+                   4) +
+         paragraph(fmt::format("Example: examples/{}", route_named(way.route).example), 4);
+}
+
+std::string paying_options(const Advice& advice) {
+  constexpr std::array<std::string_view, 3> efforts{"One line", "Other sharing, same API", "Another API"};
+  std::array<std::string, 3> texts;
+  for (const Option& option : advice.options) {
+    if (option.verdict == Verdict::pays)
+      texts.at(static_cast<std::size_t>(option.effort)) += option_text(option, advice);
+  }
+  if (texts == decltype(texts){})
+    return set_off("Keep what you have: no other way that ran here pays on this frame.");
+  std::string text;
+  for (std::size_t i = 0; i < texts.size(); ++i)
+    text += fmt::format("\n{}\n{}", efforts.at(i),
+                        texts.at(i).empty() ? "  Nothing more to gain.\n" : texts.at(i));
+  return text;
+}
+
+std::string other_options(const Advice& advice, Verdict verdict, std::string_view heading) {
+  const bool slower = verdict == Verdict::slower;
+  std::vector<Row> rows{{"way", slower ? "slower by" : "saves", "latency added"}};
+  for (const Option& option : advice.options) {
+    if (option.verdict == verdict)
+      rows.push_back({way_text(option.way->spec), ms(slower ? -option.saved_us : option.saved_us),
+                      ms(option.latency_added_us)});
+  }
+  return rows.size() == 1 ? "" : fmt::format("\n{}\n{}", heading, table(rows, 1));
+}
+
+}  // namespace
+
+std::string advice_text(const Result& result) {
+  const std::optional<Advice> advice = advise(result);
+  if (!advice || result.environment.compute == "stand-in")
+    return summary(result) + set_off("There is no advice, since today's way has no time to compare with.");
+  return environment_banner(result.environment) + today_text(*advice) + losses_text(*advice) +
+         context_switches(result) + paying_options(*advice) +
+         other_options(*advice, Verdict::easier_way_pays, "No better than a simpler change above") +
+         other_options(*advice, Verdict::no_difference, "No difference beyond the noise") +
+         other_options(*advice, Verdict::slower, "Slower than what you have") +
+         set_off("This advice holds for this load and pace on this machine. Ask again when they change.") +
+         problems_and_totals(result);
+}
+
+}  // namespace interopbench::harness

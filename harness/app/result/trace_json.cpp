@@ -1,0 +1,43 @@
+#include "app/result/trace_json.hpp"
+
+#include "app/json_fields.hpp"
+#include "support/usage_error.hpp"
+
+namespace interopbench::harness {
+
+std::string trace_json(const Result& result) {
+  std::vector<std::string> events;
+  const auto add_name = [&events](std::string_view of, std::size_t process, std::size_t thread,
+                                  const std::string& name) {
+    events.push_back(fmt::format(R"({{"ph":"M","name":"{}_name","pid":{},"tid":{},"args":{{"name":{}}}}})",
+                                 of, process, thread, JsonWriter::text(name)));
+  };
+  std::size_t process = 0;
+  for (const CaseResult& record : result.cases) {
+    if (record.outcome.trace.empty()) continue;
+    add_name("process", ++process, 0, case_id(record.spec));
+    std::map<std::string, std::size_t> threads;
+    for (const TraceSlice& slice : record.outcome.trace) {
+      // Perfetto takes a thread's number for one of the whole system's.
+      const auto [thread, is_new] =
+          threads.try_emplace(slice.track, 1'000'000 + 10 * process + threads.size());
+      if (is_new) add_name("thread", process, thread->second, slice.track);
+      events.push_back(fmt::format(R"({{"ph":"X","name":{},"pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f}}})",
+                                   JsonWriter::text(slice.name), process, thread->second, slice.begin_us,
+                                   slice.duration_us));
+    }
+  }
+  return fmt::format(
+      "{{\"otherData\": {{\"interopbench\": {}, \"compute\": {}}}, \"traceEvents\": [\n{}\n]}}\n",
+      JsonWriter::text(result.tool.version), JsonWriter::text(result.environment.compute),
+      join(events, ",\n"));
+}
+
+void check_is_trace(std::string_view text) {
+  const JsonReader::Json json = JsonReader::Json::parse(text, nullptr, false);
+  if (!json.contains("traceEvents") || !json.contains("otherData") ||
+      !json["otherData"].contains("interopbench"))
+    throw UsageError("it is not a trace of interopbench");
+}
+
+}  // namespace interopbench::harness

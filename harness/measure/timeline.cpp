@@ -1,0 +1,92 @@
+#include "measure/timeline.hpp"
+
+#include <algorithm>
+
+#include "catalog/metrics.hpp"
+
+namespace interopbench::harness {
+namespace {
+
+/// Microseconds of one batch, by Side.
+struct BatchTimes {
+  std::array<double, 2> gap_before = {};
+  std::array<double, 2> span = {};
+
+  [[nodiscard]] double gaps() const { return gap_before[0] + gap_before[1]; }
+};
+
+std::vector<BatchTimes> batch_times(const Timeline& timeline) {
+  std::vector<BatchTimes> all;
+  std::optional<double> last_end;
+  for (const RecordedBatch& batch : timeline.batches) {
+    if (batch.due) last_end = batch.due;
+    const bool has_start = last_end.has_value();
+    BatchTimes times;
+    for (const Turn& turn : batch.turns) {
+      const auto side = static_cast<std::size_t>(turn.side);
+      times.gap_before.at(side) += turn.begin - last_end.value_or(turn.begin);
+      times.span.at(side) += turn.end - turn.begin;
+      last_end = turn.end;
+    }
+    if (has_start) all.push_back(times);
+  }
+  return all;
+}
+
+}  // namespace
+
+void add_gaps_and_spans(Round& round, const Timeline& timeline, std::uint32_t frames_per_batch) {
+  const std::vector<BatchTimes> all = batch_times(timeline);
+  const auto overlapping = std::count_if(all.begin(), all.end(), [&](const BatchTimes& times) {
+    constexpr double tick_us = 1.1;  // Some GPUs' clocks count microseconds.
+    return (timeline.one_clock ? std::min(times.gap_before[0], times.gap_before[1]) : times.gaps()) <
+           -tick_us;
+  });
+  const bool take_turns = static_cast<std::size_t>(overlapping) * 10 <= all.size();
+  const auto add = [&](MetricName metric, double batch_us) {
+    round.samples[std::string(metric.text)].push_back(std::max(batch_us, 0.0) / frames_per_batch);
+  };
+  for (const BatchTimes& times : all) {
+    add("cuda_span_us", times.span[0]);
+    add("graphics_span_us", times.span[1]);
+    if (take_turns && timeline.one_clock) {
+      add("to_cuda_us", times.gap_before[0]);
+      add("to_graphics_us", times.gap_before[1]);
+    } else if (take_turns) {
+      add("gaps_us", times.gaps());
+    }
+  }
+  if (!take_turns) {
+    round.notes.emplace_back(
+        "one side runs ahead of the other, so there are spans but no gaps between turns");
+  } else if (!timeline.one_clock) {
+    round.notes.emplace_back(
+        "the two sides' GPU clocks are not one, so only the sum of the two gaps is given");
+  }
+}
+
+std::vector<TraceSlice> trace_of(const Timeline& timeline) {
+  constexpr std::size_t max_batches = 12;
+  constexpr std::size_t max_slices = 2000;
+  constexpr std::array<std::array<const char*, 3>, 2> calls{
+      {{"map", "launch kernels", "unmap"}, {"begin use", "record passes", "end use"}}};
+  std::vector<TraceSlice> slices;
+  const auto add = [&slices](const char* track, std::string name, double begin, double end) {
+    if (slices.size() < max_slices)
+      slices.push_back({track, std::move(name), std::max(begin, 0.0), std::max(end - begin, 0.0)});
+  };
+  for (std::size_t i = 0; i < std::min(timeline.batches.size(), max_batches); ++i) {
+    const RecordedBatch& batch = timeline.batches[i];
+    const std::string frame = "frame " + std::to_string(i);
+    if (batch.due) add("CPU", frame + " due", *batch.due, *batch.due);
+    for (const Turn& turn : batch.turns) {
+      for (std::size_t call = 0; call < 3; ++call)
+        add("CPU", calls.at(static_cast<std::size_t>(turn.side)).at(call), turn.cpu.at(call),
+            turn.cpu.at(call + 1));
+      add(turn.side == Side::cuda ? "CUDA" : "graphics", frame, turn.begin, turn.end);
+    }
+  }
+  return slices;
+}
+
+}  // namespace interopbench::harness

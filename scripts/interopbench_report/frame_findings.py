@@ -1,0 +1,89 @@
+"""Findings about the two sides' turns: why they cost, and what work and pace do to them."""
+
+from collections.abc import Sequence
+
+from .finding import Finding
+from .model import Case
+from .wording import counted, listed, micros, percent
+
+# A span is always a little longer than the work alone, by its timestamps and by caches that went cold.
+_STALL_MICROS = 100
+_STALL_SHARE = 0.03
+# Less is not worth a change, and is within what a machine drifts between two runs.
+_WORTH_MICROS = 50
+_WORTH_SHARE = 0.01
+
+
+def _beats(way: Case, other: Case) -> bool:
+    """Both the frames and the overheads must show it, since a load's own time varies a little."""
+    saved = min(other.time - way.time, (other.overhead or 0) - (way.overhead or 0))
+    return saved > max(_WORTH_MICROS, _WORTH_SHARE * other.time) and not way.timing.overlaps(other.timing)
+
+
+def _name(case: Case) -> str:
+    return f"{case.spec.route}, {case.spec.workload} {case.spec.parameters}"
+
+
+def context_switches(cases: Sequence[Case]) -> Finding | None:
+    by_spec = {case.spec: case for case in cases if case.competes}
+    pairs = [(control, empty.overhead, control.overhead) for control in cases
+             if control.spec[:2] == ("handoff", "unshared") and not control.spec.more_task
+             and not control.spec.is_staged and control.overhead is not None
+             and (empty := by_spec.get(control.spec._replace(method="empty")))
+             and empty.overhead is not None and empty.overhead > 0]
+    if not pairs:
+        return None
+    shares = [min(max(unshared / hand_off, 0), 1) for _, hand_off, unshared in pairs]
+    return Finding(
+        "What a hand-off's time is spent on",
+        f"On {pairs[0][0].spec.route}, about {shares[0]:.0%} of an empty hand-off is the GPU switching "
+        "between CUDA's context and graphics': taking turns costs that much even with nothing shared.",
+        "No other format, size or flag removes that share. Only fewer turns do, or kernels that run inside a "
+        "Vulkan queue.",
+        ["Case", "Empty hand-off", "Nothing shared", "Share"],
+        [[_name(control), micros(hand_off), micros(unshared), f"{share:.0%}"]
+         for (control, hand_off, unshared), share in zip(pairs, shares)])
+
+
+def _stall_of(case: Case) -> float:
+    span, alone = case.median("cuda_span_us"), case.median("cuda_only_us")
+    takes_turns = "to_cuda_us" in case.metrics or "gaps_us" in case.metrics
+    if not (span and alone and takes_turns and case.spec.is_loaded):
+        return 0
+    return span - alone if span - alone > max(_STALL_MICROS, _STALL_SHARE * alone) else 0
+
+
+def stall(cases: Sequence[Case]) -> Finding | None:
+    by_spec = {case.spec: case for case in cases}
+    stalled = [case for case in cases if not (case.spec.tuning or case.spec.is_staged) and _stall_of(case)]
+    if not stalled:
+        return None
+    waiting = {case: by_spec.get(case.spec._replace(more_tuning=("wait=cpu",))) for case in stalled}
+    cured = [case for case, other in waiting.items() if other and _beats(other, case)]
+    return Finding(
+        "CUDA's turn stalls",
+        f"In {counted(len(stalled), 'case')}, CUDA's turn takes up to {micros(max(map(_stall_of, stalled)))} "
+        "longer than the same kernels alone.",
+        f"On {listed(case.spec.route for case in cured)}, calling cudaStreamSynchronize just before handing "
+        "back (--wait cpu) pays at the loads below. It costs time in a frame that does not stall." if cured
+        else "No case here shows a remedy. `interopbench advise` tries those that are known.",
+        ["Case", "Stall", "Frame", "With --wait cpu"],
+        [[_name(case), micros(_stall_of(case)), micros(case.time),
+          micros(other.time) if other else "not measured"] for case, other in waiting.items()])
+
+
+def rings(cases: Sequence[Case]) -> Finding | None:
+    by_spec = {case.spec: case for case in cases}
+    pairs = [(ring, plain) for ring in cases if ring.spec.in_flight > 1 and ring.spec.is_loaded
+             and (plain := by_spec.get(ring.spec._replace(in_flight=1)))]
+    losses = [ring.time / plain.time - 1 for ring, plain in pairs if _beats(plain, ring)]
+    if not losses:
+        return None
+    return Finding(
+        "A ring slows a real frame",
+        f"In {len(losses)} of {counted(len(pairs), 'comparison')} with work on both sides, a ring of "
+        f"surfaces made the frame longer, by up to {percent(max(losses))}.",
+        "Take a ring only where `interopbench advise` shows that it pays at your own load.",
+        ["Case", "No ring", "Ring"],
+        [[_name(ring), micros(plain.time), f"{micros(ring.time)}, {ring.spec.tuning}"]
+         for ring, plain in pairs])
