@@ -5,19 +5,19 @@
 namespace interopbench::gl {
 namespace {
 
-struct FrameMode {
+struct GlExtent {
   GLsizei width, height, depth;
 };
 
 /// The depth counts layers and faces too.
-FrameMode sides_of(const SurfaceDesc& desc, std::uint32_t level) {
+GlExtent sides_of(const SurfaceDesc& desc, std::uint32_t level) {
   const Extent extent = desc.part_extent(level);
   return {static_cast<GLsizei>(extent.width), static_cast<GLsizei>(extent.height),
           static_cast<GLsizei>(extent.depth * desc.layers())};
 }
 
 /// An unsized format has no immutable storage, so this is the one place that must bind.
-void specify_unsized(const Api& api, GLuint texture, FrameMode sides) {
+void specify_unsized(const Api& api, GLuint texture, GlExtent sides) {
   const auto bound = static_cast<GLuint>(api.integer(GL_TEXTURE_BINDING_2D));
   const auto unpacking = static_cast<GLuint>(api.integer(GL_PIXEL_UNPACK_BUFFER_BINDING));
   api.glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
@@ -47,8 +47,8 @@ Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
   }
 
   for (std::uint32_t level = 0; level < desc.levels; ++level) {
-    const FrameMode wanted = sides_of(desc, level);
-    FrameMode found = wanted;
+    const GlExtent wanted = sides_of(desc, level);
+    GlExtent found = wanted;
     GLint internal = 0;
     if (desc.resource == Resource::renderbuffer) {
       if (api.glIsRenderbuffer(name) == GL_FALSE) return not_that_kind;
@@ -132,7 +132,7 @@ Object make_object(const Api& api, const SurfaceDesc& desc) {
   Object object = make_name(api, desc);
   const GLenum internal = enums_of(desc.format).internal;
   const auto levels = static_cast<GLsizei>(desc.levels);
-  const FrameMode sides = sides_of(desc, 0);
+  const GlExtent sides = sides_of(desc, 0);
   if (desc.resource == Resource::buffer) {
     api.glNamedBufferStorage(object.get(), static_cast<GLsizeiptr>(padded_bytes(desc)), nullptr,
                              GL_DYNAMIC_STORAGE_BIT);
