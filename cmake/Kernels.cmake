@@ -2,7 +2,7 @@
 cmake_policy(VERSION 3.22)
 
 set(INTEROPBENCH_CUDA_ARCHITECTURES "75;80;90;100;120" CACHE STRING
-    "GPU architectures to compile kernels for, oldest first; others compile the first one's PTX at start")
+    "GPU architectures to compile kernels for; others compile the oldest one's PTX at start")
 
 # interopbench_embed(TARGET NAME FILE) defines `std::span<const unsigned char> NAME()` in the namespace
 # interopbench::embedded. A zero byte follows the span. An empty FILE gives an empty span.
@@ -15,31 +15,94 @@ function(interopbench_embed target name file)
   target_sources(${target} PRIVATE "${source}")
 endfunction()
 
-# interopbench_add_kernels(TARGET NAME FILE.cu) embeds the kernels as NAME_fatbin(), for CUDA streams, and as
-# NAME_ptx(), for Vulkan queues. Both are empty in a build without CUDA.
+# Writes <interopbench/embedded/NAME.hpp>, which declares NAME_FORM() for each further argument.
+function(_interopbench_declare target name)
+  set(declarations "")
+  foreach(form IN LISTS ARGN)
+    string(APPEND declarations "std::span<const unsigned char> ${name}_${form}();\n")
+  endforeach()
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/embedded/include")
+  file(CONFIGURE OUTPUT "${folder}/interopbench/embedded/${name}.hpp"
+    CONTENT "#pragma once\n#include <span>\nnamespace interopbench::embedded {\n${declarations}}\n")
+  target_include_directories(${target} PRIVATE "${folder}")
+endfunction()
+
+# Reads the arguments that both functions below take. Sets `stem`, the start of the outputs' paths; `oldest`, the
+# architecture of the PTX; `gencode`; and `nvcc`, a command that depends on `inputs`.
+macro(_interopbench_prepare_nvcc)
+  cmake_parse_arguments(PARSE_ARGV 3 given "" "" "ARCHITECTURES;FLAGS")
+  if(DEFINED given_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "${CMAKE_CURRENT_FUNCTION} takes one file, then ARCHITECTURES and FLAGS, not: ${given_UNPARSED_ARGUMENTS}")
+  endif()
+  if(NOT given_ARCHITECTURES)
+    set(given_ARCHITECTURES ${INTEROPBENCH_CUDA_ARCHITECTURES})
+  endif()
+  list(SORT given_ARCHITECTURES COMPARE NATURAL)
+  list(GET given_ARCHITECTURES 0 oldest)
+  set(gencode -gencode=arch=compute_${oldest},code=compute_${oldest})
+  foreach(architecture IN LISTS given_ARCHITECTURES)
+    if(NOT architecture MATCHES "^[0-9]+[af]?$")
+      message(FATAL_ERROR "'${architecture}' is no CUDA architecture: give numbers, such as 80 90")
+    endif()
+    list(APPEND gencode -gencode=arch=compute_${oldest},code=sm_${architecture})
+  endforeach()
+
+  get_filename_component(source "${source}" ABSOLUTE)
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  # In a header, since nvcc would cut a -D at each comma in its value.
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteDefinitions.cmake")
+  add_custom_command(OUTPUT "${stem}.definitions.h"
+    COMMAND "${CMAKE_COMMAND}" "-DDEFINITIONS=$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>"
+            "-DOUTPUT=${stem}.definitions.h" -P "${script}"
+    DEPENDS "${script}" VERBATIM)
+  set(inputs "${source}" "${stem}.definitions.h")
+  set(nvcc "${INTEROPBENCH_NVCC}" -std=c++20 -Wno-deprecated-gpu-targets
+    "$<$<BOOL:${INTEROPBENCH_WERROR}>:-Werror=all-warnings>" --pre-include "${stem}.definitions.h"
+    "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>" ${given_FLAGS} "${source}")
+endmacro()
+
+# interopbench_add_kernels(TARGET NAME FILE.cu [ARCHITECTURES NUMBER...] [FLAGS NVCC_FLAG...]) compiles the file's
+# kernels with the target's include folders and definitions. It embeds them as NAME_fatbin(), for CUDA streams, and
+# as NAME_ptx(), for Vulkan queues. Both are empty in a build without CUDA.
 function(interopbench_add_kernels target name source)
+  _interopbench_declare(${target} ${name} fatbin ptx)
   if(NOT INTEROPBENCH_NVCC)
     interopbench_embed(${target} ${name}_fatbin "")
     interopbench_embed(${target} ${name}_ptx "")
     return()
   endif()
 
-  get_filename_component(source "${source}" ABSOLUTE)
-  list(GET INTEROPBENCH_CUDA_ARCHITECTURES 0 oldest)
+  _interopbench_prepare_nvcc()
+  set(fatbin_flags ${gencode})
   set(ptx_flags -arch=compute_${oldest})
-  set(fatbin_flags -gencode=arch=compute_${oldest},code=compute_${oldest})
-  foreach(architecture IN LISTS INTEROPBENCH_CUDA_ARCHITECTURES)
-    list(APPEND fatbin_flags -gencode=arch=compute_${oldest},code=sm_${architecture})
-  endforeach()
-
   foreach(form fatbin ptx)
-    set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.${form}")
-    add_custom_command(OUTPUT "${output}"
-      COMMAND "${INTEROPBENCH_NVCC}" --${form} ${${form}_flags} -std=c++20 -Wno-deprecated-gpu-targets
-              "$<$<BOOL:${INTEROPBENCH_WERROR}>:-Werror=all-warnings>"
-              "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,;-I>"
-              -MD -MF "${output}.d" -o "${output}" "${source}"
-      DEPENDS "${source}" DEPFILE "${output}.d" COMMAND_EXPAND_LISTS VERBATIM)
-    interopbench_embed(${target} ${name}_${form} "${output}")
+    add_custom_command(OUTPUT "${stem}.${form}"
+      COMMAND ${nvcc} --${form} ${${form}_flags} -MD -MF "${stem}.${form}.d" -o "${stem}.${form}"
+      DEPENDS ${inputs} DEPFILE "${stem}.${form}.d" COMMAND_EXPAND_LISTS VERBATIM)
+    interopbench_embed(${target} ${name}_${form} "${stem}.${form}")
   endforeach()
+endfunction()
+
+# interopbench_add_cuda(TARGET NAME FILE.cu [ARCHITECTURES NUMBER...] [FLAGS NVCC_FLAG...]) compiles an ordinary CUDA
+# file, with its host code, into the target, and embeds its PTX as NAME_ptx() for a Capture.
+function(interopbench_add_cuda target name source)
+  if(NOT INTEROPBENCH_NVCC OR MINGW)
+    message(FATAL_ERROR "interopbench_add_cuda needs the CUDA toolkit, and a compiler that nvcc can use (not MinGW)")
+  endif()
+  _interopbench_declare(${target} ${name} ptx)
+  _interopbench_prepare_nvcc()
+  set(host_flags -Xcompiler=-fPIC)
+  if(MSVC)
+    set(host_flags "-Xcompiler=/MD$<$<CONFIG:Debug>:d>")
+  endif()
+  # The PTX is kept from the same compilation: in another, CUB's and static kernels have other names.
+  get_filename_component(base "${source}" NAME_WLE)
+  set(object "${stem}${CMAKE_CXX_OUTPUT_EXTENSION}")
+  file(MAKE_DIRECTORY "${stem}.keep")
+  add_custom_command(OUTPUT "${object}" "${stem}.keep/${base}.ptx"
+    COMMAND ${nvcc} --compile ${gencode} ${host_flags} "$<$<NOT:$<CONFIG:Debug>>:-O2>" --keep --keep-dir "${stem}.keep"
+            -MD -MF "${object}.d" -o "${object}"
+    DEPENDS ${inputs} DEPFILE "${object}.d" COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(${target} PRIVATE "${object}")
+  interopbench_embed(${target} ${name}_ptx "${stem}.keep/${base}.ptx")
 endfunction()

@@ -1,13 +1,16 @@
 interopbench_add_library(core
   src/binary_chain.cpp
+  src/capture.cpp
   src/compute.cpp
   src/copy_kernels.cpp
   src/cpu_compute.cpp
   src/cuda_device.cpp
   src/device.cpp
   src/format.cpp
+  src/kernel_memory.cpp
   src/lease.cpp
   src/platform_${INTEROPBENCH_OS}.cpp
+  src/ptx.cpp
   src/staged.cpp
   src/surface_desc.cpp
   src/view.cpp)
@@ -19,9 +22,12 @@ if(INTEROPBENCH_HAS_CUDA)
     src/cuda/arrays.cpp
     src/cuda/errors.cpp
     src/cuda/external.cpp
+    src/cuda/graph.cpp
     src/cuda/query.cpp
+    src/cuda/queue_replay.cpp
     src/cuda/registered.cpp
-    src/cuda/stream_compute.cpp)
+    src/cuda/stream_compute.cpp
+    src/cuda/stream_replay.cpp)
   target_link_libraries(interopbench_core PUBLIC ${INTEROPBENCH_CUDA_RUNTIME})
 else()
   target_sources(interopbench_core PRIVATE src/cuda/absent.cpp)

@@ -1,14 +1,11 @@
 // vulkan/in-queue: the draw, a CUDA kernel and the readback share one command buffer, so nothing is handed
 // off. It needs the driver's experimental NVX extensions.
 
+#include <interopbench/embedded/invert.hpp>
 #include <interopbench/vulkan.hpp>
 
 #include "invert.hpp"
 #include "support/vulkan_renderer.hpp"
-
-namespace interopbench::embedded {
-std::span<const unsigned char> invert_ptx();  // Defined by interopbench_add_kernels.
-}
 
 using namespace interopbench;
 

@@ -1,20 +1,25 @@
 find_path(INTEROPBENCH_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
 
 interopbench_add_library(vulkan
+  interop/async_compute.cpp
+  interop/command_ring.cpp
   interop/errors.cpp
   interop/export_${INTEROPBENCH_OS}.cpp
   interop/external.cpp
   interop/formats.cpp
   interop/gpu.cpp
+  interop/images.cpp
   interop/in_queue.cpp
-  interop/resource.cpp
   interop/ordering.cpp
   interop/owned.cpp
+  interop/queue_device.cpp
   interop/queue_storage.cpp
   interop/recording.cpp
+  interop/resource.cpp
   interop/routes.cpp
   interop/semaphore.cpp
-  interop/staged.cpp)
+  interop/staged.cpp
+  interop/submits.cpp)
 target_include_directories(interopbench_vulkan PRIVATE ..)
 target_include_directories(interopbench_vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${INTEROPBENCH_VULKAN_INCLUDE}>)
 target_link_libraries(interopbench_vulkan PUBLIC interopbench::core)
@@ -33,7 +38,6 @@ target_link_libraries(interopbench_volk PUBLIC ${CMAKE_DL_LIBS})
 
 add_library(interopbench_vulkan_passes STATIC
   passes/backend.cpp
-  passes/command_ring.cpp
   passes/graphics.cpp
   passes/graphics_resource.cpp
   passes/pipelines.cpp

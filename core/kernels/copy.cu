@@ -1,4 +1,5 @@
 #include "kernels/copy.hpp"
+#include "kernels/memset.hpp"
 
 INTEROPBENCH_KERNEL(interopbench_copy, interopbench::CopyArguments)
 INTEROPBENCH_KERNEL(interopbench_to_2d, interopbench::CopyTo2d)
@@ -7,3 +8,4 @@ INTEROPBENCH_KERNEL(interopbench_from_2d, interopbench::CopyFrom2d)
 INTEROPBENCH_KERNEL(interopbench_from_3d, interopbench::CopyFrom3d)
 INTEROPBENCH_KERNEL(interopbench_pack, interopbench::PackArguments)
 INTEROPBENCH_KERNEL(interopbench_pack_2d, interopbench::PackFrom2d)
+INTEROPBENCH_KERNEL(interopbench_memset, interopbench::MemsetArguments)

@@ -1,17 +1,12 @@
 #include "interopbench/copy_kernels.hpp"
 
 #include <algorithm>
-
+#include <interopbench/embedded/core_kernels.hpp>
 #include <numeric>
 
 #include "kernels/copy.hpp"
 
 namespace interopbench {
-
-namespace embedded {
-std::span<const unsigned char> core_kernels_fatbin();
-std::span<const unsigned char> core_kernels_ptx();
-}  // namespace embedded
 
 CopyKernels::CopyKernels(Compute& compute)
     : compute_(compute),

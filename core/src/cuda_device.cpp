@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interopbench/route/external.hpp"
+#include "interopbench/route/kernel_queue.hpp"
 
 namespace interopbench {
 
@@ -15,6 +16,17 @@ std::string to_string(const Uuid& uuid) {
     text += digits[uuid[i] % 16U];
   }
   return text;
+}
+
+std::shared_ptr<StreamCompute> make_cuda_compute_for(const KernelQueue& queue) {
+  const CudaSystem system = query_cuda();
+  for (const CudaDevice& device : system.devices) {
+    if (device.uuid == queue.gpu()) return make_cuda_compute(device.ordinal);
+  }
+  throw Error(ErrorKind::unavailable, system.devices.empty()
+                                          ? system.problem
+                                          : "CUDA does not see the Vulkan device's GPU, " +
+                                                to_string(queue.gpu()) + ": check CUDA_VISIBLE_DEVICES");
 }
 
 void require_same_gpu(const StreamCompute* compute, std::span<const std::uint8_t, 16> uuid,

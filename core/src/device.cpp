@@ -12,17 +12,35 @@ void SurfaceDeleter::operator()(SharedSurface* surface) const noexcept {
   delete surface;
 }
 
+std::unique_lock<std::recursive_mutex> detail::exclusive_call(Device& device) {
+  std::unique_lock call(device.in_call_, std::try_to_lock);
+  if (call) return call;
+  throw Error(
+      ErrorKind::misuse,
+      "another thread is in a call on this device: guard it with a mutex, or give each thread its own");
+}
+
 void Device::throw_deferred_error() {
+  const auto call = detail::exclusive_call(*this);
   if (deferred_) std::rethrow_exception(std::exchange(deferred_, nullptr));
 }
 
-void Device::enter() {
+std::unique_lock<std::recursive_mutex> Device::enter() {
+  auto call = detail::exclusive_call(*this);
   throw_deferred_error();
   require_current();
+  if (!has_abandoned_scopes_) return call;
+  for (detail::Scope& scope : scopes_) {
+    if (!std::exchange(scope.abandoned, false)) continue;
+    scope.taken = false;
+    if (!scope.broken) end(scope);
+  }
+  has_abandoned_scopes_ = false;
+  return call;
 }
 
 Refusal Device::why_not_apart_from_memory(const SurfaceDesc& desc) {
-  enter();
+  const auto call = enter();
   if (Refusal refusal = why_invalid(desc)) return refusal;
   if (desc.access_at_registration && !has_registration_flags()) {
     return std::string(route_) + " has no access flags at registration; only gl/register does";
@@ -31,6 +49,7 @@ Refusal Device::why_not_apart_from_memory(const SurfaceDesc& desc) {
 }
 
 Refusal Device::why_not(const SurfaceDesc& desc) {
+  const auto call = detail::exclusive_call(*this);
   if (Refusal refusal = why_not_apart_from_memory(desc)) return refusal;
   // Asking the driver takes time, which a small surface is not worth.
   constexpr std::uint64_t megabyte = 1U << 20;
@@ -46,6 +65,7 @@ void Device::require_supported(const SurfaceDesc& desc) {
 }
 
 Surface Device::create(const SurfaceDesc& desc) {
+  const auto call = detail::exclusive_call(*this);
   if (const Refusal refusal = why_not(desc)) throw Error(ErrorKind::unsupported, *refusal);
   return own(make_surface(desc));
 }
@@ -56,7 +76,7 @@ Surface Device::own(std::unique_ptr<SharedSurface> surface) {
 }
 
 void Device::reconnect(SharedSurface& surface) {
-  enter();
+  const auto call = enter();
   require_idle(&surface);
   drain(surface);
   surface.reconnect();
@@ -80,7 +100,7 @@ Use Device::use(Surfaces surfaces, Work work) {
 }
 
 detail::ScopeOwner Device::begin(Surfaces surfaces, bool for_compute, Work work) {
-  enter();
+  const auto call = enter();
   if (surfaces.empty()) return {};
   std::uint64_t after = 0;
   for (const SharedSurface* surface : surfaces) {
@@ -128,6 +148,8 @@ void Device::end(detail::Scope& scope) {
 }
 
 void Device::retire(SharedSurface& surface) noexcept {
+  // A destructor cannot refuse, so it waits for another thread's call.
+  const std::lock_guard call(in_call_);
   try {
     if (detail::Scope* scope = surface.scope_) {
       scope->broken = true;

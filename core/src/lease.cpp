@@ -32,22 +32,27 @@ ScopeOwner::~ScopeOwner() { end_quietly(); }
 
 void ScopeOwner::end() {
   if (scope_ == nullptr) return;
-  // While this fails the scope stays open, so that the call can be made again.
-  device_->require_current();
+  const std::shared_ptr<Device> device = device_;
+  // While these fail the scope stays open, so that the call can be made again.
+  const auto call = exclusive_call(*device);
+  device->require_current();
   Scope& scope = *std::exchange(scope_, nullptr);
-  const std::shared_ptr<Device> device = std::move(device_);
+  device_.reset();
   scope.taken = false;
   if (scope.broken) throw_broken();
   device->end(scope);
 }
 
 void ScopeOwner::end_quietly() noexcept {
+  if (scope_ == nullptr) return;
   const std::shared_ptr<Device> device = device_;
+  // A destructor cannot refuse, so it waits for another thread's call.
+  const std::lock_guard call(device->in_call_);
   try {
     end();
   } catch (...) {
     device->deferred_ = std::current_exception();
-    scope_ = nullptr;
+    if (scope_ != nullptr) std::exchange(scope_, nullptr)->abandoned = device->has_abandoned_scopes_ = true;
   }
 }
 
@@ -79,7 +84,7 @@ View Lease::view(SharedSurface& surface, Part part) const {
 unsigned long long Lease::texture(SharedSurface& surface) const {
   Storage& memory = storage(surface);
   // The routes would give objects of different kinds, which no one kernel could read.
-  if (surface.desc().layers() > 1)
+  if (surface.desc().is_layered())
     throw Error(ErrorKind::misuse, "an array or a cube has no texture object: use view() on each layer");
   return memory.texture();
 }

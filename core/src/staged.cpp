@@ -19,6 +19,7 @@ class StagedSurface final : public SharedSurface {
   [[nodiscard]] std::uint64_t native_handle() const noexcept override { return object_->native_handle(); }
 
   void to_compute() {
+    object_->require_unchanged();
     if (!std::exchange(downloading_, false)) return;
     object_->wait();
     object_->collect(host_->host());
@@ -34,13 +35,16 @@ class StagedSurface final : public SharedSurface {
   }
 
   void to_graphics() {
-    if (!std::exchange(written_by_compute_, false)) return;
+    if (!written_by_compute_) return;
+    object_->require_unchanged();
+    written_by_compute_ = false;
     copied_->wait();
     object_->start_upload(host_->host());
   }
 
   void from_graphics() {
     if (desc().access == Access::write_discard) return;
+    object_->require_unchanged();
     copied_->wait();
     object_->start_download();
     downloading_ = true;
@@ -52,8 +56,10 @@ class StagedSurface final : public SharedSurface {
   Storage& storage() override { return *memory_; }
 
   void reconnect() override {
-    throw Error(ErrorKind::unsupported,
-                "a staged surface is copied, so it has no registration to make again");
+    if (!object_->is_mutable()) return;
+    object_->require_unchanged();
+    written_by_compute_ = false;
+    from_graphics();
   }
 
   template <class Copy>
@@ -89,9 +95,9 @@ std::unique_ptr<SharedSurface> StagedDevice::make_surface(const SurfaceDesc& des
   return std::make_unique<StagedSurface>(make_object(desc), desc, *compute_);
 }
 
-Surface StagedDevice::share(std::unique_ptr<Stageable> object, const SurfaceDesc& desc) {
+Surface StagedDevice::share(std::unique_ptr<Stageable> object, const SurfaceDesc& desc, bool keeps_contents) {
   auto surface = std::make_unique<StagedSurface>(std::move(object), desc, *compute_);
-  surface->from_graphics();
+  if (keeps_contents) surface->from_graphics();
   return own(std::move(surface));
 }
 

@@ -24,7 +24,7 @@ inline constexpr auto backends = std::to_array<BackendInfo>({
     {"d3d11", "Direct3D 11", "dx11,d3d,direct3d,direct3d11,directx11", true},
 });
 
-enum class Sharing : std::uint8_t { registered, external, host_synced, in_queue, staged };
+enum class Sharing : std::uint8_t { registered, external, host_synced, in_queue, async_compute, staged };
 
 struct RouteInfo {
   std::string_view name;
@@ -35,6 +35,9 @@ struct RouteInfo {
   [[nodiscard]] constexpr std::string_view backend() const { return name.substr(0, name.find('/')); }
   /// A staged route copies through host memory, so it is the one kind that runs with no CUDA device.
   [[nodiscard]] constexpr bool is_staged() const { return sharing == Sharing::staged; }
+  [[nodiscard]] constexpr bool runs_in_queue() const {
+    return sharing == Sharing::in_queue || sharing == Sharing::async_compute;
+  }
   /// Whether graphics waits for a CUDA stream on the GPU, so that the CPU could wait instead.
   [[nodiscard]] constexpr bool waits_on_gpu() const {
     return sharing == Sharing::registered || sharing == Sharing::external;
@@ -45,6 +48,9 @@ inline constexpr std::string_view staged_drawback =
     "every frame crosses the bus twice, and the CPU waits for it";
 inline constexpr std::string_view register_drawback =
     "some formats cannot be registered; 'interopbench formats' lists them";
+inline constexpr std::string_view queue_drawback =
+    "it rests on experimental NVX extensions, and cannot run precompiled kernels such as cuBLAS's and "
+    "cuDNN's";
 
 inline constexpr auto routes = std::to_array<RouteInfo>({
     {"gl/register", Sharing::registered, "gl_register.cu", register_drawback},
@@ -57,8 +63,8 @@ inline constexpr auto routes = std::to_array<RouteInfo>({
      "each submit must carry the library's semaphores"},
     {"vulkan/host-sync", Sharing::host_synced, "vulkan_timeline.cu",
      "the CPU waits for each side in every frame"},
-    {"vulkan/in-queue", Sharing::in_queue, "vulkan_in_queue.cpp",
-     "it rests on experimental NVX extensions, and its kernels cannot use streams or CUDA libraries"},
+    {"vulkan/in-queue", Sharing::in_queue, "vulkan_capture.cu", queue_drawback},
+    {"vulkan/async-compute", Sharing::async_compute, "vulkan_capture.cu", queue_drawback},
     {"vulkan/staged", Sharing::staged, "staged_on_cpu.cpp", staged_drawback},
     {"d3d11/register", Sharing::registered, "d3d11/d3d11_register.cpp", register_drawback},
     {"d3d11/staged", Sharing::staged, "staged_on_cpu.cpp", staged_drawback},

@@ -37,6 +37,7 @@ Entries quick_entries() {
       {"produce", "surface", gl, "access=none"},
       {"produce", "surface", best, "cuda-ms=4 graphics-ms=2"},
       {"produce", "surface", "gl/external", "cuda-ms=4 graphics-ms=2 in-flight=3"},
+      {"produce", "surface", "vulkan/async-compute", "cuda-ms=4 graphics-ms=2 in-flight=2"},
       {"produce", "surface", gl, "cuda-ms=4 graphics-ms=2 hz=144 wait=gpu,cpu"},
       {"handoff", "", usual},
       {"consume", "surface", usual},
@@ -70,6 +71,8 @@ Entries further_entries() {
       {"produce", "surface", "gl/external,vulkan/timeline", "cuda-ms=4 graphics-ms=2 in-flight=1,3"},
       {"produce", "surface", "vulkan/timeline", "cuda-ms=0.5 graphics-ms=0.5 in-flight=1,3"},
       {"produce", "surface", best, "cuda-ms=4 graphics-ms=2 hz=144"},
+      {"produce", "surface", "vulkan/timeline", "cuda-ms=4 graphics-ms=4"},
+      {"produce", "surface", "vulkan/async-compute", "cuda-ms=4 graphics-ms=4 in-flight=2"},
       {"produce", "surface", gl, "size=1440p format=rgba16f+r32f"},
       // Resources.
       {"produce,consume", "", usual},

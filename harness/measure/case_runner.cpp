@@ -17,7 +17,7 @@ void require_axes_varied(const WorkloadInfo& workload, const Case& spec) {
   if (!spec.more_formats.empty() && !workload.mixes_formats)
     refuse(fmt::format("the {} workload has one format, not {}", workload.name, formats_text(spec)));
   if (spec.waits_on_cpu() && !route_named(spec.route).waits_on_gpu()) {
-    refuse(route_named(spec.route).sharing == Sharing::in_queue
+    refuse(route_named(spec.route).runs_in_queue()
                ? "--wait cpu needs a CUDA stream to wait for, and this route's kernels run in a Vulkan queue"
                : "--wait cpu would change nothing: on this route the CPU waits anyway");
   }

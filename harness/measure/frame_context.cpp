@@ -5,7 +5,7 @@ namespace interopbench::harness {
 FrameContext::FrameContext(Graphics& graphics, WorkloadKernels& kernels)
     : graphics_(graphics),
       kernels_(kernels),
-      shares_queue_(graphics.device().compute().kind() == ComputeKind::vulkan_queue) {}
+      shares_queue_(graphics.device().compute().shares_graphics_queue()) {}
 
 void FrameContext::finish_quietly() noexcept {
   try {

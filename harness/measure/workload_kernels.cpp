@@ -1,12 +1,8 @@
 #include "measure/workload_kernels.hpp"
 
 #include <cstring>
+#include <interopbench/embedded/workload_kernels.hpp>
 #include <utility>
-
-namespace interopbench::embedded {
-std::span<const unsigned char> workload_kernels_fatbin();
-std::span<const unsigned char> workload_kernels_ptx();
-}  // namespace interopbench::embedded
 
 namespace interopbench::harness {
 namespace {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "catalog/routes.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {
@@ -16,6 +17,8 @@ class Lifecycle final : public Workload {
             by_method<bool>({{"register-once", false}, {"register-every-frame", true}, {"resize", true}})),
         desc_(with_access(surface_desc(), Access::write_discard)),
         surfaces_(resources_.reserve_shared({desc_}, 1)) {
+    if (method_is("register-every-frame") && route_named(spec.route).is_staged())
+      refuse("a staged surface is copied, so it has no registration to make again");
     resources_.require_pass(Pass::check, desc_);
   }
 

@@ -2,8 +2,8 @@
 
 API_NAMES = {"gl": "OpenGL", "vulkan": "Vulkan", "d3d11": "Direct3D 11"}
 
-IN_QUEUE_ROUTE = "vulkan/in-queue"
-IN_QUEUE_CATCH = "uses experimental NVX extensions, and its kernels cannot use streams or CUDA libraries"
+IN_QUEUE_ROUTES = ("vulkan/in-queue", "vulkan/async-compute")
+IN_QUEUE_CATCH = "uses experimental NVX extensions, and cannot run precompiled kernels such as cuBLAS's"
 
 CONTENDER = "contender"
 

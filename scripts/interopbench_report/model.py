@@ -79,7 +79,7 @@ class Spec(NamedTuple):
 
     @property
     def is_experimental(self) -> bool:
-        return self.route == catalog.IN_QUEUE_ROUTE
+        return self.route in catalog.IN_QUEUE_ROUTES
 
     @property
     def is_pipelined(self) -> bool:

@@ -63,7 +63,7 @@ bool Route::is_limit(const Case& spec) const {
   if (registers && packed && shares_that_image) return true;
   if (spec.method == "register-every-frame" && harness::route_named(spec.route).is_staged()) return true;
   if (spec.method == "unshared" &&
-      (untuned(spec) != spec || harness::route_named(spec.route).sharing == harness::Sharing::in_queue))
+      (untuned(spec) != spec || harness::route_named(spec.route).runs_in_queue()))
     return true;
   if (spec.waits_on_cpu() && !harness::route_named(spec.route).waits_on_gpu()) return true;
   if (spec.access.starts_with("register-") && spec.route != "gl/register") return true;

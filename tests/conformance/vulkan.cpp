@@ -15,7 +15,7 @@ harness::Backend& backend() {
 }
 
 bool is_known_limit(const harness::Case& spec) {
-  if (spec.route == "vulkan/in-queue") {
+  if (harness::route_named(spec.route).runs_in_queue()) {
     const bool stream_call =
         spec.method == "memcpy" || spec.method == "device-to-device" || spec.method == "register-every-frame";
     const bool no_storage =
@@ -86,7 +86,7 @@ TEST(Sabotage, ARouteWithoutItsSynchronisationEndsAsWrongData) {
   if (!cuda_device()) GTEST_SKIP() << "it needs an NVIDIA GPU. " << query_cuda().problem;
   real_instance_proc = vulkan::system_loader();
   vkGetInstanceProcAddr = sabotaged_instance_proc;
-  for (const char* route : {"vulkan/timeline", "vulkan/in-queue"}) {
+  for (const char* route : {"vulkan/timeline", "vulkan/in-queue", "vulkan/async-compute"}) {
     harness::CaseRunner runner(backend(), cuda_device());
     const harness::Case spec = harness::default_case("produce", "surface", route);
     EXPECT_EQ(name(runner.run(spec, {}).status), "ok") << route;

@@ -1,5 +1,7 @@
 #include "gl/interop/api.hpp"
 
+#include <random>
+
 namespace interopbench::gl {
 namespace {
 
@@ -20,17 +22,35 @@ std::shared_ptr<const Api> load_api(GetProcAddress get_proc) {
   INTEROPBENCH_GL_FUNCTIONS(INTEROPBENCH_LOAD)
 #undef INTEROPBENCH_LOAD
   // Some loaders find nothing at all without a context.
-  if (api->glGetString == nullptr) throw_no_context();
-  api->require_current();
+  if (api->glGetString == nullptr || api->glGetString(GL_VERSION) == nullptr) throw_no_context();
   if (!complete || api->integer(GL_MAJOR_VERSION) * 10 + api->integer(GL_MINOR_VERSION) < 45) {
     throw Error(ErrorKind::unsupported,
                 "sharing needs OpenGL 4.5, and the context on " + api->renderer() + " is older");
   }
+  std::random_device random;
+  for (GLuint& channel : api->marker_colour) channel = random();
+  api->glCreateSamplers(1, &api->marker);
+  api->glSamplerParameterIuiv(api->marker, GL_TEXTURE_BORDER_COLOR, api->marker_colour.data());
   return api;
 }
 
+Api::~Api() {
+  if (marker != 0 && is_current()) glDeleteSamplers(1, &marker);
+}
+
+bool Api::is_current() const noexcept {
+  if (glGetString(GL_VERSION) == nullptr || glIsSampler(marker) == GL_FALSE) return false;
+  std::array<GLuint, 4> colour{};
+  glGetSamplerParameterIuiv(marker, GL_TEXTURE_BORDER_COLOR, colour.data());
+  return colour == marker_colour;
+}
+
 void Api::require_current() const {
+  if (is_current()) return;
   if (glGetString(GL_VERSION) == nullptr) throw_no_context();
+  throw Error(
+      ErrorKind::misuse,
+      "another OpenGL context is current than the one that the device was made in: make that one current");
 }
 
 bool Api::has_extension(std::string_view name) const {

@@ -2,6 +2,7 @@
 
 #include <GL/glcorearb.h>
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -25,11 +26,18 @@ namespace interopbench::gl {
   X(NamedBufferStorage, NAMEDBUFFERSTORAGE) X(NamedRenderbufferStorage, NAMEDRENDERBUFFERSTORAGE) \
   X(PixelStorei, PIXELSTOREI) X(TexImage2D, TEXIMAGE2D) X(TextureParameteri, TEXTUREPARAMETERI) \
   X(TextureStorage2D, TEXTURESTORAGE2D) X(TextureStorage3D, TEXTURESTORAGE3D) \
-  X(TextureSubImage2D, TEXTURESUBIMAGE2D) X(TextureSubImage3D, TEXTURESUBIMAGE3D)
+  X(TextureSubImage2D, TEXTURESUBIMAGE2D) X(TextureSubImage3D, TEXTURESUBIMAGE3D) \
+  X(CreateSamplers, CREATESAMPLERS) X(DeleteSamplers, DELETESAMPLERS) X(IsSampler, ISSAMPLER) \
+  X(SamplerParameterIuiv, SAMPLERPARAMETERIUIV) X(GetSamplerParameterIuiv, GETSAMPLERPARAMETERIUIV)
 // clang-format on
 
-/// The library's private function table.
+/// The library's private function table, for one context and those that share its objects.
 struct Api {
+  Api() = default;
+  Api(const Api&) = delete;
+  Api& operator=(const Api&) = delete;
+  ~Api();
+
 #define INTEROPBENCH_MEMBER(Name, NAME) PFNGL##NAME##PROC gl##Name = nullptr;
   INTEROPBENCH_GL_FUNCTIONS(INTEROPBENCH_MEMBER)
 #undef INTEROPBENCH_MEMBER
@@ -43,13 +51,20 @@ struct Api {
     return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   }
   [[nodiscard]] bool has_extension(std::string_view name) const;
-  /// Throws where no context is current.
+  /// Deleters ask this first: in another context the same names are other objects.
+  [[nodiscard]] bool is_current() const noexcept;
   void require_current() const;
+
+  /// GL cannot say which context is current, so a sampler with a border colour of its own marks ours.
+  GLuint marker = 0;
+  std::array<GLuint, 4> marker_colour{};
 };
 
 struct SyncDeleter {
   const Api* api = nullptr;
-  void operator()(GLsync sync) const noexcept { api->glDeleteSync(sync); }
+  void operator()(GLsync sync) const noexcept {
+    if (api->is_current()) api->glDeleteSync(sync);
+  }
 };
 using Sync = Owner<GLsync, SyncDeleter>;
 

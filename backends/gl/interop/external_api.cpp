@@ -33,7 +33,7 @@ Uuid ExternalApi::device_uuid() const {
 Imported ExternalApi::import_memory(ExportedMemory memory) const {
   GLuint name = 0;
   call("glCreateMemoryObjectsEXT", GLsizei{1}, &name);
-  Imported imported(name, {find<GLsizei, const GLuint*>("glDeleteMemoryObjectsEXT")});
+  Imported imported(name, {&api_, find<GLsizei, const GLuint*>("glDeleteMemoryObjectsEXT")});
   const GLint dedicated = GL_TRUE;
   call("glMemoryObjectParameterivEXT", name, dedicated_memory_object, &dedicated);
   if (OsHandle::is_descriptor) {
@@ -51,7 +51,7 @@ Imported ExternalApi::import_memory(ExportedMemory memory) const {
 Imported ExternalApi::import_semaphore(OsHandle handle) const {
   GLuint name = 0;
   call("glGenSemaphoresEXT", GLsizei{1}, &name);
-  Imported imported(name, {find<GLsizei, const GLuint*>("glDeleteSemaphoresEXT")});
+  Imported imported(name, {&api_, find<GLsizei, const GLuint*>("glDeleteSemaphoresEXT")});
   if (OsHandle::is_descriptor) {
     call("glImportSemaphoreFdEXT", name, handle_type, GLint{handle.descriptor()});
   } else {

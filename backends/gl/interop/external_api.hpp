@@ -9,8 +9,11 @@
 namespace interopbench::gl {
 
 struct NamesDeleter {
+  const Api* api = nullptr;
   void(APIENTRY* destroy)(GLsizei, const GLuint*) = nullptr;
-  void operator()(GLuint name) const noexcept { destroy(1, &name); }
+  void operator()(GLuint name) const noexcept {
+    if (api->is_current()) destroy(1, &name);
+  }
 };
 using Imported = Owner<GLuint, NamesDeleter>;
 

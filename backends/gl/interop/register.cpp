@@ -22,21 +22,26 @@ namespace {
 class RegistrableObject final : public Registrable {
  public:
   /// `owned` is empty for an adopted object.
-  RegistrableObject(GLuint name, Object owned, Resource resource)
-      : name_(name), owned_(std::move(owned)), resource_(resource) {}
+  RegistrableObject(const Api& api, GLuint name, Object owned, const SurfaceDesc& desc)
+      : api_(api), name_(name), owned_(std::move(owned)), desc_(desc) {}
+
+  void require_unchanged() override {
+    if (!owned_) gl::require_unchanged(api_, name_, desc_);
+  }
 
   [[nodiscard]] std::uint64_t native_handle() const noexcept override { return name_; }
 
   int register_with_cuda(cudaGraphicsResource** resource, unsigned flags) override {
-    return resource_ == Resource::buffer
+    return desc_.resource == Resource::buffer
                ? cudaGraphicsGLRegisterBuffer(resource, name_, flags)
-               : cudaGraphicsGLRegisterImage(resource, name_, target_of(resource_), flags);
+               : cudaGraphicsGLRegisterImage(resource, name_, target_of(desc_.resource), flags);
   }
 
  private:
+  const Api& api_;
   GLuint name_;
   Object owned_;
-  Resource resource_;
+  SurfaceDesc desc_;
 };
 
 void require_context_on(int ordinal, const Api& api) {
@@ -68,9 +73,10 @@ class RegisterDevice final : public RegisteredDevice, public Adopter {
   }
 
   Surface adopt(unsigned name, const SurfaceDesc& desc) override {
+    const auto call = detail::exclusive_call(*this);
     require_supported(desc);
     require_match(*api_, name, desc);
-    return share(std::make_unique<RegistrableObject>(name, Object{}, desc.resource), desc);
+    return share(std::make_unique<RegistrableObject>(*api_, name, Object{}, desc), desc);
   }
 
  private:
@@ -81,7 +87,7 @@ class RegisterDevice final : public RegisteredDevice, public Adopter {
   std::unique_ptr<Registrable> make_object(const SurfaceDesc& desc) override {
     Object object = gl::make_object(*api_, desc);
     const GLuint name = object.get();
-    return std::make_unique<RegistrableObject>(name, std::move(object), desc.resource);
+    return std::make_unique<RegistrableObject>(*api_, name, std::move(object), desc);
   }
 
   std::shared_ptr<const Api> api_;

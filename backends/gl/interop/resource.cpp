@@ -37,9 +37,9 @@ std::string format_name(GLint internal) {
 
 /// What differs between the object and the description, if anything. It leaves glGetError to the caller.
 Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
-  std::string not_that_kind = "it is not a " + std::string(interopbench::name(desc.resource));
+  const auto not_that_kind = [&] { return "it is not a " + std::string(interopbench::name(desc.resource)); };
   if (desc.resource == Resource::buffer) {
-    if (api.glIsBuffer(name) == GL_FALSE) return not_that_kind;
+    if (api.glIsBuffer(name) == GL_FALSE) return not_that_kind();
     GLint64 bytes = 0;
     api.glGetNamedBufferParameteri64v(name, GL_BUFFER_SIZE, &bytes);
     if (static_cast<std::uint64_t>(bytes) >= desc.bytes()) return {};
@@ -51,14 +51,14 @@ Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
     GlExtent found = wanted;
     GLint internal = 0;
     if (desc.resource == Resource::renderbuffer) {
-      if (api.glIsRenderbuffer(name) == GL_FALSE) return not_that_kind;
+      if (api.glIsRenderbuffer(name) == GL_FALSE) return not_that_kind();
       api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_WIDTH, &found.width);
       api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_HEIGHT, &found.height);
       api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_INTERNAL_FORMAT, &internal);
     } else {
       GLint target = 0;
       if (api.glIsTexture(name) == GL_TRUE) api.glGetTextureParameteriv(name, GL_TEXTURE_TARGET, &target);
-      if (static_cast<GLenum>(target) != target_of(desc.resource)) return not_that_kind;
+      if (static_cast<GLenum>(target) != target_of(desc.resource)) return not_that_kind();
       const auto mip = static_cast<GLint>(level);
       api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_WIDTH, &found.width);
       api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_HEIGHT, &found.height);
@@ -107,6 +107,7 @@ Refusal why_not(const Api& api, const SurfaceDesc& desc) {
 }
 
 void ObjectDeleter::operator()(unsigned name) const noexcept {
+  if (!api->is_current()) return;
   (resource == Resource::buffer         ? api->glDeleteBuffers
    : resource == Resource::renderbuffer ? api->glDeleteRenderbuffers
                                         : api->glDeleteTextures)(1, &name);
@@ -160,6 +161,14 @@ void require_match(const Api& api, unsigned name, const SurfaceDesc& desc) {
   if (const Refusal problem = mismatch(api, name, desc)) {
     throw Error(ErrorKind::misuse,
                 "GL object " + std::to_string(name) + " does not match its description: " + *problem);
+  }
+}
+
+void require_unchanged(const Api& api, unsigned name, const SurfaceDesc& desc) {
+  if (const Refusal problem = mismatch(api, name, desc)) {
+    throw Error(ErrorKind::misuse, "GL object " + std::to_string(name) +
+                                       " has changed since it was adopted (" + *problem +
+                                       "): destroy the surface and adopt the object again");
   }
 }
 

@@ -43,6 +43,8 @@ using Object = Owner<unsigned, ObjectDeleter>;
 /// caller.
 void require_allocated(const Api& api, unsigned name, const SurfaceDesc& desc);
 void require_match(const Api& api, unsigned name, const SurfaceDesc& desc);
+/// The same for an object that matched when it was adopted.
+void require_unchanged(const Api& api, unsigned name, const SurfaceDesc& desc);
 
 /// Between one level of a texture, with all its layers, and the bound pixel buffer at `offset`.
 void upload_level(const Api& api, unsigned texture, const SurfaceDesc& desc, std::uint32_t level,

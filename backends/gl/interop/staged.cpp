@@ -54,6 +54,7 @@ class StagedObject final : public Stageable {
       : api_(api),
         desc_(desc),
         name_(name),
+        adopted_as_(owned ? std::nullopt : std::optional(desc)),
         owned_(std::move(owned)),
         host_(make_name(api, {Resource::buffer})) {
     constexpr GLbitfield mapped =
@@ -72,6 +73,11 @@ class StagedObject final : public Stageable {
 
   [[nodiscard]] std::uint64_t native_handle() const noexcept override { return name_; }
   std::byte* mapping() override { return mapping_; }
+
+  [[nodiscard]] bool is_mutable() const override { return adopted_as_.has_value(); }
+  void require_unchanged() override {
+    if (adopted_as_) gl::require_unchanged(api_, name_, *adopted_as_);
+  }
 
   void start_upload(const std::byte* texels) override {
     if (texels != mapping_) std::memcpy(mapping_, texels, desc_.bytes());
@@ -119,6 +125,7 @@ class StagedObject final : public Stageable {
   const Api& api_;
   SurfaceDesc desc_;
   GLuint name_;
+  std::optional<SurfaceDesc> adopted_as_;
   Object owned_;
   Object host_;
   Object go_between_;
@@ -132,6 +139,7 @@ class GlStagedDevice final : public StagedDevice, public Adopter {
       : StagedDevice("gl/staged", std::move(compute)), api_(load_api(get_proc)) {}
 
   Surface adopt(unsigned name, const SurfaceDesc& desc) override {
+    const auto call = detail::exclusive_call(*this);
     require_supported(desc);
     require_match(*api_, name, desc);
     return share(std::make_unique<StagedObject>(*api_, name, Object{}, desc), desc);

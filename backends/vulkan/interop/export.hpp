@@ -26,6 +26,8 @@ inline constexpr const char* semaphore_export_function =
 /// needs a new one, whereas an NT handle may be exported only once, and is duplicated.
 class Exporter {
  public:
+  /// Importers then get copies of the caller's own handle.
+  void keep_copy_of(std::intptr_t handle);
   /// `function` is the one named above.
   [[nodiscard]] OsHandle memory(PFN_vkVoidFunction function, VkDevice device, VkDeviceMemory memory);
   [[nodiscard]] OsHandle semaphore(PFN_vkVoidFunction function, VkDevice device, VkSemaphore semaphore);

@@ -15,9 +15,9 @@ std::unique_ptr<OsHandle> keep(HANDLE handle) {
   return std::make_unique<OsHandle>(reinterpret_cast<std::intptr_t>(handle));
 }
 
-OsHandle duplicate(const OsHandle& original) {
+OsHandle duplicate(HANDLE original) {
   HANDLE copy = nullptr;
-  if (DuplicateHandle(GetCurrentProcess(), original.nt_handle(), GetCurrentProcess(), &copy, 0, FALSE,
+  if (DuplicateHandle(GetCurrentProcess(), original, GetCurrentProcess(), &copy, 0, FALSE,
                       DUPLICATE_SAME_ACCESS) == FALSE) {
     throw Error(ErrorKind::failed, "DuplicateHandle gave Windows error " + std::to_string(GetLastError()) +
                                        ": the process may have run out of handles");
@@ -26,6 +26,10 @@ OsHandle duplicate(const OsHandle& original) {
 }
 
 }  // namespace
+
+void Exporter::keep_copy_of(std::intptr_t handle) {
+  first_ = std::make_unique<OsHandle>(duplicate(reinterpret_cast<HANDLE>(handle)));
+}
 
 OsHandle Exporter::memory(PFN_vkVoidFunction function, VkDevice device, VkDeviceMemory memory) {
   if (!first_) {
@@ -36,7 +40,7 @@ OsHandle Exporter::memory(PFN_vkVoidFunction function, VkDevice device, VkDevice
           memory_export_function);
     first_ = keep(handle);
   }
-  return duplicate(*first_);
+  return duplicate(first_->nt_handle());
 }
 
 OsHandle Exporter::semaphore(PFN_vkVoidFunction function, VkDevice device, VkSemaphore semaphore) {
@@ -48,7 +52,7 @@ OsHandle Exporter::semaphore(PFN_vkVoidFunction function, VkDevice device, VkSem
           semaphore_export_function);
     first_ = keep(handle);
   }
-  return duplicate(*first_);
+  return duplicate(first_->nt_handle());
 }
 
 }  // namespace interopbench::vulkan

@@ -7,16 +7,16 @@ namespace interopbench::vulkan {
 /// Vulkan and CUDA agree on the distance between layers only for one level or for all of them, and otherwise
 /// read each other's layers wrongly with no error. So such an image is stored with all its levels.
 [[nodiscard]] inline SurfaceDesc as_stored(SurfaceDesc desc) {
-  if (desc.layers() > 1 && desc.levels > 1) desc.levels = desc.most_levels();
+  if (desc.is_layered() && desc.levels > 1) desc.levels = desc.most_levels();
   return desc;
 }
 
 /// Vulkan's memory, imported by CUDA.
 class ExportedSurface : public SharedSurface {
  public:
-  ExportedSurface(Gpu& gpu, const SurfaceDesc& desc, Purpose purpose)
+  ExportedSurface(Gpu& gpu, const SurfaceDesc& desc, Purpose purpose, const Origin& origin = {})
       : SharedSurface(desc),
-        object_(gpu, as_stored(desc), purpose),
+        object_(gpu, as_stored(desc), purpose, origin),
         imported_(import_memory(export_memory(), object_.desc())) {}
 
   [[nodiscard]] std::uint64_t native_handle() const noexcept override { return object_.native_handle(); }

@@ -34,8 +34,17 @@ class ExternalDevice final : public Device, public Recording {
     return std::make_unique<ExportedSurface>(gpu_, desc, Purpose::exported);
   }
 
+  Surface share_object(const SurfaceDesc& desc, const Origin& origin) override {
+    require_supported(desc);
+    if (origin.existing != nullptr && as_stored(desc).levels != desc.levels) {
+      throw Error(ErrorKind::unsupported,
+                  "CUDA reads an array or a cube wrongly unless it has one mip level or all of them");
+    }
+    return own(std::make_unique<ExportedSurface>(gpu_, desc, Purpose::exported, origin));
+  }
+
   void begin_compute(Surfaces /*surfaces*/, std::uint64_t after_use) override {
-    require_submitted(after_use <= submitted_uses_);
+    require_submitted(after_use);
     ordering_->cuda_waits(after_use, releases() + 1);
   }
 
@@ -44,18 +53,18 @@ class ExternalDevice final : public Device, public Recording {
   }
 
   void begin_graphics(Surfaces surfaces, Work work, std::uint64_t after_release) override {
-    transfer_ownership(surfaces, work, true);
-    ordering_->vulkan_waits(next_, after_release, uses() + 1);
+    transfer_ownership(surfaces, use_stages(work), true);
+    ordering_->vulkan_waits(submits_.next, after_release, uses() + 1, wait_stages());
   }
 
   void end_graphics(Surfaces surfaces, Work work, std::uint64_t /*use*/) override {
-    transfer_ownership(surfaces, work, false);
+    restore_layouts(surfaces);
+    transfer_ownership(surfaces, stages_of(work), false);
   }
 
-  void end_submit() override {
-    if (submitted_uses_ == uses()) return;
-    ordering_->vulkan_signals(next_, uses());
-    submitted_uses_ = uses();
+  std::uint64_t end_submit() override {
+    if (submits_.taken_turns() != uses()) ordering_->vulkan_signals(submits_.next, uses());
+    return uses();
   }
 
   void drain(SharedSurface& /*surface*/) override { drain_all(); }
@@ -66,7 +75,7 @@ class ExternalDevice final : public Device, public Recording {
   }
 
   /// A semaphore alone is not a hand-off: without these barriers the contents are undefined.
-  void transfer_ownership(Surfaces surfaces, Work work, bool acquiring) {
+  void transfer_ownership(Surfaces surfaces, VkPipelineStageFlags stages, bool acquiring) {
     const std::uint32_t from = acquiring ? VK_QUEUE_FAMILY_EXTERNAL : gpu_.queue_family;
     const std::uint32_t to = acquiring ? gpu_.queue_family : VK_QUEUE_FAMILY_EXTERNAL;
     const VkAccessFlags before = acquiring ? 0 : VkAccessFlags{VK_ACCESS_MEMORY_WRITE_BIT};
@@ -84,15 +93,13 @@ class ExternalDevice final : public Device, public Recording {
       }
     }
     constexpr VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    gpu_.vkCmdPipelineBarrier(commands(), acquiring ? all : stages_of(work),
-                              acquiring ? stages_of(work) : all, 0, 0, nullptr,
+    gpu_.vkCmdPipelineBarrier(commands(), acquiring ? all : stages, acquiring ? stages : all, 0, 0, nullptr,
                               static_cast<std::uint32_t>(buffers_.size()), buffers_.data(),
                               static_cast<std::uint32_t>(images_.size()), images_.data());
   }
 
   std::shared_ptr<StreamCompute> compute_;
   std::unique_ptr<Ordering> ordering_;
-  std::uint64_t submitted_uses_ = 0;
   std::vector<VkBufferMemoryBarrier> buffers_;
   std::vector<VkImageMemoryBarrier> images_;
 };

@@ -26,10 +26,19 @@ VkPipelineStageFlags stages_of(Work work) {
   return stages;
 }
 
+void throw_no_second_queue() {
+  throw Error(
+      ErrorKind::unsupported,
+      "vulkan/async-compute needs a second queue that can compute, as Context::compute_queue, and this "
+      "device has none: use vulkan/in-queue");
+}
+
 Gpu::Gpu(const Context& context, Route route) : Context(context) {
   if (get_proc == nullptr || instance == nullptr || physical_device == nullptr || device == nullptr ||
       queue == nullptr) {
-    throw Error(ErrorKind::misuse, "a handle in the vulkan::Context is null: fill in all of them");
+    throw Error(ErrorKind::misuse,
+                "a handle in the vulkan::Context is null: fill in all of them, and take none from a "
+                "moved-from OwnedDevice");
   }
 #define INTEROPBENCH_LOAD(function) function = INTEROPBENCH_VK_FIND(get_proc, instance, function);
   INTEROPBENCH_VK_INSTANCE_FUNCTIONS(INTEROPBENCH_LOAD)
@@ -43,8 +52,17 @@ Gpu::Gpu(const Context& context, Route route) : Context(context) {
   if (vkWaitSemaphores == nullptr || vkGetPhysicalDeviceProperties2 == nullptr) {
     throw Error(ErrorKind::misuse, "sharing needs Vulkan 1.2: raise VkApplicationInfo::apiVersion");
   }
+  if (route == Route::async_compute) {
+    const auto families =
+        enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical_device);
+    if (compute_queue == VK_NULL_HANDLE || compute_queue == queue ||
+        compute_queue_family >= families.size() ||
+        (families[compute_queue_family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0)
+      throw_no_second_queue();
+    if (compute_queue_family != queue_family) concurrent_families = {queue_family, compute_queue_family};
+  }
   const bool enabled =
-      route == Route::in_queue ? vkCmdCuLaunchKernelNVX != nullptr && vkGetImageViewHandleNVX != nullptr
+      runs_kernels(route) ? vkCmdCuLaunchKernelNVX != nullptr && vkGetImageViewHandleNVX != nullptr
       : route == Route::host_sync
           ? export_memory != nullptr
           : route == Route::staged || (export_memory != nullptr && export_semaphore != nullptr);

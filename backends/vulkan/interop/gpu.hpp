@@ -11,7 +11,7 @@ namespace interopbench::vulkan {
   X(vkGetDeviceProcAddr) X(vkGetPhysicalDeviceExternalBufferProperties) \
   X(vkGetPhysicalDeviceExternalSemaphoreProperties) X(vkGetPhysicalDeviceFormatProperties) \
   X(vkGetPhysicalDeviceImageFormatProperties2) X(vkGetPhysicalDeviceMemoryProperties2) \
-  X(vkGetPhysicalDeviceProperties2)
+  X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceQueueFamilyProperties)
 #define INTEROPBENCH_VK_DEVICE_FUNCTIONS(X) \
   X(vkAllocateCommandBuffers) X(vkAllocateMemory) X(vkBeginCommandBuffer) X(vkBindBufferMemory) \
   X(vkBindImageMemory) X(vkCmdCopyBuffer) X(vkCmdCopyBufferToImage) X(vkCmdCopyImageToBuffer) \
@@ -40,6 +40,8 @@ class Gpu : public Context {
   PFN_vkVoidFunction export_memory = nullptr;
   PFN_vkVoidFunction export_semaphore = nullptr;
   PhysicalDevice physical;
+  /// Both queues' families, where kernels run in one and graphics in another; otherwise empty.
+  std::vector<std::uint32_t> concurrent_families;
 
   /// For set-up: a submit of its own, which it waits for.
   void run_now(const std::function<void(VkCommandBuffer)>& record);
@@ -51,6 +53,12 @@ class Gpu : public Context {
   Owned<VkCommandPool> setup_pool_;
   VkCommandBuffer setup_commands_ = VK_NULL_HANDLE;
 };
+
+/// Whether the route's kernels run in a Vulkan queue.
+[[nodiscard]] constexpr bool runs_kernels(Route route) {
+  return route == Route::in_queue || route == Route::async_compute;
+}
+[[noreturn]] void throw_no_second_queue();
 
 [[nodiscard]] PhysicalDevice describe(PFN_vkGetPhysicalDeviceProperties2 get_properties,
                                       VkPhysicalDevice handle);

@@ -20,9 +20,10 @@ class Timelines final : public Ordering {
   }
   void cuda_signals(std::uint64_t release) override { releases_.cuda().signal(release); }
 
-  void vulkan_waits(Semaphores& submit, std::uint64_t release, std::uint64_t /*next_use*/) override {
+  void vulkan_waits(Semaphores& submit, std::uint64_t release, std::uint64_t /*next_use*/,
+                    VkPipelineStageFlags stages) override {
     if (release <= waited_release_) return;
-    submit.add_wait(releases_.get(), release);
+    submit.add_wait(releases_.get(), release, stages);
     waited_release_ = release;
   }
   void vulkan_signals(Semaphores& submit, std::uint64_t use) override { submit.add_signal(uses_.get(), use); }
@@ -48,9 +49,10 @@ class Binaries final : public Ordering {
   }
   void cuda_signals(std::uint64_t release) override { semaphores_.cuda_signals(release); }
 
-  void vulkan_waits(Semaphores& submit, std::uint64_t release, std::uint64_t next_use) override {
+  void vulkan_waits(Semaphores& submit, std::uint64_t release, std::uint64_t next_use,
+                    VkPipelineStageFlags stages) override {
     while (const auto number = semaphores_.next_graphics_wait(release, next_use))
-      submit.add_wait(semaphores_[*number].get());
+      submit.add_wait(semaphores_[*number].get(), 0, stages);
   }
   void vulkan_signals(Semaphores& submit, std::uint64_t use) override {
     if (const auto number = semaphores_.graphics_signal(use)) submit.add_signal(semaphores_[*number].get());
@@ -63,13 +65,14 @@ class Binaries final : public Ordering {
 
 class HostWaits final : public Ordering {
  public:
-  HostWaits(const Gpu& gpu, StreamCompute& compute) : uses_(gpu) {
+  HostWaits(const Gpu& gpu, StreamCompute& compute) : uses_(gpu, gpu.queue) {
     for (std::unique_ptr<Fence>& fence : releases_) fence = compute.make_fence();
   }
 
   void cuda_waits(std::uint64_t use, std::uint64_t /*next_release*/) override { uses_.wait(use); }
   void cuda_signals(std::uint64_t release) override { fence_of(release).record(); }
-  void vulkan_waits(Semaphores& /*submit*/, std::uint64_t release, std::uint64_t /*next_use*/) override {
+  void vulkan_waits(Semaphores& /*submit*/, std::uint64_t release, std::uint64_t /*next_use*/,
+                    VkPipelineStageFlags /*stages*/) override {
     if (release > 0) fence_of(release).wait();
   }
   void vulkan_signals(Semaphores& submit, std::uint64_t use) override { submit.add_signal(uses_.get(), use); }

@@ -11,7 +11,8 @@ class Ordering {
   virtual ~Ordering() = default;
   virtual void cuda_waits(std::uint64_t use, std::uint64_t next_release) = 0;
   virtual void cuda_signals(std::uint64_t release) = 0;
-  virtual void vulkan_waits(Semaphores& submit, std::uint64_t release, std::uint64_t next_use) = 0;
+  virtual void vulkan_waits(Semaphores& submit, std::uint64_t release, std::uint64_t next_use,
+                            VkPipelineStageFlags stages) = 0;
   virtual void vulkan_signals(Semaphores& submit, std::uint64_t use) = 0;
 };
 

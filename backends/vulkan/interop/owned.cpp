@@ -1,9 +1,38 @@
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include "vulkan/interop/gpu.hpp"
 
 namespace interopbench::vulkan {
+namespace {
+
+void keep_driver_loaded(PFN_vkGetInstanceProcAddr get_proc, const VkApplicationInfo& application) {
+  static std::mutex mutex;
+  // Never destroyed, so that the instances stay reachable until the process ends.
+  static auto& kept = *new std::map<PFN_vkGetInstanceProcAddr, VkInstance>;
+  const std::lock_guard lock(mutex);
+  if (kept.contains(get_proc)) return;
+  const VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, nullptr, 0, &application};
+  VkInstance instance = VK_NULL_HANDLE;
+  check(INTEROPBENCH_VK_FIND(get_proc, VK_NULL_HANDLE, vkCreateInstance)(&info, nullptr, &instance),
+        "vkCreateInstance");
+  kept.emplace(get_proc, instance);
+}
+
+/// A family that cannot draw has hardware of its own, so it comes before a second queue of graphics' family.
+std::uint32_t second_queue_family(std::span<const VkQueueFamilyProperties> families, std::uint32_t graphics) {
+  for (std::uint32_t i = 0; i < families.size(); ++i) {
+    if ((families[i].queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT)) == VK_QUEUE_COMPUTE_BIT)
+      return i;
+  }
+  if (families[graphics].queueCount > 1) return graphics;
+  throw_no_second_queue();
+}
+
+}  // namespace
 
 OwnedInstance::OwnedInstance(PFN_vkGetInstanceProcAddr get_proc, std::span<const char* const> extensions,
                              std::span<const char* const> layers, const void* next)
@@ -12,6 +41,7 @@ OwnedInstance::OwnedInstance(PFN_vkGetInstanceProcAddr get_proc, std::span<const
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pEngineName = "interopbench",
                                       .apiVersion = VK_API_VERSION_1_3};
+  keep_driver_loaded(get_proc, application);
   const VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                   next,
                                   0,
@@ -27,10 +57,15 @@ OwnedInstance::OwnedInstance(PFN_vkGetInstanceProcAddr get_proc, std::span<const
                              VkInstance handle) { destroy(handle, nullptr); }};
 }
 
+VkInstance OwnedInstance::require() const {
+  if (instance_) return get();
+  throw Error(ErrorKind::misuse, "this OwnedInstance has been moved from: use the one that it was moved to");
+}
+
 std::vector<PhysicalDevice> OwnedInstance::physical_devices() const {
   std::vector<PhysicalDevice> devices;
   for (VkPhysicalDevice handle : enumerate<VkPhysicalDevice>(
-           INTEROPBENCH_VK_FIND(get_proc_, get(), vkEnumeratePhysicalDevices), get())) {
+           INTEROPBENCH_VK_FIND(get_proc_, require(), vkEnumeratePhysicalDevices), get())) {
     VkPhysicalDeviceProperties properties{};
     INTEROPBENCH_VK_FIND(get_proc_, get(), vkGetPhysicalDeviceProperties)(handle, &properties);
     if (properties.apiVersion < VK_API_VERSION_1_2) continue;
@@ -50,8 +85,23 @@ PhysicalDevice OwnedInstance::find(const Uuid& uuid) const {
 
 OwnedDevice::OwnedDevice(const OwnedInstance& instance, const PhysicalDevice& physical_device, Route route,
                          std::span<const char* const> extensions, void* features)
-    : context_{instance.get_proc_, instance.get(), physical_device.handle} {
+    : context_{instance.get_proc_, instance.require(), physical_device.handle} {
 #define FIND(function) INTEROPBENCH_VK_FIND(context_.get_proc, context_.instance, function)
+  const auto handles = enumerate<VkPhysicalDevice>(FIND(vkEnumeratePhysicalDevices), context_.instance);
+  if (std::count(handles.begin(), handles.end(), physical_device.handle) == 0)
+    throw Error(ErrorKind::misuse, "the physical device is not this instance's: get it from that instance");
+
+  const auto families = enumerate<VkQueueFamilyProperties>(FIND(vkGetPhysicalDeviceQueueFamilyProperties),
+                                                           physical_device.handle);
+  const auto family = std::find_if(families.begin(), families.end(), [](const VkQueueFamilyProperties& one) {
+    return (one.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0 && (one.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
+  });
+  if (family == families.end())
+    throw Error(ErrorKind::unsupported, "the Vulkan device has no graphics queue");
+  context_.queue_family = static_cast<std::uint32_t>(family - families.begin());
+  if (route == Route::async_compute)
+    context_.compute_queue_family = second_queue_family(families, context_.queue_family);
+
   std::vector<const char*> wanted(extensions.begin(), extensions.end());
   wanted.insert(wanted.end(), required_extensions(route).begin(), required_extensions(route).end());
   const auto offered = enumerate<VkExtensionProperties>(FIND(vkEnumerateDeviceExtensionProperties),
@@ -69,31 +119,38 @@ OwnedDevice::OwnedDevice(const OwnedInstance& instance, const PhysicalDevice& ph
                                             missing + ": update the driver, or use another route");
   }
 
-  const auto families = enumerate<VkQueueFamilyProperties>(FIND(vkGetPhysicalDeviceQueueFamilyProperties),
-                                                           physical_device.handle);
-  const auto family = std::find_if(families.begin(), families.end(), [](const VkQueueFamilyProperties& one) {
-    return (one.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0 && (one.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
-  });
-  if (family == families.end())
-    throw Error(ErrorKind::unsupported, "the Vulkan device has no graphics queue");
-  context_.queue_family = static_cast<std::uint32_t>(family - families.begin());
-
-  const float priority = 1;
-  const VkDeviceQueueCreateInfo queue{
-      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, context_.queue_family, 1, &priority};
+  const bool two_families =
+      route == Route::async_compute && context_.compute_queue_family != context_.queue_family;
+  const bool two_of_one = route == Route::async_compute && !two_families;
+  const std::array priorities{1.0F, 1.0F};
+  const std::array<VkDeviceQueueCreateInfo, 2> queues{
+      {{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, context_.queue_family, two_of_one ? 2U : 1U,
+        priorities.data()},
+       {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, context_.compute_queue_family, 1,
+        priorities.data()}}};
   VkPhysicalDeviceVulkan12Features needed{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, features};
   needed.timelineSemaphore = VK_TRUE;
-  needed.bufferDeviceAddress = route == Route::in_queue ? VK_TRUE : VK_FALSE;
-  const VkDeviceCreateInfo info{
-      VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,      &needed,      0, 1, &queue, 0, nullptr,
-      static_cast<std::uint32_t>(wanted.size()), wanted.data()};
+  needed.bufferDeviceAddress = runs_kernels(route) ? VK_TRUE : VK_FALSE;
+  const VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                &needed,
+                                0,
+                                two_families ? 2U : 1U,
+                                queues.data(),
+                                0,
+                                nullptr,
+                                static_cast<std::uint32_t>(wanted.size()),
+                                wanted.data()};
   check(FIND(vkCreateDevice)(physical_device.handle, &info, nullptr, &context_.device), "vkCreateDevice");
-  device_ = {context_.device,
-             [wait = FIND(vkDeviceWaitIdle), destroy = FIND(vkDestroyDevice)](VkDevice handle) {
-               static_cast<void>(wait(handle));
-               destroy(handle, nullptr);
-             }};
+  context_.owner = {context_.device, [wait = FIND(vkDeviceWaitIdle), destroy = FIND(vkDestroyDevice),
+                                      parent = instance.instance_](VkDevice handle) mutable {
+                      static_cast<void>(wait(handle));
+                      destroy(handle, nullptr);
+                      parent.reset();
+                    }};
   FIND(vkGetDeviceQueue)(context_.device, context_.queue_family, 0, &context_.queue);
+  if (route == Route::async_compute)
+    FIND(vkGetDeviceQueue)(context_.device, context_.compute_queue_family, two_of_one ? 1 : 0,
+                           &context_.compute_queue);
 #undef FIND
 }
 

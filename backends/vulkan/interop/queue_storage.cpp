@@ -2,13 +2,22 @@
 
 namespace interopbench::vulkan {
 
-QueueStorage::QueueStorage(Gpu& gpu, const SurfaceDesc& desc, Purpose purpose)
-    : gpu_(gpu), object_(gpu, desc, purpose) {
+std::uint64_t AddressBook::queue_address(std::uint64_t address) const {
+  auto range = ranges.upper_bound(address);
+  if (range == ranges.begin()) return 0;
+  const std::uint64_t offset = address - (--range)->first;
+  return offset <= range->second.bytes ? range->second.queue_address + offset : 0;
+}
+
+QueueStorage::QueueStorage(std::shared_ptr<void> owner, Gpu& gpu, AddressBook& addresses,
+                           const SurfaceDesc& desc, Purpose purpose, const Origin& origin)
+    : owner_(std::move(owner)), gpu_(gpu), addresses_(addresses), object_(gpu, desc, purpose, origin) {
   if (desc.resource == Resource::buffer) {
     const VkBufferDeviceAddressInfo query{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
                                           object_.buffer()};
     const VkDeviceAddress address = gpu.vkGetBufferDeviceAddress(gpu.device, &query);
     levels_.push_back(View::linear(reinterpret_cast<const void*>(address), desc.format, desc.extent));
+    list(address);
     return;
   }
   VkImageSubresourceRange range = whole_range(desc);
@@ -24,6 +33,16 @@ QueueStorage::QueueStorage(Gpu& gpu, const SurfaceDesc& desc, Purpose purpose)
   }
 }
 
+QueueStorage::~QueueStorage() {
+  for (const auto& range : listed_) addresses_.ranges.erase(range);
+  if (!listed_.empty()) ++addresses_.buffers_destroyed;
+}
+
+void QueueStorage::list(std::uint64_t address) {
+  listed_.reserve(2);
+  listed_.push_back(addresses_.ranges.insert({address, {object_.desc().bytes(), levels_.front().handle}}));
+}
+
 std::uint64_t QueueStorage::add_view(const VkImageSubresourceRange& range, VkDescriptorType type) {
   const SurfaceDesc& desc = object_.desc();
   image_views_.push_back(make_view(gpu_, object_.image(), desc.format, view_type_of(desc.resource), range));
@@ -33,6 +52,13 @@ std::uint64_t QueueStorage::add_view(const VkImageSubresourceRange& range, VkDes
 }
 
 View QueueStorage::view(Part part) {
+  if (addresses_.shows_aliases && object_.is_exportable()) {
+    if (!alias_) {
+      alias_ = import_memory(object_.export_memory(), object_.desc());
+      list(alias_->view().handle);
+    }
+    return alias_->view();
+  }
   View view = levels_.at(part.level);
   view.layer = part.layer;
   return view;

@@ -1,5 +1,6 @@
 #include "vulkan/interop/recording.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace interopbench::vulkan {
@@ -12,53 +13,31 @@ Recording& recording_of(Device& device) {
   return *recording;
 }
 
+VkImageMemoryBarrier transition(const SharedSurface& surface, VkImageLayout from, VkImageLayout to) {
+  return {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+          nullptr,
+          VK_ACCESS_MEMORY_WRITE_BIT,
+          VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+          from,
+          to,
+          VK_QUEUE_FAMILY_IGNORED,
+          VK_QUEUE_FAMILY_IGNORED,
+          image_of(surface),
+          whole_range(surface.desc())};
+}
+
 }  // namespace
 
-void Semaphores::add_wait(VkSemaphore semaphore, std::uint64_t value) {
-  waits_.push_back(semaphore);
-  wait_values_.push_back(value);
-  wait_stages_.push_back(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
-}
-
-void Semaphores::add_signal(VkSemaphore semaphore, std::uint64_t value) {
-  signals_.push_back(semaphore);
-  signal_values_.push_back(value);
-}
-
-void Semaphores::clear() noexcept {
-  waits_.clear();
-  wait_values_.clear();
-  wait_stages_.clear();
-  signals_.clear();
-  signal_values_.clear();
-}
-
-VkSubmitInfo Semaphores::submit_info(const VkCommandBuffer* commands, std::uint32_t count) {
-  const auto waits = static_cast<std::uint32_t>(waits_.size());
-  const auto signals = static_cast<std::uint32_t>(signals_.size());
-  values_ = {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-             nullptr,
-             waits,
-             wait_values_.data(),
-             signals,
-             signal_values_.data()};
-  return {VK_STRUCTURE_TYPE_SUBMIT_INFO,
-          waits + signals > 0 ? &values_ : nullptr,
-          waits,
-          waits_.data(),
-          wait_stages_.data(),
-          count,
-          commands,
-          signals,
-          signals_.data()};
+Recording::Recording(const Context& context, Route route) : gpu_(context, route) {
+  if (route != Route::in_queue) arrivals_.emplace(gpu_, gpu_.queue);
 }
 
 Semaphores& Recording::take_semaphores() {
-  end_submit();
+  const std::uint64_t last_use = end_submit();
+  if (arrivals_ && (awaits_every_arrival_ || (!seen_a_submit_ && last_use > submits_.taken_turns())))
+    submits_.next.add_signal(arrivals_->get(), awaits_every_arrival_ ? submits_.taken() + 1 : last_use);
   commands_ = VK_NULL_HANDLE;
-  std::swap(next_, taken_);
-  next_.clear();
-  return taken_;
+  return submits_.take(last_use);
 }
 
 VkCommandBuffer Recording::commands() const {
@@ -66,19 +45,85 @@ VkCommandBuffer Recording::commands() const {
   throw Error(ErrorKind::misuse, "there is no command buffer to record into: call vulkan::record_into first");
 }
 
-void Recording::require_submitted(bool submitted) {
-  if (submitted) return;
-  throw Error(ErrorKind::misuse,
-              "the surface's last use has not been submitted, so CUDA would wait for ever: submit with "
-              "vulkan::take_semaphores first");
+void Recording::require_submitted(std::uint64_t use) {
+  if (use > submits_.read_turns()) throw_not_submitted();
+  if (use == 0 || seen_a_submit_ || awaits_every_arrival_) return;
+  // To be sure of a submit the CPU must wait for it, which only a program's first frame can afford.
+  arrivals_->wait(use, std::chrono::seconds(2));
+  seen_a_submit_ = true;
 }
 
-void record_into(Device& device, VkCommandBuffer commands) { recording_of(device).record_into(commands); }
+Use Recording::use_in(Device& device, std::span<const SurfaceUse> surfaces, VkPipelineStageFlags stages) {
+  if (stages == 0)
+    throw Error(ErrorKind::misuse, "no pipeline stage is named: name those that touch the surfaces");
+  listed_.clear();
+  for (const SurfaceUse& entry : surfaces) {
+    for (const VkImageLayout layout : {entry.first_layout, entry.last_layout}) {
+      if (layout == VK_IMAGE_LAYOUT_UNDEFINED || layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
+        throw Error(ErrorKind::misuse,
+                    "a use's layouts must keep the texels, so neither may be undefined or preinitialized");
+    }
+    listed_.push_back(entry.surface);
+  }
+  struct Reset {
+    VkPipelineStageFlags& stages;
+    ~Reset() { stages = 0; }
+  } const reset{own_stages_ = stages};
+  Use use = device.use(listed_);
 
-Semaphores& take_semaphores(
-    Device& device) {  // The command buffer may lack a barrier or name a destroyed surface.
+  transitions_.clear();
+  for (const SurfaceUse& entry : surfaces) {
+    if (entry.surface->desc().resource == Resource::buffer) continue;
+    if (entry.first_layout != VK_IMAGE_LAYOUT_GENERAL)
+      transitions_.push_back(transition(*entry.surface, VK_IMAGE_LAYOUT_GENERAL, entry.first_layout));
+    if (entry.last_layout != VK_IMAGE_LAYOUT_GENERAL) to_restore_.push_back(entry);
+  }
+  change_layouts(stages, stages);
+  return use;
+}
+
+void Recording::restore_layouts(Surfaces surfaces) {
+  transitions_.clear();
+  std::erase_if(to_restore_, [&](const SurfaceUse& entry) {
+    if (std::find(surfaces.begin(), surfaces.end(), entry.surface) == surfaces.end()) return false;
+    transitions_.push_back(transition(*entry.surface, entry.last_layout, VK_IMAGE_LAYOUT_GENERAL));
+    return true;
+  });
+  change_layouts(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+}
+
+void Recording::change_layouts(VkPipelineStageFlags from, VkPipelineStageFlags to) {
+  if (transitions_.empty()) return;
+  gpu_.vkCmdPipelineBarrier(commands(), from, to, 0, 0, nullptr, 0, nullptr,
+                            static_cast<std::uint32_t>(transitions_.size()), transitions_.data());
+}
+
+void record_into(Device& device, VkCommandBuffer commands) {
+  const auto call = detail::exclusive_call(device);
+  recording_of(device).record_into(commands);
+}
+
+Semaphores& take_semaphores(Device& device) {
+  const auto call = detail::exclusive_call(device);
+  // The command buffer may lack a barrier or name a destroyed surface.
   device.throw_deferred_error();
   return recording_of(device).take_semaphores();
+}
+
+Use use(Device& device, std::span<const SurfaceUse> surfaces, VkPipelineStageFlags stages) {
+  const auto call = detail::exclusive_call(device);
+  return recording_of(device).use_in(device, surfaces, stages);
+}
+
+Surface create(Device& device, const SurfaceDesc& desc, const Usage& usage) {
+  const auto call = detail::exclusive_call(device);
+  if (const Refusal refusal = device.why_not(desc)) throw Error(ErrorKind::unsupported, *refusal);
+  return recording_of(device).share_object(desc, {usage});
+}
+
+Surface adopt(Device& device, const ExistingObject& object, const SurfaceDesc& desc) {
+  const auto call = detail::exclusive_call(device);
+  return recording_of(device).share_object(desc, {object.usage, &object});
 }
 
 }  // namespace interopbench::vulkan

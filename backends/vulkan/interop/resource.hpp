@@ -2,7 +2,7 @@
 
 #include "interopbench/route/external.hpp"
 #include "vulkan/interop/export.hpp"
-#include "vulkan/interop/gpu.hpp"
+#include "vulkan/interop/images.hpp"
 
 namespace interopbench::vulkan {
 
@@ -15,69 +15,58 @@ enum class Purpose : std::uint8_t {
   kernels_on_host,
 };
 
-[[nodiscard]] Refusal why_not(const Gpu& gpu, const SurfaceDesc& desc, Purpose purpose);
+[[nodiscard]] Refusal why_not(const Gpu& gpu, const SurfaceDesc& desc, Purpose purpose,
+                              const Usage& usage = {});
 
-/// A buffer or an image with a dedicated allocation. An image starts in the general layout, and anything
-/// exported starts as released to the external queue family.
+/// What the caller asked for beyond a description.
+struct Origin {
+  Usage usage = {};
+  const ExistingObject* existing = nullptr;  ///< Null for a new object.
+};
+
+/// A buffer or an image: the caller's, or a new one with a dedicated allocation. An image starts in the
+/// general layout, and anything exported starts as released to the external queue family.
 class Object {
  public:
-  Object(Gpu& gpu, const SurfaceDesc& desc, Purpose purpose);
+  Object(Gpu& gpu, const SurfaceDesc& desc, Purpose purpose, const Origin& origin = {});
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
+  ~Object();
 
   [[nodiscard]] const SurfaceDesc& desc() const noexcept { return desc_; }
-  [[nodiscard]] VkBuffer buffer() const noexcept { return buffer_.get(); }
-  [[nodiscard]] VkImage image() const noexcept { return image_.get(); }
+  [[nodiscard]] VkBuffer buffer() const noexcept { return buffer_; }
+  [[nodiscard]] VkImage image() const noexcept { return image_; }
   [[nodiscard]] std::uint64_t native_handle() const noexcept {
-    return buffer_ ? reinterpret_cast<std::uint64_t>(buffer()) : reinterpret_cast<std::uint64_t>(image());
+    return buffer_ != VK_NULL_HANDLE ? reinterpret_cast<std::uint64_t>(buffer())
+                                     : reinterpret_cast<std::uint64_t>(image());
   }
   /// Null unless it is on the host.
   [[nodiscard]] std::byte* mapping() const noexcept { return mapping_; }
 
+  [[nodiscard]] bool is_exportable() const noexcept { return memory_.memory != VK_NULL_HANDLE; }
   /// Once for each importer.
   [[nodiscard]] ExportedMemory export_memory();
 
  private:
-  void allocate(const VkMemoryRequirements& requirements, Purpose purpose);
+  void make(Purpose purpose, const Usage& usage);
+  void take(Purpose purpose, const ExistingObject& existing);
+  void allocate(Purpose purpose, bool exported, bool addressable);
+  [[nodiscard]] VkMemoryRequirements requirements() const;
+  /// Blocks until it is in the general layout, with the family `to`.
+  void hand_over(VkImageLayout layout, std::uint32_t from, std::uint32_t to);
 
   Gpu& gpu_;
   SurfaceDesc desc_;
-  Owned<VkDeviceMemory> memory_;
-  Owned<VkBuffer> buffer_;
-  Owned<VkImage> image_;
+  Owned<VkDeviceMemory> owned_memory_;
+  Owned<VkBuffer> owned_buffer_;
+  Owned<VkImage> owned_image_;
+  VkBuffer buffer_ = VK_NULL_HANDLE;
+  VkImage image_ = VK_NULL_HANDLE;
+  ExportableMemory memory_;
   Exporter exporter_;
-  VkDeviceSize bytes_ = 0;
+  bool returns_ownership_ = false;
   bool colour_target_ = false;
   std::byte* mapping_ = nullptr;
 };
-
-[[nodiscard]] VkImageSubresourceRange whole_range(const SurfaceDesc& desc);
-
-/// Keeps an image in a transfer layout while it lives; before and after, the image is in the general one.
-class TransferLayout {
- public:
-  TransferLayout(const Gpu& gpu, VkCommandBuffer commands, VkImage image, const SurfaceDesc& desc,
-                 bool written);
-  TransferLayout(const TransferLayout&) = delete;
-  TransferLayout& operator=(const TransferLayout&) = delete;
-  ~TransferLayout();
-
-  [[nodiscard]] VkImageLayout get() const noexcept { return barrier_.newLayout; }
-
- private:
-  const Gpu& gpu_;
-  VkCommandBuffer commands_;
-  VkImageMemoryBarrier barrier_;
-};
-
-/// Between the first `levels` of an image and a buffer in which the parts lie as SurfaceDesc::part_offset
-/// says.
-void copy_levels(const Gpu& gpu, VkCommandBuffer commands, VkImage image, const SurfaceDesc& desc,
-                 std::uint32_t levels, VkBuffer buffer, bool to_buffer);
-
-/// A cube is viewed as an array of its faces.
-[[nodiscard]] VkImageViewType view_type_of(Resource resource);
-[[nodiscard]] Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, Format format, VkImageViewType type,
-                                           const VkImageSubresourceRange& range);
-/// Nearest texel, clamped to the edge.
-[[nodiscard]] Owned<VkSampler> make_sampler(const Gpu& gpu);
 
 }  // namespace interopbench::vulkan

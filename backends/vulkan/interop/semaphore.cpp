@@ -26,15 +26,43 @@ Owned<VkSemaphore> make_semaphore(const Gpu& gpu, SemaphoreKind kind, bool expor
 
 }  // namespace
 
-HostTimeline::HostTimeline(const Gpu& gpu)
-    : gpu_(gpu), semaphore_(make_semaphore(gpu, SemaphoreKind::timeline, false)) {}
+void throw_not_submitted() {
+  throw Error(ErrorKind::misuse,
+              "the surface's last use has not been submitted, so CUDA would wait for ever: submit with "
+              "vulkan::take_semaphores first");
+}
 
-void HostTimeline::wait(std::uint64_t value) const {
-  VkSemaphore semaphore = get();
+HostTimeline::HostTimeline(const Gpu& gpu, VkQueue queue)
+    : gpu_(gpu),
+      queue_(queue),
+      semaphore_(make_semaphore(gpu, SemaphoreKind::timeline, false)),
+      probe_(make_semaphore(gpu, SemaphoreKind::timeline, false)) {}
+
+bool HostTimeline::has_reached(VkSemaphore semaphore, std::uint64_t value) const {
   const VkSemaphoreWaitInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, nullptr, 0, 1, &semaphore, &value};
-  VkResult state = VK_TIMEOUT;
-  while (state == VK_TIMEOUT) state = gpu_.vkWaitSemaphores(gpu_.device, &info, 0);
+  const VkResult state = gpu_.vkWaitSemaphores(gpu_.device, &info, 0);
   check(state, "vkWaitSemaphores");
+  return state == VK_SUCCESS;
+}
+
+void HostTimeline::wait(std::uint64_t value, Patience patience) {
+  const auto start = std::chrono::steady_clock::now();
+  bool probing = false;
+  while (!has_reached(get(), value)) {
+    const Patience waited = std::chrono::steady_clock::now() - start;
+    if (waited > patience) return;
+    if (probing && has_reached(probe_.get(), probes_) && !has_reached(get(), value)) throw_not_submitted();
+    if (probing || waited < std::chrono::milliseconds(200)) continue;
+    VkSemaphore probe = probe_.get();
+    const VkTimelineSemaphoreSubmitInfo values{
+        VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 0, nullptr, 1, &++probes_};
+    const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                              .pNext = &values,
+                              .signalSemaphoreCount = 1,
+                              .pSignalSemaphores = &probe};
+    check(gpu_.vkQueueSubmit(queue_, 1, &submit, VK_NULL_HANDLE), "vkQueueSubmit");
+    probing = true;
+  }
 }
 
 SharedSemaphore::SharedSemaphore(const Gpu& gpu, SemaphoreKind kind, StreamCompute& compute)

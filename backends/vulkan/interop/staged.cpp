@@ -4,8 +4,6 @@
 #include <utility>
 
 #include "vulkan/interop/recording.hpp"
-#include "vulkan/interop/resource.hpp"
-#include "vulkan/interop/semaphore.hpp"
 
 namespace interopbench::vulkan {
 namespace {
@@ -15,19 +13,20 @@ constexpr VkPipelineStageFlags all_commands = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
 class VulkanStagedDevice final : public StagedDevice, public Recording {
  public:
   VulkanStagedDevice(const Context& context, std::shared_ptr<StreamCompute> compute)
-      : StagedDevice(name(Route::staged), std::move(compute)),
-        Recording(context, Route::staged),
-        submits_(gpu_) {}
+      : StagedDevice(name(Route::staged), std::move(compute)), Recording(context, Route::staged) {
+    awaits_every_arrival_ = true;
+  }
 
   ~VulkanStagedDevice() override { static_cast<void>(gpu_.vkQueueWaitIdle(gpu_.queue)); }
 
  private:
   class StagedObject final : public Stageable {
    public:
-    StagedObject(VulkanStagedDevice& device, const SurfaceDesc& desc)
+    StagedObject(VulkanStagedDevice& device, const SurfaceDesc& desc, const Origin& origin)
         : device_(device),
-          object_(device.gpu_, desc, Purpose::graphics),
-          host_(device.gpu_, staging_desc(desc), Purpose::transfer_on_host) {}
+          object_(device.gpu_, desc, Purpose::graphics, origin),
+          host_(device.gpu_, staging_desc(desc), Purpose::transfer_on_host),
+          adopting_(origin.existing != nullptr && desc.access != Access::write_discard) {}
 
     [[nodiscard]] std::uint64_t native_handle() const noexcept override { return object_.native_handle(); }
     std::byte* mapping() override { return host_.mapping(); }
@@ -39,8 +38,8 @@ class VulkanStagedDevice final : public StagedDevice, public Recording {
     void start_download() override { transfer(true); }
 
     void wait() override {
-      require_submitted(submit_ <= device_.submitted_);
-      device_.submits_.wait(submit_);
+      if (submit_ > device_.submits_.last_read()) throw_not_submitted();
+      device_.arrivals_->wait(submit_);
     }
 
     void collect(std::byte* texels) override {
@@ -49,9 +48,18 @@ class VulkanStagedDevice final : public StagedDevice, public Recording {
 
    private:
     void transfer(bool down) {
+      // An adopted object's first download comes before any command buffer of the caller's.
+      if (std::exchange(adopting_, false)) {
+        device_.gpu_.run_now([this](VkCommandBuffer setup) { record(setup, true); });
+        return;
+      }
+      record(device_.commands(), down);
+      submit_ = device_.submits_.taken() + 1;
+    }
+
+    void record(VkCommandBuffer commands, bool down) {
       const Gpu& gpu = device_.gpu_;
       const SurfaceDesc& desc = object_.desc();
-      VkCommandBuffer commands = device_.commands();
       if (desc.resource == Resource::buffer) {
         const VkBufferCopy all{0, 0, desc.bytes()};
         gpu.vkCmdCopyBuffer(commands, (down ? object_ : host_).buffer(), (down ? host_ : object_).buffer(), 1,
@@ -59,12 +67,12 @@ class VulkanStagedDevice final : public StagedDevice, public Recording {
       } else {
         copy_levels(gpu, commands, object_.image(), desc, desc.levels, host_.buffer(), down);
       }
-      submit_ = device_.submitted_ + 1;
     }
 
     VulkanStagedDevice& device_;
     Object object_;
     Object host_;
+    bool adopting_;
     std::uint64_t submit_ = 0;  ///< The one that holds the last transfer.
   };
 
@@ -72,11 +80,15 @@ class VulkanStagedDevice final : public StagedDevice, public Recording {
     return vulkan::why_not(gpu_, desc, Purpose::graphics);
   }
   std::unique_ptr<Stageable> make_object(const SurfaceDesc& desc) override {
-    return std::make_unique<StagedObject>(*this, desc);
+    return std::make_unique<StagedObject>(*this, desc, Origin{});
+  }
+  Surface share_object(const SurfaceDesc& desc, const Origin& origin) override {
+    require_supported(desc);
+    return share(std::make_unique<StagedObject>(*this, desc, origin), desc, origin.existing != nullptr);
   }
 
   void begin_compute(Surfaces surfaces, std::uint64_t after_use) override {
-    require_submitted(after_use <= submitted_uses_);
+    require_submitted(after_use);
     StagedDevice::begin_compute(surfaces, after_use);
   }
 
@@ -87,25 +99,19 @@ class VulkanStagedDevice final : public StagedDevice, public Recording {
   }
 
   void end_graphics(Surfaces surfaces, Work work, std::uint64_t use) override {
+    restore_layouts(surfaces);
     gpu_.barrier(commands(), stages_of(work) | VK_PIPELINE_STAGE_TRANSFER_BIT,
                  VK_PIPELINE_STAGE_TRANSFER_BIT);
     StagedDevice::end_graphics(surfaces, work, use);
     gpu_.barrier(commands(), VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT);
   }
 
-  void end_submit() override {
-    next_.add_signal(submits_.get(), ++submitted_);
-    submitted_uses_ = uses();
-  }
+  std::uint64_t end_submit() override { return uses(); }
 
   void drain(SharedSurface& /*surface*/) override {
     compute().wait();
     gpu_.wait_idle();
   }
-
-  HostTimeline submits_;
-  std::uint64_t submitted_ = 0;
-  std::uint64_t submitted_uses_ = 0;
 };
 
 }  // namespace

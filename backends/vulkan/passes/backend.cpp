@@ -20,8 +20,8 @@ harness::AdapterList VulkanBackend::survey() {
 }
 
 std::unique_ptr<harness::Graphics> VulkanBackend::open(const harness::OpenRequest& request) {
-  for (const Route route :
-       {Route::timeline, Route::binary, Route::host_sync, Route::in_queue, Route::staged}) {
+  for (const Route route : {Route::timeline, Route::binary, Route::host_sync, Route::in_queue,
+                            Route::async_compute, Route::staged}) {
     if (vulkan::name(route) == request.route) return make_graphics(request, route);
   }
   throw Error(ErrorKind::misuse, std::string(request.route) + " is not a Vulkan route");

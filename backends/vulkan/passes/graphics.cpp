@@ -5,9 +5,10 @@
 #include <cstring>
 
 #include "catalog/routes.hpp"
-#include "vulkan/passes/command_ring.hpp"
+#include "vulkan/interop/command_ring.hpp"
 #include "vulkan/passes/graphics_resource.hpp"
 #include "vulkan/passes/pipelines.hpp"
+#include "vulkan/passes/session.hpp"
 #include "vulkan/passes/swapchain.hpp"
 #include "vulkan/passes/timestamps.hpp"
 
@@ -59,13 +60,13 @@ class VulkanGraphics final : public harness::Graphics {
       : session_(request, route),
         gpu_(session_.gpu()),
         route_(route),
-        device_(
-            make_device(gpu_, route, route == Route::in_queue ? nullptr : harness::make_compute(request))),
+        device_(make_device(gpu_, route, runs_kernels(route) ? nullptr : harness::make_compute(request))),
         sampler_(make_sampler(gpu_)),
         counters_(gpu_, counters_desc, Purpose::graphics),
         host_counters_(gpu_, counters_desc, Purpose::transfer_on_host),
         pipelines_(gpu_),
-        ring_(gpu_, *device_) {
+        ring_(gpu_, gpu_.queue, gpu_.queue_family) {
+    record_into(*device_, commands());
     if (session_.window() != nullptr) swapchain_.emplace(gpu_, *session_.window());
     static_cast<void>(take_counters());
   }
@@ -75,7 +76,7 @@ class VulkanGraphics final : public harness::Graphics {
 
   [[nodiscard]] std::vector<std::string> notes() const override {
     std::vector<std::string> notes;
-    if (route_ == Route::in_queue) {
+    if (runs_kernels(route_)) {
       notes.emplace_back(harness::route_named(device_->route()).drawback);
     }
     if (swapchain_) notes.push_back(Window::caveat());
@@ -258,7 +259,12 @@ class VulkanGraphics final : public harness::Graphics {
 
   void submit(bool finish) {
     const Swapchain::Frame frame = std::exchange(frame_, {});
-    ring_.submit(frame.acquired, frame.drawn, finish);
+    Semaphores& semaphores = take_semaphores(*device_);
+    if (frame.acquired != VK_NULL_HANDLE) semaphores.add_wait(frame.acquired);
+    if (frame.drawn != VK_NULL_HANDLE) semaphores.add_signal(frame.drawn);
+    ring_.submit(semaphores, finish);
+    record_into(*device_, commands());
+    if (finish) ring_.wait();
     if (frame.drawn != VK_NULL_HANDLE) swapchain_->present();
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "vulkan/passes/command_ring.hpp"
+#include "vulkan/interop/command_ring.hpp"
+#include "vulkan/passes/session.hpp"
 
 namespace interopbench::vulkan {
 

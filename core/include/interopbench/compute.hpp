@@ -98,6 +98,8 @@ class Compute {
  public:
   virtual ~Compute() = default;
   [[nodiscard]] virtual ComputeKind kind() const = 0;
+  /// Whether launches go into graphics' own command buffer, and so run only once that is submitted.
+  [[nodiscard]] virtual bool shares_graphics_queue() const { return false; }
   /// What can still be allocated.
   [[nodiscard]] virtual std::uint64_t free_bytes() = 0;
 
@@ -109,6 +111,8 @@ class Compute {
 
   template <class Arguments>
   void launch(Kernel<Arguments> kernel, const Grid& grid, const Arguments& arguments) {
+    if (kernel.handle == nullptr)
+      throw Error(ErrorKind::misuse, "the Kernel is empty: get one from Module::kernel");
     launch_packed(kernel.handle, grid, &arguments, sizeof arguments);
   }
 
@@ -120,7 +124,7 @@ class Compute {
   virtual void stop_timer() = 0;
   [[nodiscard]] virtual double timer_us() = 0;
 
-  /// Blocks until the work has finished; in a Vulkan queue, the work that has been submitted.
+  /// Blocks until the work has finished; of work in your command buffers, what you have submitted.
   virtual void wait() = 0;
   /// For set-up: blocks until what `enqueue` issues has run. In a Vulkan queue this is a submit of its own.
   virtual void run_now(const std::function<void()>& enqueue);

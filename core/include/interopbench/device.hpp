@@ -4,6 +4,7 @@
 #include <exception>
 #include <initializer_list>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -14,12 +15,17 @@
 
 namespace interopbench {
 
+namespace detail {
+/// Held during each call on a device. Throws where another thread is in one.
+[[nodiscard]] std::unique_lock<std::recursive_mutex> exclusive_call(Device& device);
+}  // namespace detail
+
 /// Makes surfaces for one route and passes them between graphics and CUDA. Each backend's header has the
 /// functions that make one.
 ///
 /// Threads: a device and all that came from it belong to one thread at a time, on which its CUDA device (and,
-/// for OpenGL, its context) is current. Ownership: surfaces and scopes keep their device alive; the graphics
-/// objects that a device was given must outlive it.
+/// for OpenGL, its context) is current. A call that meets another thread's throws. Ownership: surfaces and
+/// scopes keep their device alive; the graphics objects that a device was given must outlive it.
 ///
 /// Only the staged routes copy, and only they and vulkan/host-sync block in `acquire` and `use`.
 class Device : public std::enable_shared_from_this<Device> {
@@ -37,7 +43,7 @@ class Device : public std::enable_shared_from_this<Device> {
   /// The contents are undefined. This is set-up work: it allocates, and may block.
   [[nodiscard]] Surface create(const SurfaceDesc& desc);
   /// Registers or imports the same graphics object again, as is needed after its storage was specified anew
-  /// with the same description. Blocks until the surface is idle.
+  /// with the same description; another size or format is refused. Blocks until the surface is idle.
   void reconnect(SharedSurface& surface);
 
   /// One sync point for all of them, which waits only for their own last uses.
@@ -82,8 +88,9 @@ class Device : public std::enable_shared_from_this<Device> {
  private:
   friend struct SurfaceDeleter;
   friend class detail::ScopeOwner;
+  friend std::unique_lock<std::recursive_mutex> detail::exclusive_call(Device& device);
 
-  void enter();
+  [[nodiscard]] std::unique_lock<std::recursive_mutex> enter();
   Refusal why_not_apart_from_memory(const SurfaceDesc& desc);
   void require_idle(const SharedSurface* surface) const;
   detail::ScopeOwner begin(Surfaces surfaces, bool for_compute, Work work);
@@ -95,6 +102,8 @@ class Device : public std::enable_shared_from_this<Device> {
   std::uint64_t uses_ = 0;
   std::uint64_t releases_ = 0;
   std::exception_ptr deferred_;
+  bool has_abandoned_scopes_ = false;
+  std::recursive_mutex in_call_;
 };
 
 }  // namespace interopbench

@@ -16,6 +16,7 @@ struct Scope {
   bool for_compute = false;
   bool taken = false;
   bool broken = false;
+  bool abandoned = false;  ///< Its owner went where it could not end, so the device's next call ends it.
 };
 
 class ScopeOwner {

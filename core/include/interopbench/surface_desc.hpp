@@ -51,6 +51,10 @@ struct SurfaceDesc {
   /// Also state `access` when registering, not only as a map flag. Only gl/register can.
   bool access_at_registration = false;
 
+  /// An array is, even with one layer.
+  [[nodiscard]] bool is_layered() const noexcept {
+    return resource == Resource::array || resource == Resource::cube;
+  }
   [[nodiscard]] std::uint32_t layers() const noexcept;
   [[nodiscard]] std::uint32_t part_count() const noexcept { return layers() * levels; }
   /// Parts are numbered level by level, and by layer within a level.

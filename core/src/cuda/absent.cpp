@@ -2,6 +2,7 @@
 
 #include "interopbench/cuda_device.hpp"
 #include "interopbench/route/external.hpp"
+#include "src/replay.hpp"
 
 namespace interopbench {
 namespace {
@@ -19,6 +20,13 @@ CudaSystem query_cuda() { return {.problem = reason}; }
 std::shared_ptr<StreamCompute> make_cuda_compute(int /*ordinal*/) { refuse(); }
 
 std::shared_ptr<StreamCompute> adopt_cuda_stream(CUstream_st* /*stream*/) { refuse(); }
+
+std::unique_ptr<detail::Replay> detail::make_stream_replay(StreamCompute& /*compute*/) { refuse(); }
+
+std::unique_ptr<detail::Replay> detail::make_queue_replay(KernelQueue& /*queue*/,
+                                                          std::span<const Capture::Ptx> /*files*/) {
+  refuse();
+}
 
 // NOLINTBEGIN(performance-unnecessary-value-param): they take ownership.
 std::unique_ptr<Storage> import_memory(ExportedMemory /*memory*/, const SurfaceDesc& /*desc*/) { refuse(); }

@@ -44,10 +44,10 @@ class ArrayStorage final : public Storage {
 
 class LinearStorage final : public Storage {
  public:
-  LinearStorage(DeviceMemory memory, const SurfaceDesc& desc, ExternalMemory parent)
+  LinearStorage(DeviceMemory memory, const SurfaceDesc& desc, ExternalMemory parent, std::uint64_t offset)
       : parent_(std::move(parent)),
         memory_(std::move(memory)),
-        view_(View::linear(memory_.get(), desc.format, desc.extent)) {}
+        view_(View::linear(static_cast<std::byte*>(memory_.get()) + offset, desc.format, desc.extent)) {}
 
   View view(Part /*part*/) override { return view_; }
 
@@ -123,8 +123,9 @@ std::unique_ptr<Storage> array_storage(MipmappedArray array, const SurfaceDesc& 
   return std::make_unique<ArrayStorage>(std::move(array), desc, std::move(parent));
 }
 
-std::unique_ptr<Storage> linear_storage(DeviceMemory memory, const SurfaceDesc& desc, ExternalMemory parent) {
-  return std::make_unique<LinearStorage>(std::move(memory), desc, std::move(parent));
+std::unique_ptr<Storage> linear_storage(DeviceMemory memory, const SurfaceDesc& desc, ExternalMemory parent,
+                                        std::uint64_t offset) {
+  return std::make_unique<LinearStorage>(std::move(memory), desc, std::move(parent), offset);
 }
 
 }  // namespace interopbench::cuda

@@ -39,6 +39,6 @@ struct ArrayShape {
 [[nodiscard]] std::unique_ptr<Storage> array_storage(MipmappedArray array, const SurfaceDesc& desc,
                                                      ExternalMemory parent = {});
 [[nodiscard]] std::unique_ptr<Storage> linear_storage(DeviceMemory memory, const SurfaceDesc& desc,
-                                                      ExternalMemory parent = {});
+                                                      ExternalMemory parent = {}, std::uint64_t offset = 0);
 
 }  // namespace interopbench::cuda

@@ -16,6 +16,18 @@ void set_handle(Description& description, const OsHandle& handle) {
   }
 }
 
+/// A buffer's alias is imported while a stream is captured, when CUDA would refuse whatever allocates.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { static_cast<void>(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { static_cast<void>(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
 class StreamSemaphore final : public ImportedSemaphore {
  public:
   StreamSemaphore(cuda::ExternalSemaphore semaphore, cudaStream_t stream)
@@ -43,27 +55,30 @@ class StreamSemaphore final : public ImportedSemaphore {
 }  // namespace
 
 std::unique_ptr<Storage> import_memory(ExportedMemory memory, const SurfaceDesc& desc) {
+  const RelaxedCapture relaxed;
   cudaExternalMemoryHandleDesc description{};
   description.type = OsHandle::is_descriptor ? cudaExternalMemoryHandleTypeOpaqueFd
                                              : cudaExternalMemoryHandleTypeOpaqueWin32;
   set_handle(description, memory.handle);
   description.size = memory.bytes;
-  description.flags = cudaExternalMemoryDedicated;
+  description.flags = memory.dedicated ? cudaExternalMemoryDedicated : 0;
   cudaExternalMemory_t raw = nullptr;
   INTEROPBENCH_CUDA(cudaImportExternalMemory, &raw, &description);
   memory.handle.imported();
   cuda::ExternalMemory imported(raw);
 
   if (desc.resource == Resource::buffer) {
+    // All of it, since a mapping's offset has an alignment that no document states.
     cudaExternalMemoryBufferDesc range{};
     range.size = memory.bytes;
     void* pointer = nullptr;
     INTEROPBENCH_CUDA(cudaExternalMemoryGetMappedBuffer, &pointer, raw, &range);
-    return cuda::linear_storage(cuda::DeviceMemory(pointer), desc, std::move(imported));
+    return cuda::linear_storage(cuda::DeviceMemory(pointer), desc, std::move(imported), memory.offset);
   }
 
   const cuda::ArrayShape shape = cuda::array_shape(desc);
   cudaExternalMemoryMipmappedArrayDesc image{};
+  image.offset = memory.offset;
   image.formatDesc = shape.channels;
   image.extent = shape.extent;
   image.flags = shape.flags | (memory.colour_target ? cudaArrayColorAttachment : 0U);

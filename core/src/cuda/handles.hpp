@@ -16,6 +16,8 @@ namespace interopbench::cuda {
 
 INTEROPBENCH_CUDA_OWNER(Stream, cudaStream_t, cudaStreamDestroy);
 INTEROPBENCH_CUDA_OWNER(Event, cudaEvent_t, cudaEventDestroy);
+INTEROPBENCH_CUDA_OWNER(Graph, cudaGraph_t, cudaGraphDestroy);
+INTEROPBENCH_CUDA_OWNER(GraphExec, cudaGraphExec_t, cudaGraphExecDestroy);
 INTEROPBENCH_CUDA_OWNER(Library, cudaLibrary_t, cudaLibraryUnload);
 INTEROPBENCH_CUDA_OWNER(DeviceMemory, void*, cudaFree);
 INTEROPBENCH_CUDA_OWNER(HostMemory, void*, cudaFreeHost);

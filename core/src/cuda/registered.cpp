@@ -28,6 +28,8 @@ class RegisteredSurface final : public SharedSurface, private Storage {
 
   [[nodiscard]] std::uint64_t native_handle() const noexcept override { return object_->native_handle(); }
 
+  void require_unchanged() { object_->require_unchanged(); }
+
   [[nodiscard]] cudaGraphicsResource_t resource() const {
     if (!registration_)
       throw Error(ErrorKind::misuse, "the surface's last reconnect failed: reconnect it again");
@@ -44,6 +46,7 @@ class RegisteredSurface final : public SharedSurface, private Storage {
   Storage& storage() override { return *this; }
 
   void reconnect() override {
+    require_unchanged();
     retired_.clear();
     parts_.clear();
     registration_ = {};
@@ -164,6 +167,7 @@ int RegisteredDevice::list_resources(Surfaces surfaces) {
 }
 
 void RegisteredDevice::begin_compute(Surfaces surfaces, std::uint64_t /*after_use*/) {
+  for (SharedSurface* surface : surfaces) static_cast<RegisteredSurface*>(surface)->require_unchanged();
   const int count = list_resources(surfaces);
   INTEROPBENCH_CUDA(cudaGraphicsMapResources, count, resources_.data(), compute_->stream());
 }

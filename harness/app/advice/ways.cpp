@@ -27,6 +27,7 @@ void add_variations(std::vector<Case>& ways, const Case& plain, bool is_todays_r
   };
   add_once(ways, plain);
   if (route.waits_on_gpu()) add("wait", std::string("cpu"));
+  if (route.sharing == Sharing::async_compute) add("in-flight", 2U);
   if (is_todays_route || route.sharing == Sharing::external) add("in-flight", 3U);
   if (is_todays_route) add("batch", 2U);
 }

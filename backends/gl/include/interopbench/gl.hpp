@@ -3,9 +3,9 @@
 // Sharing between OpenGL 4.5 and CUDA. No GL header is included and no GL symbol is linked: functions come
 // from your loader.
 //
-// The context that is current when a device is made must be current for every call on that device, its
-// surfaces and its scopes, their destructors included. Your bindings and pixel-store state are left as they
-// were.
+// The context that is current when a device is made, or one that shares its objects, must be current for
+// every call on that device, its surfaces and its scopes, their destructors included. Your bindings and
+// pixel-store state are left as they were.
 
 #include <memory>
 

@@ -9,11 +9,13 @@
 
 namespace interopbench {
 
-/// A dedicated allocation that holds one buffer or optimally tiled image.
+/// An allocation that holds a buffer or an optimally tiled image.
 struct ExportedMemory {
   OsHandle handle;
   std::uint64_t bytes = 0;  ///< Of the allocation, which is more than the texels.
   bool colour_target = false;
+  std::uint64_t offset = 0;  ///< Where the object is bound.
+  bool dedicated = true;
 };
 
 [[nodiscard]] std::unique_ptr<Storage> import_memory(ExportedMemory memory, const SurfaceDesc& desc);

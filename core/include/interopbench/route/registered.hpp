@@ -18,6 +18,8 @@ class Registrable {
  public:
   virtual ~Registrable() = default;
   [[nodiscard]] virtual std::uint64_t native_handle() const noexcept = 0;
+  /// Throws where the caller has given its own object another size or format.
+  virtual void require_unchanged() {}
   /// `flags` are cudaGraphicsRegisterFlags. Returns the cudaError_t.
   virtual int register_with_cuda(cudaGraphicsResource** resource, unsigned flags) = 0;
 };

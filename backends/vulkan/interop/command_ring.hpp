@@ -3,22 +3,22 @@
 #include <array>
 
 #include "vulkan/interop/semaphore.hpp"
-#include "vulkan/passes/session.hpp"
 
 namespace interopbench::vulkan {
 
-/// Keeps a command buffer open for the device to record into. They are recycled a pool at a time, so that a
-/// submit needs neither a signal nor a reset of its own.
+/// Keeps a command buffer open for one queue. They are recycled a pool at a time, so that a submit needs
+/// neither a signal nor a reset of its own.
 class CommandRing {
  public:
-  CommandRing(const Gpu& gpu, Device& device);
+  CommandRing(const Gpu& gpu, VkQueue queue, std::uint32_t family);
   ~CommandRing();
 
   [[nodiscard]] VkCommandBuffer commands() const noexcept { return pools_[pool_].buffers[buffer_]; }
 
-  /// `wait` and `signal` are binary semaphores to add, or null. With `finish` it polls until the queue is
-  /// idle.
-  void submit(VkSemaphore wait, VkSemaphore signal, bool finish);
+  /// Submits the open command buffer and opens the next.
+  void submit(Semaphores& semaphores, bool awaitable);
+  /// Polls until the last awaitable submit has finished.
+  void wait() { progress_.wait(signals_); }
 
  private:
   struct Pool {
@@ -30,7 +30,7 @@ class CommandRing {
   void begin();
 
   const Gpu& gpu_;
-  Device& device_;
+  VkQueue queue_;
   HostTimeline progress_;
   std::uint64_t signals_ = 0;
   std::array<Pool, 4> pools_;

@@ -1,0 +1,10 @@
+# Writes the compile definitions in the list DEFINITIONS into the header OUTPUT. See Kernels.cmake.
+set(text "")
+foreach(definition IN LISTS DEFINITIONS)
+  if(definition MATCHES "^([^=]+)=(.*)$")
+    string(APPEND text "#define ${CMAKE_MATCH_1} ${CMAKE_MATCH_2}\n")
+  elseif(NOT definition STREQUAL "")
+    string(APPEND text "#define ${definition} 1\n")
+  endif()
+endforeach()
+file(WRITE "${OUTPUT}" "${text}")

@@ -1,0 +1,172 @@
+#include "src/cuda/graph.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+namespace interopbench::cuda {
+namespace {
+
+/// From the runtime, so that no program needs the driver's library in order to start.
+void* find_in_driver(const char* name) {
+  void* function = nullptr;
+  INTEROPBENCH_CUDA(cudaGetDriverEntryPointByVersion, name, &function, CUDART_VERSION, cudaEnableDefault,
+                    nullptr);
+  if (function != nullptr) return function;
+  throw Error(ErrorKind::unavailable, "the NVIDIA driver lacks " + std::string(name) + ": update it");
+}
+
+// The two APIs number their errors alike.
+#define INTEROPBENCH_DRIVER(function)                                                             \
+  [] {                                                                                            \
+    static const auto found = reinterpret_cast<decltype(&(function))>(find_in_driver(#function)); \
+    return found;                                                                                 \
+  }()
+void check_driver(CUresult result, const char* what) { check_cuda(result, what, __FILE__, __LINE__); }
+
+std::string explain_capture_error(cudaError_t code) {
+  switch (code) {
+    case cudaErrorInvalidValue:
+      return "a call got a bad value, as a memset or a copy does at a Vulkan address: take the views of "
+             "buffers inside the recording";
+    case cudaErrorStreamCaptureUnsupported:
+    case cudaErrorStreamCaptureInvalidated:
+    case cudaErrorStreamCaptureImplicit:
+      return "a call allocated, waited or used the default stream: use KernelMemory, the stream that is "
+             "given, and Thrust's par_nosync";
+    default: return "check each call and launch in it";
+  }
+}
+
+}  // namespace
+
+Graph capture_graph(cudaStream_t stream, const std::function<void(cudaStream_t)>& enqueue) {
+  check_cuda(cudaGetLastError(), "a call before the recording", __FILE__, __LINE__);
+  // In this mode cudaMalloc fails, so that no pointer which is freed again by the end can be recorded.
+  INTEROPBENCH_CUDA(cudaStreamBeginCapture, stream, cudaStreamCaptureModeThreadLocal);
+  std::exception_ptr thrown;
+  try {
+    enqueue(stream);
+  } catch (...) {
+    thrown = std::current_exception();
+  }
+  // A launch or memset that failed unchecked would otherwise just be missing from each frame.
+  const cudaError_t unchecked = cudaGetLastError();
+  cudaGraph_t raw = nullptr;
+  const cudaError_t ended = cudaStreamEndCapture(stream, &raw);
+  Graph graph(raw);
+  static_cast<void>(cudaGetLastError());
+  if (const cudaError_t code = ended != cudaSuccess ? ended : unchecked; code != cudaSuccess) {
+    throw Error(ErrorKind::misuse, "the code cannot be captured, with " + explain_cuda_error(code) + "; " +
+                                       explain_capture_error(code));
+  }
+  if (thrown) std::rethrow_exception(thrown);
+  return graph;
+}
+
+cudaGraphNodeType type_of(cudaGraphNode_t node) {
+  cudaGraphNodeType type{};
+  INTEROPBENCH_CUDA(cudaGraphNodeGetType, node, &type);
+  return type;
+}
+
+std::vector<cudaGraphNode_t> nodes_in_order(cudaGraph_t graph) {
+#if CUDART_VERSION < 13000
+  const auto get_edges = cudaGraphGetEdges_v2;
+#else
+  const auto get_edges = cudaGraphGetEdges;
+#endif
+  std::size_t count = 0;
+  INTEROPBENCH_CUDA(cudaGraphGetNodes, graph, nullptr, &count);
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count > 0) INTEROPBENCH_CUDA(cudaGraphGetNodes, graph, nodes.data(), &count);
+  INTEROPBENCH_CUDA(get_edges, graph, nullptr, nullptr, nullptr, &count);
+  std::vector<cudaGraphNode_t> from(count);
+  std::vector<cudaGraphNode_t> to(count);
+  std::vector<cudaGraphEdgeData> kinds(count);
+  if (count > 0) INTEROPBENCH_CUDA(get_edges, graph, from.data(), to.data(), kinds.data(), &count);
+
+  std::map<cudaGraphNode_t, std::size_t> unmet;
+  std::multimap<cudaGraphNode_t, cudaGraphNode_t> followers;
+  for (std::size_t i = 0; i < count; ++i) {
+    ++unmet[to[i]];
+    followers.emplace(from[i], to[i]);
+  }
+  std::erase_if(nodes, [&](cudaGraphNode_t node) { return unmet.contains(node); });
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (auto [edge, end] = followers.equal_range(nodes[i]); edge != end; ++edge) {
+      if (--unmet[edge->second] == 0) nodes.push_back(edge->second);
+    }
+  }
+  return nodes;
+}
+
+KernelNode::KernelNode(cudaGraphNode_t node) : node_(node) {
+  check_driver(INTEROPBENCH_DRIVER(cuGraphKernelNodeGetParams)(node, &parameters_),
+               "cuGraphKernelNodeGetParams");
+  function_ = parameters_.func;
+  if (function_ == nullptr)
+    check_driver(INTEROPBENCH_DRIVER(cuKernelGetFunction)(&function_, parameters_.kern),
+                 "cuKernelGetFunction");
+  const char* name = nullptr;
+  check_driver(INTEROPBENCH_DRIVER(cuFuncGetName)(&name, function_), "cuFuncGetName");
+  captured.name = name;
+  if (parameters_.kernelParams == nullptr) return;
+
+  // The parameters cannot be counted but by asking for one too many.
+  const auto get_parameter = INTEROPBENCH_DRIVER(cuFuncGetParamInfo);
+  for (detail::Parameter one;
+       get_parameter(function_, captured.parameters.size(), &one.offset, &one.bytes) == CUDA_SUCCESS;) {
+    captured.arguments.resize(one.offset + one.bytes);
+    std::memcpy(&captured.arguments[one.offset], parameters_.kernelParams[captured.parameters.size()],
+                one.bytes);
+    captured.parameters.push_back(one);
+  }
+  pointers_.resize(captured.parameters.size());
+}
+
+Launch KernelNode::shape() const {
+  return {nullptr,
+          {parameters_.gridDimX, parameters_.gridDimY, parameters_.gridDimZ},
+          {parameters_.blockDimX, parameters_.blockDimY, parameters_.blockDimZ},
+          parameters_.sharedMemBytes};
+}
+
+Refusal KernelNode::why_special() const {
+  const auto of_function = [this](CUfunction_attribute attribute) {
+    int value = 0;
+    check_driver(INTEROPBENCH_DRIVER(cuFuncGetAttribute)(&value, attribute, function_), "cuFuncGetAttribute");
+    return static_cast<unsigned>(value);
+  };
+  const auto of_launch = [this](cudaLaunchAttributeID attribute) {
+    cudaLaunchAttributeValue value{};
+    INTEROPBENCH_CUDA(cudaGraphKernelNodeGetAttribute, node_, attribute, &value);
+    return value;
+  };
+  if (parameters_.kernelParams == nullptr && parameters_.extra != nullptr)
+    return "its arguments were packed by hand: launch it with <<<>>> or cudaLaunchKernel";
+  if (of_launch(cudaLaunchAttributeCooperative).cooperative != 0)
+    return "it is a cooperative launch: split it where the grid synchronises";
+  const auto cluster = of_launch(cudaLaunchAttributeClusterDimension).clusterDim;
+  if (cluster.x * cluster.y * cluster.z > 1 || of_function(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH) > 0)
+    return "it runs in clusters of blocks: launch it without them";
+  constexpr unsigned without_opting_in = 48 << 10;
+  if (parameters_.sharedMemBytes + of_function(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) > without_opting_in)
+    return "it needs more than 48 KB of shared memory, which only cudaFuncSetAttribute can allow: use "
+           "smaller tiles";
+  return {};
+}
+
+void KernelNode::update(cudaGraphExec_t graph) {
+  for (std::size_t i = 0; i < pointers_.size(); ++i)
+    pointers_[i] = &captured.arguments[captured.parameters[i].offset];
+  CUDA_KERNEL_NODE_PARAMS changed = parameters_;
+  changed.kernelParams = pointers_.data();
+  changed.extra = nullptr;
+  check_driver(INTEROPBENCH_DRIVER(cuGraphExecKernelNodeSetParams)(graph, node_, &changed),
+               "cuGraphExecKernelNodeSetParams");
+}
+
+#undef INTEROPBENCH_DRIVER
+
+}  // namespace interopbench::cuda

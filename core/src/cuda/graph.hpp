@@ -1,0 +1,39 @@
+#pragma once
+
+// Captures a stream's work as a CUDA graph, and reads its kernels.
+
+#include <cuda.h>
+
+#include "src/cuda/handles.hpp"
+#include "src/replay.hpp"
+
+namespace interopbench::cuda {
+
+[[nodiscard]] Graph capture_graph(cudaStream_t stream, const std::function<void(cudaStream_t)>& enqueue);
+
+/// Each node comes after those that it depends on.
+[[nodiscard]] std::vector<cudaGraphNode_t> nodes_in_order(cudaGraph_t graph);
+[[nodiscard]] cudaGraphNodeType type_of(cudaGraphNode_t node);
+
+/// It is read through the driver API, since the runtime knows only the kernels that it launched itself.
+class KernelNode {
+ public:
+  explicit KernelNode(cudaGraphNode_t node);
+
+  detail::CapturedLaunch captured;
+
+  /// With no kernel.
+  [[nodiscard]] Launch shape() const;
+  /// What it asks for that a launch in a Vulkan queue cannot.
+  [[nodiscard]] Refusal why_special() const;
+  /// Gives later launches of `graph` the arguments in `captured`.
+  void update(cudaGraphExec_t graph);
+
+ private:
+  cudaGraphNode_t node_;
+  CUDA_KERNEL_NODE_PARAMS parameters_{};
+  CUfunction function_ = nullptr;
+  std::vector<void*> pointers_;
+};
+
+}  // namespace interopbench::cuda
