@@ -4,6 +4,13 @@ cmake_policy(VERSION 3.22)
 set(INTEROPBENCH_CUDA_ARCHITECTURES "75;80;90;100;120" CACHE STRING
     "GPU architectures to compile kernels for; others compile the oldest one's PTX at start")
 
+# CMake knows nvcc's flag for C++20, which the headers need, only from 3.25.2.
+function(_interopbench_pass_standard_to_nvcc target)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)
+    target_compile_options(${target} INTERFACE "$<BUILD_INTERFACE:$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20>>")
+  endif()
+endfunction()
+
 # interopbench_embed(TARGET NAME FILE) defines `std::span<const unsigned char> NAME()` in the namespace
 # interopbench::embedded. A zero byte follows the span. An empty FILE gives an empty span.
 function(interopbench_embed target name file)
@@ -15,16 +22,16 @@ function(interopbench_embed target name file)
   target_sources(${target} PRIVATE "${source}")
 endfunction()
 
-# Writes <interopbench/embedded/NAME.hpp>, which declares NAME_FORM() for each further argument.
-function(_interopbench_declare target name)
+# Writes <interopbench/embedded/NAME.hpp> into `header_folder`. It declares NAME_FORM() for each further argument.
+function(_interopbench_declare name)
   set(declarations "")
   foreach(form IN LISTS ARGN)
     string(APPEND declarations "std::span<const unsigned char> ${name}_${form}();\n")
   endforeach()
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}/embedded/include")
-  file(CONFIGURE OUTPUT "${folder}/interopbench/embedded/${name}.hpp"
+  set(header_folder "${CMAKE_CURRENT_BINARY_DIR}/embedded/include")
+  set(header_folder "${header_folder}" PARENT_SCOPE)
+  file(CONFIGURE OUTPUT "${header_folder}/interopbench/embedded/${name}.hpp"
     CONTENT "#pragma once\n#include <span>\nnamespace interopbench::embedded {\n${declarations}}\n")
-  target_include_directories(${target} PRIVATE "${folder}")
 endfunction()
 
 # Reads the arguments that both functions below take. Sets `stem`, the start of the outputs' paths; `oldest`, the
@@ -49,12 +56,20 @@ macro(_interopbench_prepare_nvcc)
 
   get_filename_component(source "${source}" ABSOLUTE)
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  # Only file(GENERATE) sees the definitions that are for one language.
+  get_property(language GLOBAL PROPERTY ENABLED_LANGUAGES)
+  list(FILTER language INCLUDE REGEX "^CUDA$")
+  if(NOT language)
+    set(language CXX)
+  endif()
+  set(definitions "${stem}.$<CONFIG>.definitions")
+  file(GENERATE OUTPUT "${definitions}" CONTENT "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>"
+       CONDITION "$<COMPILE_LANGUAGE:${language}>")
   # In a header, since nvcc would cut a -D at each comma in its value.
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteDefinitions.cmake")
   add_custom_command(OUTPUT "${stem}.definitions.h"
-    COMMAND "${CMAKE_COMMAND}" "-DDEFINITIONS=$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>"
-            "-DOUTPUT=${stem}.definitions.h" -P "${script}"
-    DEPENDS "${script}" VERBATIM)
+    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${definitions}" "-DOUTPUT=${stem}.definitions.h" -P "${script}"
+    DEPENDS "${script}" "${definitions}" VERBATIM)
   set(inputs "${source}" "${stem}.definitions.h")
   set(nvcc "${INTEROPBENCH_NVCC}" -std=c++20 -Wno-deprecated-gpu-targets
     "$<$<BOOL:${INTEROPBENCH_WERROR}>:-Werror=all-warnings>" --pre-include "${stem}.definitions.h"
@@ -65,7 +80,8 @@ endmacro()
 # kernels with the target's include folders and definitions. It embeds them as NAME_fatbin(), for CUDA streams, and
 # as NAME_ptx(), for Vulkan queues. Both are empty in a build without CUDA.
 function(interopbench_add_kernels target name source)
-  _interopbench_declare(${target} ${name} fatbin ptx)
+  _interopbench_declare(${name} fatbin ptx)
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${header_folder}>")
   if(NOT INTEROPBENCH_NVCC)
     interopbench_embed(${target} ${name}_fatbin "")
     interopbench_embed(${target} ${name}_ptx "")
@@ -89,7 +105,8 @@ function(interopbench_add_cuda target name source)
   if(NOT INTEROPBENCH_NVCC OR MINGW)
     message(FATAL_ERROR "interopbench_add_cuda needs the CUDA toolkit, and a compiler that nvcc can use (not MinGW)")
   endif()
-  _interopbench_declare(${target} ${name} ptx)
+  _interopbench_declare(${name} ptx)
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${header_folder}>")
   _interopbench_prepare_nvcc()
   set(host_flags -Xcompiler=-fPIC)
   if(MSVC)

@@ -1,6 +1,7 @@
-# Writes the compile definitions in the list DEFINITIONS into the header OUTPUT. See Kernels.cmake.
+# Writes the compile definitions that the file INPUT lists into the header OUTPUT. See Kernels.cmake.
+file(READ "${INPUT}" definitions)
 set(text "")
-foreach(definition IN LISTS DEFINITIONS)
+foreach(definition IN LISTS definitions)
   if(definition MATCHES "^([^=]+)=(.*)$")
     string(APPEND text "#define ${CMAKE_MATCH_1} ${CMAKE_MATCH_2}\n")
   elseif(NOT definition STREQUAL "")

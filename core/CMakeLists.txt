@@ -15,6 +15,7 @@ interopbench_add_library(core
   src/surface_desc.cpp
   src/view.cpp)
 target_include_directories(interopbench_core PRIVATE .)
+_interopbench_pass_standard_to_nvcc(interopbench_core)
 interopbench_add_kernels(interopbench_core core_kernels kernels/copy.cu)
 
 if(INTEROPBENCH_HAS_CUDA)

@@ -9,11 +9,11 @@
 
 using namespace interopbench;
 
-constexpr std::size_t ring_length = 3;
-constexpr std::size_t frames = 8;
+constexpr std::uint32_t ring_length = 3;
 
 static void frame_loop(const CudaDevice& gpu) {
-  const example::GlRenderer renderer(gpu.uuid);
+  const auto context = example::open_headless_context(gpu.uuid);
+  const example::GlRenderer renderer;
   const auto stream = example::make_stream();
 
   const auto device =
@@ -21,25 +21,27 @@ static void frame_loop(const CudaDevice& gpu) {
   std::array<Surface, ring_length> ring;
   for (Surface& image : ring) image = device->create(example::image_desc);
 
-  const auto start = [&](SharedSurface& image) {
+  const auto start = [&](std::uint32_t frame) {
+    SharedSurface& image = *ring[frame % ring_length];
     {
       const Use use = device->use({&image});
-      renderer.draw(gl::name_of(image));
+      renderer.draw(gl::name_of(image), frame);
     }
     const Lease lease = device->acquire({&image});
     example::invert<<<example::blocks, example::block, 0, stream.get()>>>(
         lease.view(image).surface<uchar4>());
     example::check(cudaGetLastError());
   };
-  const auto show = [&](SharedSurface& image) {
+  const auto show = [&](std::uint32_t frame) {
+    SharedSurface& image = *ring[frame % ring_length];
     const Use use = device->use({&image});
-    example::check_inverted(example::GlRenderer::read(gl::name_of(image)), "gl/external");
+    example::check_inverted(example::GlRenderer::read(gl::name_of(image)), frame, device->route());
   };
 
-  constexpr std::size_t lag = ring_length - 1;
-  for (std::size_t frame = 0; frame < frames + lag; ++frame) {
-    if (frame < frames) start(*ring[frame % ring_length]);
-    if (frame >= lag) show(*ring[(frame - lag) % ring_length]);
+  constexpr std::uint32_t lag = ring_length - 1;
+  for (std::uint32_t frame = 0; frame < example::frames + lag; ++frame) {
+    if (frame < example::frames) start(frame);
+    if (frame >= lag) show(frame - lag);
   }
 }
 

@@ -18,46 +18,50 @@ static void invert(Device& device, SharedSurface& image) {
                           Invert{lease.view(image)});
 }
 
-static void gl_frame() {
+static void gl_loop() {
+  const auto context = example::open_headless_context();
   const example::GlRenderer renderer;
   const auto device = gl::make_staged_device(renderer.get_proc(), make_cpu_compute());
   const Surface image = gl::adopt(*device, renderer.texture(), example::image_desc);
 
-  {
+  for (std::uint32_t frame = 0; frame < example::frames; ++frame) {
+    {
+      const Use use = device->use({image.get()});
+      renderer.draw(renderer.texture(), frame);
+    }
+    invert(*device, *image);
     const Use use = device->use({image.get()});
-    renderer.draw(renderer.texture());
+    example::check_inverted(example::GlRenderer::read(renderer.texture()), frame, "gl/staged on the CPU");
   }
-  invert(*device, *image);
-  const Use use = device->use({image.get()});
-  example::check_inverted(example::GlRenderer::read(renderer.texture()), "gl/staged on the CPU");
 }
 
-static void vulkan_frame() {
-  example::VulkanRenderer renderer(vulkan::Route::staged);
+static void vulkan_loop() {
+  example::VulkanRenderer renderer(example::open_vulkan(vulkan::Route::staged));
   const auto device = vulkan::make_device(renderer.context(), vulkan::Route::staged, make_cpu_compute());
   const Surface image = device->create(example::image_desc);
 
-  vulkan::record_into(*device, renderer.begin());
-  {
-    const Use use = device->use({image.get()}, Work::draw);
-    renderer.draw(vulkan::image_of(*image));
-  }
-  renderer.submit(vulkan::take_semaphores(*device));
+  for (std::uint32_t frame = 0; frame < example::frames; ++frame) {
+    vulkan::record_into(*device, renderer.begin());
+    {
+      const Use use = device->use({image.get()}, Work::draw);
+      renderer.draw(vulkan::image_of(*image), frame);
+    }
+    renderer.submit(vulkan::take_semaphores(*device));
 
-  vulkan::record_into(*device, renderer.begin());
-  invert(*device, *image);
-  {
-    const Use use = device->use({image.get()}, Work::transfer);
-    renderer.read(vulkan::image_of(*image));
+    vulkan::record_into(*device, renderer.begin());
+    invert(*device, *image);
+    {
+      const Use use = device->use({image.get()}, Work::transfer);
+      renderer.read(vulkan::image_of(*image), frame);
+    }
+    renderer.submit(vulkan::take_semaphores(*device));
   }
-  renderer.submit(vulkan::take_semaphores(*device));
-
-  example::check_inverted(renderer.pixels(), "vulkan/staged on the CPU");
+  renderer.check_frames("vulkan/staged on the CPU");
 }
 
 int main() {
   return example::run([] {
-    gl_frame();
-    vulkan_frame();
+    gl_loop();
+    vulkan_loop();
   });
 }

@@ -9,30 +9,31 @@
 
 using namespace interopbench;
 
-static void frame(const CudaDevice& gpu) {
-  example::VulkanRenderer renderer(vulkan::Route::in_queue, gpu.uuid);
+static void frame_loop(const CudaDevice& gpu) {
+  example::VulkanRenderer renderer(example::open_vulkan(vulkan::Route::in_queue, gpu.uuid));
 
   const auto device = vulkan::make_device(renderer.context(), vulkan::Route::in_queue);
   const auto module = device->compute().load({.ptx = embedded::invert_ptx()});
   const Kernel<Invert> invert = module->kernel<Invert>();
   const Surface image = device->create(example::image_desc);
 
-  vulkan::record_into(*device, renderer.begin());
-  {
-    const Use use = device->use({image.get()}, Work::draw);
-    renderer.draw(vulkan::image_of(*image));
+  for (std::uint32_t frame = 0; frame < example::frames; ++frame) {
+    vulkan::record_into(*device, renderer.begin());
+    {
+      const Use use = device->use({image.get()}, Work::draw);
+      renderer.draw(vulkan::image_of(*image), frame);
+    }
+    {
+      const Lease lease = device->acquire({image.get()});
+      device->compute().launch(invert, {.threads = image->desc().extent}, Invert{lease.view(*image)});
+    }
+    {
+      const Use use = device->use({image.get()}, Work::transfer);
+      renderer.read(vulkan::image_of(*image), frame);
+    }
+    renderer.submit(vulkan::take_semaphores(*device));
   }
-  {
-    const Lease lease = device->acquire({image.get()});
-    device->compute().launch(invert, {.threads = image->desc().extent}, Invert{lease.view(*image)});
-  }
-  {
-    const Use use = device->use({image.get()}, Work::transfer);
-    renderer.read(vulkan::image_of(*image));
-  }
-  renderer.submit(vulkan::take_semaphores(*device));
-
-  example::check_inverted(renderer.pixels(), "vulkan/in-queue");
+  renderer.check_frames(device->route());
 }
 
-int main() { return example::run_on_gpu(frame); }
+int main() { return example::run_on_gpu(frame_loop); }

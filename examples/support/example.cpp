@@ -7,9 +7,9 @@
 namespace example {
 namespace {
 
-Pixel inverted_pixel(std::uint32_t x, std::uint32_t y) {
+Pixel inverted_pixel(std::uint32_t x, std::uint32_t y, std::uint32_t frame) {
   Pixel pixel{};
-  for (const Rectangle& shape : picture) {
+  for (const Rectangle& shape : picture(frame)) {
     if (x >= shape.x && x < shape.x + shape.width && y >= shape.y && y < shape.y + shape.height) {
       pixel = shape.colour;
     }
@@ -36,15 +36,16 @@ std::array<float, 4> to_floats(Pixel colour) {
   return {channel(0), channel(1), channel(2), channel(3)};
 }
 
-void check_inverted(std::span<const Pixel> pixels, const char* route) {
+void check_inverted(std::span<const Pixel> pixels, std::uint32_t frame, std::string_view route) {
   for (std::uint32_t y = 0; y < height; ++y) {
     for (std::uint32_t x = 0; x < width; ++x) {
-      if (pixels[y * width + x] == inverted_pixel(x, y)) continue;
+      if (pixels[y * width + x] == inverted_pixel(x, y, frame)) continue;
       throw std::runtime_error(std::string(route) + ": wrong pixel at " + std::to_string(x) + ", " +
-                               std::to_string(y));
+                               std::to_string(y) + " of frame " + std::to_string(frame));
     }
   }
-  std::printf("%s: all %u pixels are inverted\n", route, width * height);
+  if (frame + 1 == frames)
+    std::printf("%s: all pixels of %u frames are inverted\n", std::string(route).c_str(), frames);
 }
 
 int run(void (*body)()) { return status_of(body); }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "interopbench/cuda_device.hpp"
 #include "interopbench/surface_desc.hpp"
@@ -24,14 +25,18 @@ inline constexpr interopbench::SurfaceDesc image_desc{.resource = interopbench::
                                                       .format = interopbench::Format::rgba8,
                                                       .extent = {width, height, 1}};
 
-/// Drawn in this order. It is lopsided, so that a flipped or shifted result fails the check.
-inline constexpr std::array picture{Rectangle{0, 0, width, height, {10, 40, 90, 255}},
-                                    Rectangle{20, 30, 150, 60, {250, 160, 30, 200}}};
+inline constexpr std::uint32_t frames = 30;
+
+/// Drawn in this order. It is lopsided and it moves, so that a flipped, shifted or stale result fails the
+/// check.
+constexpr std::array<Rectangle, 2> picture(std::uint32_t frame) {
+  return {{{0, 0, width, height, {10, 40, 90, 255}}, {20 + 5 * frame, 30, 150, 60, {250, 160, 30, 200}}}};
+}
 
 [[nodiscard]] std::array<float, 4> to_floats(Pixel colour);
 
-/// Throws unless every pixel is the picture's, with red, green and blue inverted.
-void check_inverted(std::span<const Pixel> pixels, const char* route);
+/// Throws unless every pixel is that frame's, with red, green and blue inverted.
+void check_inverted(std::span<const Pixel> pixels, std::uint32_t frame, std::string_view route);
 
 /// The exit status: 0, or 1 after printing what `body` threw.
 int run(void (*body)());

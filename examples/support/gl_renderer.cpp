@@ -9,7 +9,7 @@
 
 #include <stdexcept>
 
-// In place of a loader such as glad.
+// In place of a loader such as glad. With libglvnd, it serves GLX contexts too.
 #define CALL(function, ...) reinterpret_cast<decltype(&(function))>(eglGetProcAddress(#function))(__VA_ARGS__)
 
 namespace example {
@@ -34,7 +34,9 @@ interopbench::Uuid current_gpu() {
   return uuid;
 }
 
-std::shared_ptr<void> open_display(const std::optional<interopbench::Uuid>& gpu) {
+}  // namespace
+
+std::shared_ptr<void> open_headless_context(const std::optional<interopbench::Uuid>& gpu) {
   std::array<EGLDeviceEXT, 64> devices{};
   EGLint count = 0;
   if (eglGetProcAddress("eglQueryDevicesEXT") != nullptr) {
@@ -48,9 +50,7 @@ std::shared_ptr<void> open_display(const std::optional<interopbench::Uuid>& gpu)
   throw std::runtime_error("EGL has no OpenGL 4.5 on the GPU: `interopbench doctor` says why");
 }
 
-}  // namespace
-
-GlRenderer::GlRenderer(std::optional<interopbench::Uuid> gpu) : display_(open_display(gpu)) {
+GlRenderer::GlRenderer() {
   CALL(glCreateTextures, GL_TEXTURE_2D, 1, &texture_);
   CALL(glTextureStorage2D, texture_, 1, GL_RGBA8, width, height);
   CALL(glCreateFramebuffers, 1, &framebuffer_);
@@ -58,11 +58,11 @@ GlRenderer::GlRenderer(std::optional<interopbench::Uuid> gpu) : display_(open_di
 
 interopbench::gl::GetProcAddress GlRenderer::get_proc() { return eglGetProcAddress; }
 
-void GlRenderer::draw(unsigned texture) const {
+void GlRenderer::draw(unsigned texture, std::uint32_t frame) const {
   CALL(glNamedFramebufferTexture, framebuffer_, GL_COLOR_ATTACHMENT0, texture, 0);
   CALL(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, framebuffer_);
   CALL(glEnable, GL_SCISSOR_TEST);
-  for (const Rectangle& shape : picture) {
+  for (const Rectangle& shape : picture(frame)) {
     CALL(glScissor, static_cast<GLint>(shape.x), static_cast<GLint>(shape.y),
          static_cast<GLsizei>(shape.width), static_cast<GLsizei>(shape.height));
     CALL(glClearBufferfv, GL_COLOR, 0, to_floats(shape.colour).data());
@@ -74,6 +74,15 @@ std::vector<Pixel> GlRenderer::read(unsigned texture) {
   std::vector<Pixel> pixels(image_desc.extent.texels());
   CALL(glGetTextureImage, texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(image_desc.bytes()),
        pixels.data());
+  return pixels;
+}
+
+std::vector<Pixel> GlRenderer::show(unsigned texture) const {
+  CALL(glNamedFramebufferTexture, framebuffer_, GL_COLOR_ATTACHMENT0, texture, 0);
+  CALL(glBlitNamedFramebuffer, framebuffer_, 0, 0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+       GL_NEAREST);
+  std::vector<Pixel> pixels(image_desc.extent.texels());
+  CALL(glReadPixels, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
   return pixels;
 }
 

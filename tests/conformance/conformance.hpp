@@ -22,6 +22,9 @@ const std::optional<CudaDevice>& cuda_device();
 /// Always on without a GPU; with one, where INTEROPBENCH_VALIDATE is set, since the layers may be missing.
 bool validating();
 
+/// This thread's calls of operator new, drivers' apart. Only Linux counts them.
+inline thread_local std::uint64_t allocations = 0;
+
 std::vector<std::string> backend_routes();
 std::string route_test_name(const testing::TestParamInfo<std::string>& info);
 

@@ -13,7 +13,6 @@
 #include "measure/sampler.hpp"
 
 namespace {
-thread_local std::uint64_t allocations = 0;
 thread_local std::uint64_t closes = 0;
 }  // namespace
 
@@ -26,7 +25,7 @@ int __wrap_close(int descriptor) {
 }
 void* __real__Znwm(std::size_t bytes);
 void* __wrap__Znwm(std::size_t bytes) {
-  ++allocations;
+  ++interopbench::conformance::allocations;
   return __real__Znwm(bytes);
 }
 }

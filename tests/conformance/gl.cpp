@@ -79,5 +79,53 @@ TEST_P(Route, ACallWithNoCurrentContextGetsAPlainError) {
   EXPECT_EQ(graphics->device().acquire({surface.get()}).view(*surface).extent, Extent{});
 }
 
+TEST_P(Route, AScopeThatIsDestroyedOnAnotherThreadLeavesItsSurfaceUsable) {
+  const auto graphics = open();
+  Device& device = graphics->device();
+  const Surface surface = device.create({});
+  const auto destroy_elsewhere = [&](auto scope) {
+    std::thread([&] { scope = {}; }).join();
+    expect_error("no OpenGL context is current", [&] { device.throw_deferred_error(); });
+  };
+  destroy_elsewhere(device.acquire({surface.get()}));
+  destroy_elsewhere(device.use({surface.get()}));
+  EXPECT_EQ(device.acquire({surface.get()}).view(*surface).extent, Extent{});
+}
+
+TEST_P(Route, ReconnectTakesNewStorageAndRefusesAnotherSize) {
+  if (GetParam() == "gl/external") GTEST_SKIP() << "it adopts nothing";
+  const auto graphics = open();
+  Device& device = graphics->device();
+  constexpr SurfaceDesc desc{Resource::texture2d, Format::rgba8, {4, 4}};
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  const auto specify = [](GLsizei side, std::uint32_t texel) {
+    const std::vector texels(64, texel);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+  };
+  specify(4, 1);
+  const Surface surface = gl::adopt(device, texture, desc);
+  CopyKernels kernels(device.compute());
+  const auto host = device.compute().allocate_host({Resource::buffer, desc.format, desc.extent});
+  const auto last_texel = [&] {
+    const Lease lease = device.acquire({surface.get()});
+    device.compute().run_now([&] { kernels.copy(host->view(), lease.view(*surface)); });
+    return reinterpret_cast<const std::uint32_t*>(host->host())[15];
+  };
+  EXPECT_EQ(last_texel(), 1U);
+  specify(4, 2);
+  device.reconnect(*surface);
+  EXPECT_EQ(last_texel(), 2U);
+
+  specify(8, 3);
+  expect_error("has changed since it was adopted", [&] { device.reconnect(*surface); });
+  expect_error("has changed since it was adopted", last_texel);
+  specify(4, 4);
+  device.reconnect(*surface);
+  EXPECT_EQ(last_texel(), 4U);
+}
+
 }  // namespace
 }  // namespace interopbench::conformance

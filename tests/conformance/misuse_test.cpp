@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "conformance/conformance.hpp"
 #include "conformance/expect_error.hpp"
 #include "measure/case_context.hpp"
@@ -60,6 +62,40 @@ TEST_P(Route, DestroyingASurfaceUnderALeaseEndsTheLease) {
   expect_error("destroyed under", [&] { lease.release(); });
   EXPECT_EQ(device.acquire({other.get()}).view(*other).extent, small.extent);
   graphics->finish();
+}
+
+TEST_P(Route, AnEmptyKernelIsRefused) {
+  const auto graphics = open();
+  expect_error("Kernel is empty", [&] { graphics->device().compute().launch(Kernel<int>{}, {}, 0); });
+}
+
+TEST_P(Route, ACallThatMeetsAnotherThreadsIsRefused) {
+  const auto graphics = open();
+  Device& device = graphics->device();
+  const Surface surface = device.create(small);
+  {
+    const auto in_a_call = detail::exclusive_call(device);
+    std::thread([&] {
+      expect_error("another thread", [&] { return device.acquire({surface.get()}); });
+      expect_error("another thread", [&] { return device.use({surface.get()}); });
+      expect_error("another thread", [&] { return device.create(small); });
+      expect_error("another thread", [&] { device.reconnect(*surface); });
+    }).join();
+  }
+  EXPECT_EQ(device.acquire({surface.get()}).view(*surface).extent, small.extent);
+  graphics->finish();
+}
+
+TEST_P(Route, ArraysAndCubesTakeAnyNumberOfLevels) {
+  harness::Case spec = make_case("produce", "surface");
+  for (const Resource resource : {Resource::array, Resource::cube}) {
+    for (const std::uint32_t layers : {1U, 2U}) {
+      spec.resource = resource;
+      spec.size = {64, 64, resource == Resource::cube ? 6 : layers};
+      spec.levels = 2 + layers;
+      expect_conforms(spec);
+    }
+  }
 }
 
 TEST_P(Route, OnlyALiveSurfaceKeepsItsDeviceAlive) {

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "conformance/conformance.hpp"
-#include "conformance/expect_error.hpp"
 #include "vulkan/passes/backend.hpp"
 #include "vulkan/passes/loader.hpp"
 
@@ -27,16 +26,6 @@ bool is_known_limit(const harness::Case& spec) {
 }
 
 namespace {
-
-TEST_P(Route, AcquiringBeforeTheSubmitIsAnErrorAndNotAHang) {
-  if (GetParam() == "vulkan/in-queue")
-    GTEST_SKIP() << "kernels in the queue need no submit between the sides";
-  const auto graphics = open();
-  const Surface surface = graphics->device().create({});
-  graphics->device().use({surface.get()}).end();
-  expect_error("has not been submitted", [&] { return graphics->device().acquire({surface.get()}); });
-  graphics->finish();
-}
 
 // Synchronisation is removed underneath the product, in Vulkan's function pointers. Only waits and barriers
 // go, so nothing can hang.

@@ -18,13 +18,17 @@ function(package_test name step)
 endfunction()
 
 package_test(install install_and_move FIXTURES_SETUP installed)
-foreach(step measure_and_report advise_and_trace symbols archive missing_component)
+foreach(step measure_and_report advise_and_trace symbols archive missing_component users_kernels)
   package_test(${step} ${step} FIXTURES_REQUIRED installed)
 endforeach()
 
 package_test(build_examples build_examples FIXTURES_REQUIRED installed FIXTURES_SETUP examples)
-foreach(example staged_on_cpu gl_register gl_external_ring vulkan_timeline vulkan_in_queue)
+foreach(example staged_on_cpu gl_register gl_external_ring gl_window vulkan_timeline vulkan_in_queue vulkan_capture
+                vulkan_swapchain)
   package_test(example.${example} "example;${example}" FIXTURES_REQUIRED examples)
 endforeach()
 
 package_test(fetch_content fetch_content)
+
+# For clang-tidy, which reads the examples without building them.
+_interopbench_declare(invert fatbin ptx)

@@ -85,6 +85,19 @@ missing_component() {
   grep 'built without .d3d11' log || fail "the message does not name the part: $(cat log)"
 }
 
+require_cuda() {
+  [[ $HAS_CUDA == ON ]] || { echo "skipped: it needs the CUDA toolkit, which this build lacks" && exit 77; }
+}
+
+users_kernels() {
+  require_cuda
+  enter_new_folder kernels
+  cmake -S "$SOURCE_DIR/tests/package/kernels" -B . "-DCMAKE_PREFIX_PATH=$prefix" \
+    "-DCMAKE_CUDA_COMPILER=$CUDAToolkit_ROOT/bin/nvcc"
+  cmake --build .
+  ./app
+}
+
 build_examples() {
   enter_new_folder examples
   cmake -S "$prefix/share/doc/interopbench/examples" -B . "-DCMAKE_PREFIX_PATH=$prefix" \
@@ -93,10 +106,7 @@ build_examples() {
 }
 
 example() {
-  if [[ $HAS_CUDA != ON && -f $SOURCE_DIR/examples/$1.cu ]]; then
-    echo "skipped: it needs the CUDA toolkit, which this build lacks"
-    exit 77
-  fi
+  [[ ! -f $SOURCE_DIR/examples/$1.cu ]] || require_cuda
   "$WORK_DIR/examples/$1"
 }
 

@@ -108,8 +108,8 @@ STAND_IN cudaGraphicsD3D11RegisterResource(cudaGraphicsResource** registered, ID
                                                 : cudaGraphicsRegisterFlagsSurfaceLoadStore |
                                                       cudaGraphicsRegisterFlagsTextureGather;
     require((flags & ~allowed) == 0, "Direct3D does not take these flags at registration");
-    const bool surfaces = (flags & cudaGraphicsRegisterFlagsSurfaceLoadStore) != 0;
-    *registered = registrations.add({std::move(mirror), surfaces ? cudaArraySurfaceLoadStore : 0U});
+    const bool writable = (flags & cudaGraphicsRegisterFlagsSurfaceLoadStore) != 0;
+    *registered = registrations.add({std::move(mirror), writable ? cudaArraySurfaceLoadStore : 0U});
   });
 }
 
