@@ -1,6 +1,7 @@
 #include <glad/gl.h>
 
 #include <cstring>
+#include <map>
 #include <numeric>
 #include <thread>
 
@@ -67,6 +68,43 @@ TEST_P(Route, AnAdoptedTextureKeepsItsTexelsAndTheCallersState) {
   EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
 }
 
+TEST_P(Route, TheCallersBindingsOutlastASurfacesWholeLife) {
+  const auto graphics = open();
+  Device& device = graphics->device();
+  std::map<GLenum, GLuint> bound;
+  for (const auto& [target, binding] :
+       std::map<GLenum, GLenum>{{GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+                                {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
+                                {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+                                {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP}}) {
+    glGenTextures(1, &bound[binding]);
+    glBindTexture(target, bound[binding]);
+  }
+  glGenBuffers(1, &bound[GL_ARRAY_BUFFER_BINDING]);
+  glBindBuffer(GL_ARRAY_BUFFER, bound[GL_ARRAY_BUFFER_BINDING]);
+  glGenRenderbuffers(1, &bound[GL_RENDERBUFFER_BINDING]);
+  glBindRenderbuffer(GL_RENDERBUFFER, bound[GL_RENDERBUFFER_BINDING]);
+  const auto expect_bindings = [&](Resource resource, const char* step) {
+    for (const auto& [binding, object] : bound) {
+      GLint found = 0;
+      glGetIntegerv(binding, &found);
+      ASSERT_EQ(found, static_cast<GLint>(object))
+          << name(resource) << ", " << step << ": " << std::hex << binding;
+    }
+  };
+  for (const Resource resource : all_resources) {
+    if (resource == Resource::renderbuffer && GetParam() == "gl/external") continue;
+    Surface surface = device.create({resource, Format::rgba8, {4, 4, resource == Resource::cube ? 6U : 1U}});
+    expect_bindings(resource, "made");
+    device.use({surface.get()}).end();
+    static_cast<void>(device.acquire({surface.get()}).view(*surface));
+    device.use({surface.get()}).end();
+    expect_bindings(resource, "shared");
+    surface.reset();
+    expect_bindings(resource, "destroyed");
+  }
+}
+
 TEST_P(Route, ACallWithNoCurrentContextGetsAPlainError) {
   const auto graphics = open();
   const Surface surface = graphics->device().create({});
@@ -101,9 +139,10 @@ TEST_P(Route, ReconnectTakesNewStorageAndRefusesAnotherSize) {
   glGenTextures(1, &texture);
   glBindTexture(GL_TEXTURE_2D, texture);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  const auto specify = [](GLsizei side, std::uint32_t texel) {
+  const auto specify = [&](GLsizei side, std::uint32_t texel) {
     const std::vector texels(64, texel);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+    EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
   };
   specify(4, 1);
   const Surface surface = gl::adopt(device, texture, desc);

@@ -7,7 +7,7 @@ namespace interopbench::vulkan {
 /// Vulkan and CUDA agree on the distance between layers only for one level or for all of them, and otherwise
 /// read each other's layers wrongly with no error. So such an image is stored with all its levels.
 [[nodiscard]] inline SurfaceDesc as_stored(SurfaceDesc desc) {
-  if (desc.is_layered() && desc.levels > 1) desc.levels = desc.most_levels();
+  if (desc.layers() > 1 && desc.levels > 1) desc.levels = desc.most_levels();
   return desc;
 }
 

@@ -153,12 +153,12 @@ Object::Object(Gpu& gpu, const SurfaceDesc& desc, Purpose purpose, const Origin&
   origin.existing != nullptr ? take(purpose, *origin.existing) : make(purpose, origin.usage);
   const VkImageLayout layout =
       origin.existing != nullptr ? origin.existing->layout : VK_IMAGE_LAYOUT_UNDEFINED;
-  if (is_exported(purpose)) {
-    hand_over(layout, gpu.queue_family, VK_QUEUE_FAMILY_EXTERNAL);
-    returns_ownership_ = origin.existing != nullptr;
-  } else if (image_ != VK_NULL_HANDLE || origin.existing != nullptr) {
+  // The layout changes in a barrier of its own, since the validation layers miss a change in a release.
+  if (image_ != VK_NULL_HANDLE || origin.existing != nullptr)
     hand_over(layout, VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED);
-  }
+  if (!is_exported(purpose)) return;
+  hand_over(VK_IMAGE_LAYOUT_GENERAL, gpu.queue_family, VK_QUEUE_FAMILY_EXTERNAL);
+  returns_ownership_ = origin.existing != nullptr;
 }
 
 Object::~Object() {

@@ -76,7 +76,10 @@ std::unique_ptr<Storage> import_memory(ExportedMemory memory, const SurfaceDesc&
     return cuda::linear_storage(cuda::DeviceMemory(pointer), desc, std::move(imported), memory.offset);
   }
 
-  const cuda::ArrayShape shape = cuda::array_shape(desc);
+  // CUDA refuses Vulkan's mip levels of a single layer as a layered array, but takes them as a plain one.
+  SurfaceDesc shaped = desc;
+  if (desc.is_layered() && desc.layers() == 1 && desc.levels > 1) shaped.resource = Resource::texture2d;
+  const cuda::ArrayShape shape = cuda::array_shape(shaped);
   cudaExternalMemoryMipmappedArrayDesc image{};
   image.offset = memory.offset;
   image.formatDesc = shape.channels;
