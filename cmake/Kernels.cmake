@@ -70,6 +70,13 @@ macro(_interopbench_prepare_nvcc)
   add_custom_command(OUTPUT "${stem}.definitions.h"
     COMMAND "${CMAKE_COMMAND}" "-DINPUT=${definitions}" "-DOUTPUT=${stem}.definitions.h" -P "${script}"
     DEPENDS "${script}" "${definitions}" VERBATIM)
+  # Such as NDEBUG, without which an assert keeps a kernel out of a Vulkan queue.
+  foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+    string(TOUPPER "${config}" upper)
+    string(REGEX MATCHALL " [-/]D[A-Za-z0-9_=]+" found " ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${upper}}")
+    list(TRANSFORM found REPLACE "^ [-/](.*)$" "$<$<CONFIG:${config}>:-\\1>")
+    list(PREPEND given_FLAGS ${found})
+  endforeach()
   set(inputs "${source}" "${stem}.definitions.h")
   set(nvcc "${INTEROPBENCH_NVCC}" -std=c++20 -Wno-deprecated-gpu-targets
     "$<$<BOOL:${INTEROPBENCH_WERROR}>:-Werror=all-warnings>" --pre-include "${stem}.definitions.h"

@@ -23,6 +23,12 @@ void Capture::record(const std::function<void(CUstream_st*)>& enqueue) {
   // Numbered across all captures, so that an Argument fits no other.
   static std::atomic<std::uint64_t> recordings;
   const auto call = detail::exclusive_call(*device_);
+  Compute& compute = device_->compute();
+  compute.require_no_recording();
+  struct Reset {
+    bool& flag;
+    ~Reset() { flag = false; }
+  } const reset{compute.is_recording_ = true};
   replay_->record(enqueue);
   recording_ = ++recordings;
 }
@@ -75,6 +81,7 @@ void Capture::set_bytes(const detail::ArgumentPlace& place, std::span<const std:
 void Capture::launch() {
   const auto call = detail::exclusive_call(*device_);
   require_recorded();
+  device_->compute().require_no_recording();
   replay_->launch();
 }
 

@@ -14,6 +14,13 @@ unsigned long long Storage::texture() {
   throw Error(ErrorKind::misuse, "a buffer has no texture object: use its pointer, or share an image");
 }
 
+void Compute::require_no_recording() const {
+  if (!is_recording_) return;
+  throw Error(ErrorKind::misuse,
+              "a Capture is recording, and takes only what is issued in its stream: make this call outside "
+              "the recording");
+}
+
 void Compute::run_now(const std::function<void()>& enqueue) {
   enqueue();
   wait();

@@ -8,8 +8,7 @@ namespace interopbench {
 void SurfaceDeleter::operator()(SharedSurface* surface) const noexcept {
   // The device outlives the surface, even if this was its last owner.
   const std::shared_ptr<Device> device = std::move(surface->device_);
-  device->retire(*surface);
-  delete surface;
+  device->retire(surface);
 }
 
 std::unique_lock<std::recursive_mutex> detail::exclusive_call(Device& device) {
@@ -29,6 +28,7 @@ std::unique_lock<std::recursive_mutex> Device::enter() {
   auto call = detail::exclusive_call(*this);
   throw_deferred_error();
   require_current();
+  destroy_retired();
   if (!has_abandoned_scopes_) return call;
   for (detail::Scope& scope : scopes_) {
     if (!std::exchange(scope.abandoned, false)) continue;
@@ -147,18 +147,30 @@ void Device::end(detail::Scope& scope) {
   }
 }
 
-void Device::retire(SharedSurface& surface) noexcept {
+void Device::retire(SharedSurface* surface) noexcept {
   // A destructor cannot refuse, so it waits for another thread's call.
   const std::lock_guard call(in_call_);
+  if (surface->scope_ != nullptr) surface->scope_->broken = true;
   try {
-    if (detail::Scope* scope = surface.scope_) {
-      scope->broken = true;
-      end(*scope);
-    }
+    retired_.push_back(surface);
     require_current();
-    drain(surface);
+    destroy_retired();
   } catch (...) {
     deferred_ = std::current_exception();
+  }
+}
+
+void Device::destroy_retired() {
+  while (!retired_.empty()) {
+    const std::unique_ptr<SharedSurface> surface(retired_.back());
+    retired_.pop_back();
+    try {
+      if (surface->scope_ != nullptr) end(*surface->scope_);
+    } catch (const Error&) {
+      drain(*surface);
+      throw;
+    }
+    drain(*surface);
   }
 }
 

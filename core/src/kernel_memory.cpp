@@ -25,6 +25,7 @@ KernelMemory::KernelMemory(Device& device, std::uint64_t bytes)
     : device_(device.shared_from_this()), bytes_(bytes) {
   const auto call = detail::exclusive_call(device);
   Compute& compute = device.compute();
+  compute.require_no_recording();
   if (const std::uint64_t free = compute.free_bytes(); bytes > free) {
     throw Error(ErrorKind::unsupported, "kernel memory of " + std::to_string(bytes >> 20) +
                                             " MB was asked for, and " + std::to_string(free >> 20) +
@@ -42,6 +43,7 @@ KernelMemory::KernelMemory(Device& device, std::uint64_t bytes)
 void KernelMemory::require_within(std::uint64_t offset, std::uint64_t bytes) const {
   if (!storage_)
     throw Error(ErrorKind::misuse, "this KernelMemory has been moved from: use the one that it was moved to");
+  device_->compute().require_no_recording();
   if (offset <= bytes_ && bytes <= bytes_ - offset) return;
   throw Error(ErrorKind::misuse, std::to_string(bytes) + " bytes at offset " + std::to_string(offset) +
                                      " do not fit in kernel memory of " + std::to_string(bytes_) + " bytes");

@@ -105,6 +105,21 @@ bool PtxIndex::has_kernel(std::string_view name) const {
   return symbol != symbols_.end() && symbol->second.kind == Kind::kernel;
 }
 
+bool PtxIndex::has_same_code(std::string_view kernel, const PtxIndex& other) const {
+  // These are numbered by the function's place in its file.
+  const auto is_local = [](std::string_view token) {
+    return token.starts_with('$') || token.starts_with("__local_depot") || token.starts_with("prototype_");
+  };
+  std::string_view own = symbols_.at(kernel).body;
+  std::string_view others = other.symbols_.at(kernel).body;
+  while (!own.empty() || !others.empty()) {
+    const std::string_view a = next_token(own);
+    const std::string_view b = next_token(others);
+    if (a != b && !(is_local(a) && is_local(b))) return false;
+  }
+  return true;
+}
+
 Refusal PtxIndex::why_tied_to_cuda(std::string_view kernel) const {
   std::set<std::string_view> seen{kernel};
   for (std::vector bodies{symbols_.at(kernel).body}; !bodies.empty();) {

@@ -18,6 +18,8 @@ class PtxIndex {
   explicit PtxIndex(std::string_view ptx);
 
   [[nodiscard]] bool has_kernel(std::string_view name) const;
+  /// Both have that kernel. Static kernels of different files can share a name, as a template's instances do.
+  [[nodiscard]] bool has_same_code(std::string_view kernel, const PtxIndex& other) const;
   /// What the kernel, or a function that it may call, needs that only CUDA's own copy of the module has.
   [[nodiscard]] Refusal why_tied_to_cuda(std::string_view kernel) const;
 

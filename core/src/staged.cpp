@@ -35,7 +35,7 @@ class StagedSurface final : public SharedSurface {
   }
 
   void to_graphics() {
-    if (!written_by_compute_) return;
+    if (!written_by_compute_ && !object_->lost_upload()) return;
     object_->require_unchanged();
     written_by_compute_ = false;
     copied_->wait();

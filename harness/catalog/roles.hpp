@@ -26,6 +26,11 @@ enum class Role : std::uint8_t {
   return spec.method == workload_named(spec.workload).limit_method ? Role::limit : Role::contender;
 }
 
+/// Whether the workload can stand for a user's frame, and so be advised on.
+[[nodiscard]] inline bool is_whole_frame(const WorkloadInfo& workload) {
+  return contains(workload.axes, "hz") && workload.name != "handoff";
+}
+
 /// The metric that is the case's frame.
 [[nodiscard]] inline std::string_view frame_metric(const Case& spec) {
   return spec.is_paced() ? "latency_us" : "frame_us";

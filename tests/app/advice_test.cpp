@@ -17,9 +17,25 @@ class Advising : public testing::Test {
                     waits ? "" : tuning, waits ? tuning : ""));
   }
 
+  static Case flat_out(Case spec) {
+    spec.hz = 0;
+    return spec;
+  }
+
+  /// Flat out, where a ring multiplies the latency.
+  void measured_queued(const Case& spec, double frame_us) {
+    Round round{.verified_frames = 8};
+    for (const auto& [metric, us] : {std::pair("frame_us", frame_us),
+                                     {"latency_us", 2000 + 4100.0 * spec.in_flight},
+                                     {"cuda_only_us", 4000},
+                                     {"graphics_only_us", 2000}})
+      round.samples[metric] = {us - 1, us, us + 1};
+    keep(flat_out(spec), round);
+  }
+
   /// The first one is today's.
   void measured(const Case& spec, double frame_us, double stall_us = 0, double graphics_us = 2000) {
-    Round round{.verified_frames = 8, .missed_frames = 0};
+    Round round{.verified_frames = 8, .missed_frames = frame_us > 1e6 / spec.hz ? 1 : 0};
     for (const auto& [metric, us] : {std::pair("latency_us", frame_us),
                                      {"cuda_only_us", 4000},
                                      {"graphics_only_us", graphics_us},
@@ -28,6 +44,10 @@ class Advising : public testing::Test {
                                      {"to_graphics_us", 170},
                                      {"graphics_span_us", graphics_us + 5}})
       round.samples[metric] = {us - 1, us, us + 1};
+    keep(spec, round);
+  }
+
+  void keep(const Case& spec, const Round& round) {
     if (result_.cases.empty()) result_.today = case_id(spec);
     CaseResult& record = result_.cases.emplace_back(CaseResult{spec});
     for (int i = 0; i < 3; ++i) add_round(record, round);
@@ -75,6 +95,40 @@ TEST_F(Advising, AFasterDrawIsNotCreditedToSharing) {
   measured(way("gl/register"), 6350);
   measured(way("vulkan/timeline"), 6150, 0, 1800);
   EXPECT_MENTIONS(text(), "Keep what you have");
+}
+
+TEST_F(Advising, ADeeperRingMustBeWorthItsLatency) {
+  measured_queued(way("vulkan/timeline"), 6400);
+  measured_queued(way("vulkan/async-compute", "/in-flight=2"), 4200);
+  measured_queued(way("vulkan/async-compute", "/in-flight=3"), 4100);
+  EXPECT_MENTIONS(text(), "in-flight=2 saves 2.20 ms and adds 4.10 ms of latency");
+  EXPECT_MENTIONS(text(),
+                  "latency that it adds way saves latency added vulkan/async-compute surface in-flight=3");
+  EXPECT_OMITS(text(), "turns into a loss");
+}
+
+TEST_F(Advising, NamesTheWayThatHoldsARateWhichTodaysMisses) {
+  Case today = way("gl/register");
+  today.hz = 200;
+  const Case ring = way("vulkan/async-compute", "/in-flight=2");
+  EXPECT_TRUE(contains(ways_to_try(today, names_of(routes)), flat_out(ring)));
+  measured(today, 6750);
+  measured_queued(ring, 4200);
+  EXPECT_MENTIONS(text(),
+                  "in-flight=2 can hold that rate, since its frames overlap: flat out it takes 4.20 ms");
+}
+
+TEST_F(Advising, ABatchsWaitIsNotBlamedOnCaches) {
+  measured(way("gl/register", "/batch=2"), 6350 + 6944);
+  EXPECT_MENTIONS(text(),
+                  "6.94 ms the first frame of a batch waiting for the last to be due 0.02 ms the rest");
+}
+
+TEST_F(Advising, TriesTodaysMethodOnTheOtherRoutes) {
+  Case today = way("gl/register");
+  Case moved = way("vulkan/timeline");
+  today.method = moved.method = "upload";
+  EXPECT_TRUE(contains(ways_to_try(today, names_of(routes)), moved));
 }
 
 TEST_F(Advising, TriesTodayFirstAndEachWayOnce) {

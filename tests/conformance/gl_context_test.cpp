@@ -40,17 +40,31 @@ TEST_P(Route, AnotherContextGetsAPlainErrorAndKeepsItsObjects) {
   Device& device = graphics->device();
   Surface surface = device.create({});
   {
+    Use use = device.use({surface.get()});
     const OtherContext other(false);
+    std::array<GLuint, 8> buffers{};
+    glCreateBuffers(buffers.size(), buffers.data());
+    constexpr std::uint32_t own_word = 0x11111111;
+    for (const GLuint buffer : buffers) glNamedBufferStorage(buffer, sizeof own_word, &own_word, 0);
     std::array<GLuint, 8> textures{};
     glCreateTextures(GL_TEXTURE_2D, textures.size(), textures.data());
     expect_error("another OpenGL context", [&] { return device.acquire({surface.get()}); });
     expect_error("another OpenGL context", [&] { return device.use({surface.get()}); });
     expect_error("another OpenGL context", [&] { return device.create({}); });
+    use = {};
     surface.reset();
     expect_error("another OpenGL context", [&] { device.throw_deferred_error(); });
     for (const GLuint texture : textures) EXPECT_EQ(glIsTexture(texture), GL_TRUE);
+    for (const GLuint buffer : buffers) {
+      std::uint32_t word = 0;
+      glGetNamedBufferSubData(buffer, 0, sizeof word, &word);
+      EXPECT_EQ(word, own_word);
+    }
     EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
   }
+  surface = device.create({});
+  device.use({surface.get()}).end();
+  surface.reset();
   const OtherContext sharing(true);
   surface = device.create({});
   EXPECT_EQ(device.acquire({surface.get()}).view(*surface).extent, Extent{});

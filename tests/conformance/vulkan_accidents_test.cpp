@@ -29,6 +29,25 @@ TEST_P(Route, AcquiringBeforeTheSubmitIsAnErrorAndNotAHang) {
       [&](VkCommandBuffer) { EXPECT_EQ(device.acquire({surface.get()}).view(*surface).extent, Extent{}); });
 }
 
+TEST_P(Route, AFrameThatIsDroppedBeforeItsSubmitLosesNoTexels) {
+  VulkanProgram program(GetParam());
+  Device& device = *program.device;
+  constexpr SurfaceDesc desc{Resource::buffer, Format::rgba8, {4}};
+  const Surface surface = device.create(desc);
+  CopyKernels kernels(device.compute());
+  const auto source = device.compute().allocate_host(desc);
+  std::memcpy(source->host(), counting(4, 2).data(), desc.bytes());
+  program.frame(
+      [&](VkCommandBuffer) { kernels.copy(device.acquire({surface.get()}).view(*surface), source->view()); });
+
+  const vulkan::CommandRing dropped(program.gpu(), program.gpu().queue, program.gpu().queue_family);
+  vulkan::record_into(device, dropped.commands());
+  device.use({surface.get()}).end();
+  static_cast<void>(vulkan::take_semaphores(device));
+  program.frame([&](VkCommandBuffer) { device.use({surface.get()}).end(); });
+  EXPECT_EQ(program.read_with_kernel(*surface), counting(4, 2));
+}
+
 TEST(OwnedVulkan, OneThatWasMovedFromGetsAPlainError) {
   vulkan::OwnedInstance instance(vulkan::system_loader());
   const vulkan::PhysicalDevice physical = instance.physical_devices().at(0);

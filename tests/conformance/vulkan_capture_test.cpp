@@ -76,6 +76,26 @@ TEST_P(Captured, ATemplateWithDynamicSharedMemoryTakesNewArguments) {
   EXPECT_EQ(launch(), reversed(77));
 }
 
+TEST_P(Captured, LaunchesOfAForkedRecordingAreNumberedAsIssued) {
+  const auto side = make_cuda_compute();
+  cudaEvent_t event = nullptr;
+  ASSERT_EQ(cudaEventCreate(&event), cudaSuccess);
+  const std::shared_ptr<void> owner(event, cudaEventDestroy);
+  const auto order = [&](cudaStream_t later, cudaStream_t earlier) {
+    cudaEventRecord(event, earlier);
+    cudaStreamWaitEvent(later, event);
+  };
+  capture_->record([&](cudaStream_t stream) {
+    order(side->stream(), stream);
+    captured::reverse(stream, scratch_->as<Word>(), from(), 0, count);
+    captured::reverse(stream, to(), from(), 0, count);
+    captured::reverse(side->stream(), scratch_->as<Word>() + count, from(), 0, count);
+    order(stream, side->stream());
+  });
+  capture_->set(capture_->argument<Word>("reverse_blocks", 1, 1), 5);
+  EXPECT_EQ(launch(), reversed(5));
+}
+
 TEST_P(Captured, CubAndThrustGiveTheirOwnResults) {
   EXPECT_EQ(run([&](cudaStream_t stream) { captured::cub_sum(stream, to(), from(), count, scratch()); }, 1),
             Words{std::accumulate(input_.begin(), input_.end(), Word{0})});
@@ -198,6 +218,7 @@ TEST_P(Captured, WhatAQueueCannotRunIsRefusedByNameAndRunsOnTheOtherRoutes) {
   });
   capture_->record([&](cudaStream_t stream) { captured::sine(stream, to_->as<float>(), 1); });
   expect_error("cudaMalloc", [&] { capture_->set(capture_->argument<void*>("take_sine", 0), own); });
+  capture_->set(capture_->argument<void*>("take_sine", 0), to_->as_stored<void>());
   to_.reset();
   expect_error("take_sine uses memory that has been destroyed", [&] { capture_->launch(); });
 }
@@ -213,6 +234,17 @@ TEST_P(Captured, MisuseGetsAPlainError) {
   expect_error("cannot be captured", [&] {
     capture_->record([&](cudaStream_t stream) { captured::reverse(stream, to(), from(), 0, 0); });
   });
+  expect_error("nothing was recorded", [&] { capture_->record([](cudaStream_t) {}); });
+  expect_error("default stream", [&] {
+    capture_->record([&](cudaStream_t stream) {
+      captured::reverse(stream, to(), from(), 0, count);
+      captured::sine(nullptr, to_->as<float>(), 1);
+    });
+  });
+  CopyKernels kernels(device().compute());
+  const View word = View::linear(to_->as_stored<Word>(), Format::rgba8, {});
+  expect_error("outside the recording",
+               [&] { capture_->record([&](cudaStream_t) { kernels.copy(word, word); }); });
   const auto twice = [&](cudaStream_t stream) {
     captured::reverse(stream, scratch_->as<Word>(), from(), 0, count);
     captured::reverse(stream, to(), scratch_->as<Word>(), 0, count);

@@ -46,5 +46,13 @@ TEST(PtxIndex, FindsKernelsAndWhatTiesThemToCuda) {
   EXPECT_TRUE(index.why_tied_to_cuda("printing").value_or("").starts_with("it calls vprintf,"));
 }
 
+TEST(PtxIndex, TellsNamesakesFromTheSameKernel) {
+  const PtxIndex first(".entry step() { bra $L__BB0_2; add.u32 %r1, %r1, 1; }");
+  EXPECT_TRUE(
+      first.has_same_code("step", PtxIndex(".entry step() {\nbra $L__BB7_2; add.u32 %r1, %r1, 1; }")));
+  EXPECT_FALSE(
+      first.has_same_code("step", PtxIndex(".entry step() { bra $L__BB0_2; add.u32 %r1, %r1, 2; }")));
+}
+
 }  // namespace
 }  // namespace interopbench

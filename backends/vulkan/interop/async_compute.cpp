@@ -83,7 +83,7 @@ class AsyncComputeDevice final : public QueueDevice {
 
   void begin_compute(Surfaces /*surfaces*/, std::uint64_t after_use) override {
     if (records_for_caller()) {
-      // A render graph takes all of a frame's semaphores before it submits any, so none is waited for here.
+      // The caller may submit to both queues later, so none is waited for here.
       if (after_use > submits_.read_turns()) throw_not_submitted();
     } else {
       require_submitted(after_use);

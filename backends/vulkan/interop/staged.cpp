@@ -34,6 +34,10 @@ class VulkanStagedDevice final : public StagedDevice, public Recording {
     void start_upload(const std::byte* texels) override {
       if (texels != mapping()) std::memcpy(mapping(), texels, object_.desc().bytes());
       transfer(false);
+      upload_submit_ = submit_;
+    }
+    [[nodiscard]] bool lost_upload() const override {
+      return upload_submit_ > device_.submits_.last_read() && upload_submit_ <= device_.submits_.taken();
     }
     void start_download() override { transfer(true); }
 
@@ -74,6 +78,7 @@ class VulkanStagedDevice final : public StagedDevice, public Recording {
     Object host_;
     bool adopting_;
     std::uint64_t submit_ = 0;  ///< The one that holds the last transfer.
+    std::uint64_t upload_submit_ = 0;
   };
 
   Refusal why_not_here(const SurfaceDesc& desc) override {

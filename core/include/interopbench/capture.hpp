@@ -32,6 +32,7 @@ struct ArgumentPlace {
   std::uint64_t recording = 0;
   std::size_t launch = 0;
   std::size_t offset = 0;
+  bool is_pointer = false;
 };
 }  // namespace detail
 
@@ -64,12 +65,14 @@ class Capture {
   void record(const std::function<void(CUstream_st* stream)>& enqueue);
 
   /// Parameter `index`, from 0, of the kernel with that name, given with no namespace or template arguments.
-  /// Where several launches have the name, `which` picks one, from 0.
+  /// Where several launches have the name, `which` picks one, from 0 in the order of issue.
   template <class Value>
   [[nodiscard]] Argument<Value> argument(std::string_view kernel, std::size_t index,
                                          std::optional<std::size_t> which = {}) const {
     static_assert(std::is_trivially_copyable_v<Value>);
-    return {find(kernel, index, which, sizeof(Value))};
+    detail::ArgumentPlace place = find(kernel, index, which, sizeof(Value));
+    place.is_pointer = std::is_pointer_v<Value>;
+    return {place};
   }
 
   /// Holds for later launches; earlier ones keep their values.

@@ -91,6 +91,9 @@ struct Grid {
   }
 };
 
+class Capture;
+class KernelMemory;
+
 enum class ComputeKind : std::uint8_t { cuda_stream, vulkan_queue, cpu };
 
 /// Where kernels run. Calls enqueue and return, except where they say that they block. One thread at a time.
@@ -113,6 +116,7 @@ class Compute {
   void launch(Kernel<Arguments> kernel, const Grid& grid, const Arguments& arguments) {
     if (kernel.handle == nullptr)
       throw Error(ErrorKind::misuse, "the Kernel is empty: get one from Module::kernel");
+    require_no_recording();
     launch_packed(kernel.handle, grid, &arguments, sizeof arguments);
   }
 
@@ -132,6 +136,13 @@ class Compute {
  protected:
   virtual void launch_packed(const void* kernel, const Grid& grid, const void* arguments,
                              std::size_t bytes) = 0;
+  /// Work of this Compute's own would run once, and be missing from each replay.
+  void require_no_recording() const;
+
+ private:
+  friend class Capture;
+  friend class KernelMemory;
+  bool is_recording_ = false;
 };
 
 /// A point in a stream that the CPU can wait for. One that was never recorded has passed.

@@ -27,7 +27,8 @@ namespace detail {
 /// for OpenGL, its context) is current. A call that meets another thread's throws. Ownership: surfaces and
 /// scopes keep their device alive; the graphics objects that a device was given must outlive it.
 ///
-/// Only the staged routes copy, and only they and vulkan/host-sync block in `acquire` and `use`.
+/// Only the staged routes copy, and only they and vulkan/host-sync block in `acquire` and `use`. The other
+/// Vulkan routes with semaphores block once, in the first `acquire` after a use.
 class Device : public std::enable_shared_from_this<Device> {
  public:
   Device(const Device&) = delete;
@@ -95,10 +96,14 @@ class Device : public std::enable_shared_from_this<Device> {
   void require_idle(const SharedSurface* surface) const;
   detail::ScopeOwner begin(Surfaces surfaces, bool for_compute, Work work);
   void end(detail::Scope& scope);
-  void retire(SharedSurface& surface) noexcept;
+  void retire(SharedSurface* surface) noexcept;
+  void destroy_retired();
 
   std::string_view route_;
   std::deque<detail::Scope> scopes_;
+  /// Surfaces that were dropped where no call could be made, as in another GL context. They go in the next
+  /// call that can; with none they leak, since freeing them would touch that other context's objects.
+  std::vector<SharedSurface*> retired_;
   std::uint64_t uses_ = 0;
   std::uint64_t releases_ = 0;
   std::exception_ptr deferred_;

@@ -28,19 +28,24 @@ std::string explain_capture_error(cudaError_t code) {
   switch (code) {
     case cudaErrorInvalidValue:
       return "a call got a bad value, as a memset or a copy does at a Vulkan address: take the views of "
-             "buffers inside the recording";
+             "buffers inside the recording, and use a kernel for a buffer that you adopted";
     case cudaErrorStreamCaptureUnsupported:
     case cudaErrorStreamCaptureInvalidated:
     case cudaErrorStreamCaptureImplicit:
       return "a call allocated, waited or used the default stream: use KernelMemory, the stream that is "
-             "given, and Thrust's par_nosync";
+             "given, and Thrust's par_nosync; run a library such as cuBLAS once before you record it";
     default: return "check each call and launch in it";
   }
 }
 
 }  // namespace
 
-Graph capture_graph(cudaStream_t stream, const std::function<void(cudaStream_t)>& enqueue) {
+Graph capture_graph(const std::function<void(cudaStream_t)>& enqueue) {
+  // Only beside a blocking stream does CUDA refuse a launch that names no stream. It would otherwise run
+  // once.
+  cudaStream_t stream = nullptr;
+  INTEROPBENCH_CUDA(cudaStreamCreateWithFlags, &stream, cudaStreamDefault);
+  const Stream owned(stream);
   check_cuda(cudaGetLastError(), "a call before the recording", __FILE__, __LINE__);
   // In this mode cudaMalloc fails, so that no pointer which is freed again by the end can be recorded.
   INTEROPBENCH_CUDA(cudaStreamBeginCapture, stream, cudaStreamCaptureModeThreadLocal);
@@ -61,6 +66,8 @@ Graph capture_graph(cudaStream_t stream, const std::function<void(cudaStream_t)>
                                        explain_capture_error(code));
   }
   if (thrown) std::rethrow_exception(thrown);
+  if (nodes_in_order(graph.get()).empty())
+    throw Error(ErrorKind::misuse, "nothing was recorded: issue the work in the stream that is given");
   return graph;
 }
 
@@ -92,13 +99,15 @@ std::vector<cudaGraphNode_t> nodes_in_order(cudaGraph_t graph) {
     ++unmet[to[i]];
     followers.emplace(from[i], to[i]);
   }
-  std::erase_if(nodes, [&](cudaGraphNode_t node) { return unmet.contains(node); });
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    for (auto [edge, end] = followers.equal_range(nodes[i]); edge != end; ++edge) {
-      if (--unmet[edge->second] == 0) nodes.push_back(edge->second);
-    }
+  std::vector<cudaGraphNode_t> ordered;
+  while (!nodes.empty()) {
+    const auto ready =
+        std::find_if(nodes.begin(), nodes.end(), [&](cudaGraphNode_t node) { return unmet[node] == 0; });
+    for (auto [edge, end] = followers.equal_range(*ready); edge != end; ++edge) --unmet[edge->second];
+    ordered.push_back(*ready);
+    nodes.erase(ready);
   }
-  return nodes;
+  return ordered;
 }
 
 KernelNode::KernelNode(cudaGraphNode_t node) : node_(node) {

@@ -9,9 +9,9 @@
 
 namespace interopbench::cuda {
 
-[[nodiscard]] Graph capture_graph(cudaStream_t stream, const std::function<void(cudaStream_t)>& enqueue);
+[[nodiscard]] Graph capture_graph(const std::function<void(cudaStream_t)>& enqueue);
 
-/// Each node comes after those that it depends on.
+/// Each node comes after those that it depends on, and otherwise in the order of issue.
 [[nodiscard]] std::vector<cudaGraphNode_t> nodes_in_order(cudaGraph_t graph);
 [[nodiscard]] cudaGraphNodeType type_of(cudaGraphNode_t node);
 

@@ -64,10 +64,12 @@ struct Step {
 class QueueReplay final : public detail::Replay {
  public:
   QueueReplay(KernelQueue& queue, std::span<const Capture::Ptx> files)
-      : queue_(queue), recorder_(make_cuda_compute_for(queue)), files_(files.begin(), files.end()) {}
+      : queue_(queue), files_(files.begin(), files.end()) {
+    static_cast<void>(make_cuda_compute_for(queue));
+  }
 
   void record(const std::function<void(cudaStream_t)>& enqueue) override {
-    const cuda::Graph graph = cuda::capture_graph(recorder_->stream(), [&](cudaStream_t stream) {
+    const cuda::Graph graph = cuda::capture_graph([&](cudaStream_t stream) {
       const detail::AliasScope aliases(queue_);
       enqueue(stream);
     });
@@ -103,7 +105,10 @@ class QueueReplay final : public detail::Replay {
   }
 
   void set(const detail::ArgumentPlace& place, std::span<const std::byte> value) override {
-    write_argument(steps_[place.launch], place.offset, value, true);
+    Step& step = steps_[place.launch];
+    write_argument(step, place.offset, value, true);
+    const std::size_t word = place.offset / sizeof(Word);
+    if (place.is_pointer) step.is_address[word] = queue_.queue_address(step.word(word)) != 0;
   }
 
   void launch() override {
@@ -164,6 +169,11 @@ class QueueReplay final : public detail::Replay {
           "the Capture has no PTX of it. Build its file with interopbench_add_cuda and pass that PTX; for a "
           "precompiled library such as cuBLAS or cuDNN, use vulkan/timeline");
     }
+    const auto is_namesake = [&](const PtxFile& other) {
+      return other.index.has_kernel(name) && !other.index.has_same_code(name, file->index);
+    };
+    if (std::any_of(std::next(file), files_.end(), is_namesake))
+      refuse_in_queue(kernel_title(name), "two files have different static kernels of that name: rename one");
     for (const Refusal& refusal : {file->index.why_tied_to_cuda(name), kernel.why_special()}) {
       if (refusal) refuse_in_queue(kernel_title(name), *refusal);
     }
@@ -224,7 +234,7 @@ class QueueReplay final : public detail::Replay {
     cudaMemcpy3DParms copy{};
     INTEROPBENCH_CUDA(cudaGraphMemcpyNodeGetParams, node, &copy);
     if (copy.srcArray != nullptr || copy.dstArray != nullptr)
-      refuse_in_queue(what, "it has a CUDA array: use CopyKernels::copy");
+      refuse_in_queue(what, "it has a CUDA array: use CopyKernels::copy outside the recording");
     const auto side = [&](const cudaPitchedPtr& memory, cudaPos at) {
       const std::byte* first =
           static_cast<const std::byte*>(memory.ptr) + (at.z * memory.ysize + at.y) * memory.pitch + at.x;
@@ -234,7 +244,6 @@ class QueueReplay final : public detail::Replay {
   }
 
   KernelQueue& queue_;
-  std::shared_ptr<StreamCompute> recorder_;
   std::vector<PtxFile> files_;
   std::optional<PtxFile> own_kernels_;
   std::vector<Step> steps_;

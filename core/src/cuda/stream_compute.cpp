@@ -135,6 +135,7 @@ class CudaCompute final : public StreamCompute {
 
   // The simplest call that fits, since that is the one a program would make.
   void copy(const View& to, const View& from) override {
+    require_no_recording();
     require_same_shape(to, from);
     const auto [width, height, depth] = to.extent;
     const std::size_t row = row_size(to);

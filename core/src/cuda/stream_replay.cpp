@@ -7,12 +7,10 @@ namespace {
 
 class StreamReplay final : public detail::Replay {
  public:
-  // The device's own stream may be the default one, which cannot be captured.
-  explicit StreamReplay(StreamCompute& compute)
-      : compute_(compute), recorder_(make_cuda_compute(compute.ordinal())) {}
+  explicit StreamReplay(StreamCompute& compute) : compute_(compute) {}
 
   void record(const std::function<void(cudaStream_t)>& enqueue) override {
-    cuda::Graph graph = cuda::capture_graph(recorder_->stream(), enqueue);
+    cuda::Graph graph = cuda::capture_graph(enqueue);
     std::vector<cuda::KernelNode> kernels;
     for (cudaGraphNode_t node : cuda::nodes_in_order(graph.get())) {
       if (cuda::type_of(node) == cudaGraphNodeTypeKernel) kernels.emplace_back(node);
@@ -41,7 +39,6 @@ class StreamReplay final : public detail::Replay {
 
  private:
   StreamCompute& compute_;
-  std::shared_ptr<StreamCompute> recorder_;
   cuda::Graph graph_;
   cuda::GraphExec executable_;
   std::vector<cuda::KernelNode> kernels_;

@@ -25,6 +25,23 @@ bool beats(const CaseResult& way, const CaseResult& other) {
   return saved_us(other, way) > least_worth_us(other) && !way.frame()->overlaps(*other.frame());
 }
 
+/// Nobody waits a whole frame longer to save a hundredth of one.
+bool is_worth_its_latency(const CaseResult& way, const CaseResult& other) {
+  return saved_us(other, way) > 0.05 * (median_us(way, "latency_us") - median_us(other, "latency_us"));
+}
+
+/// A paced frame ends before the next begins, so only a run flat out shows what overlapping them gains.
+const CaseResult* way_that_holds_rate(const Result& result, const CaseResult& today) {
+  if (today.outcome.missed_frames.value_or(0) < 0.05) return nullptr;
+  Case flat_out = today.spec;
+  flat_out.hz = 0;
+  for (const Cases& ways : rank(result.cases)) {
+    const CaseResult* best = ways.front();
+    if (task_id(best->spec) == task_id(flat_out) && best->frame()->ci95[1] < 1e6 / today.spec.hz) return best;
+  }
+  return nullptr;
+}
+
 Effort effort_of(const Case& today, Case way) {
   if (route_named(way.route).backend() != route_named(today.route).backend()) return Effort::other_api;
   way.wait = today.wait;
@@ -48,6 +65,8 @@ std::vector<Loss> losses_of(const CaseResult& today, double lost_us) {
   if (losses.empty()) return losses;
   add_stall(Place::cuda_stall, "cuda_span_us", "cuda_only_us");
   add_stall(Place::graphics_stall, "graphics_span_us", "graphics_only_us");
+  if (today.spec.is_paced() && today.spec.batch > 1)
+    losses.push_back({Place::batch, (today.spec.batch - 1) * 1e6 / today.spec.hz});
   for (const Loss& loss : losses) lost_us -= loss.us;
   losses.push_back({Place::elsewhere, lost_us});
   return losses;
@@ -66,7 +85,14 @@ Verdict verdict_on(const Option& option, const CaseResult& today, const std::vec
         other.latency_added_us <= std::max(option.latency_added_us, 0.0) + least_worth_us(today);
     return (is_plainer || is_easier) && beats(*other.way, today) && !beats(*option.way, *other.way);
   });
-  return is_needless ? Verdict::easier_way_pays : Verdict::pays;
+  if (is_needless) return Verdict::easier_way_pays;
+  const bool has_prompter_match = std::any_of(options.begin(), options.end(), [&](const Option& other) {
+    return other.effort <= option.effort &&
+           other.latency_added_us < option.latency_added_us - least_worth_us(today) &&
+           beats(*other.way, today) && !is_worth_its_latency(*option.way, *other.way);
+  });
+  return has_prompter_match || !is_worth_its_latency(*option.way, today) ? Verdict::costs_latency
+                                                                         : Verdict::pays;
 }
 
 }  // namespace
@@ -89,6 +115,7 @@ std::optional<Advice> advise(const Result& result) {
     std::stable_sort(advice.options.begin(), advice.options.end(), [](const Option& a, const Option& b) {
       return std::pair(a.effort, -a.saved_us) < std::pair(b.effort, -b.saved_us);
     });
+    advice.holds_rate = way_that_holds_rate(result, today);
     return advice;
   }
   return {};

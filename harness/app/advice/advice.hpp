@@ -10,6 +10,7 @@ enum class Effort : std::uint8_t { one_line, same_api, other_api };
 enum class Verdict : std::uint8_t {
   pays,
   easier_way_pays,  ///< It saves, but no more than a change of less effort or the same way with less tuning.
+  costs_latency,    ///< What it saves is small beside the latency that it adds.
   no_difference,
   slower,
 };
@@ -22,7 +23,15 @@ struct Option {
   double latency_added_us;
 };
 
-enum class Place : std::uint8_t { to_cuda, to_graphics, both_gaps, cuda_stall, graphics_stall, elsewhere };
+enum class Place : std::uint8_t {
+  to_cuda,
+  to_graphics,
+  both_gaps,
+  cuda_stall,
+  graphics_stall,
+  batch,
+  elsewhere
+};
 
 struct Loss {
   Place place;
@@ -35,6 +44,9 @@ struct Advice {
   double lost_us;
   std::vector<Loss> losses;     ///< They add up to `lost_us`. Empty where the turns were not timed apart.
   std::vector<Option> options;  ///< By effort, then from the largest saving on.
+  /// Where today's frames are late: a way whose frames overlap, and which flat out is fast enough for the
+  /// rate.
+  const CaseResult* holds_rate = nullptr;
 };
 
 /// Empty unless today's case was measured and verified.

@@ -1,15 +1,11 @@
 #include "app/advice/ways.hpp"
 
-#include "catalog/routes.hpp"
+#include "catalog/roles.hpp"
 #include "support/platform.hpp"
 #include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {
-
-bool can_advise_on(const WorkloadInfo& workload) {
-  return contains(workload.axes, "hz") && workload.name != "handoff";
-}
 
 bool is_for_this_system(std::string_view route) {
   return platform::is_windows || !backend_named(route_named(route).backend()).windows_only;
@@ -46,10 +42,10 @@ std::vector<Case> candidates_for_today(const Selection& selection) {
   }
   if (!axes.contains("workload")) add_values(axes, "workload", "produce");
   const WorkloadInfo& workload = workload_named(value_text(axes.at("workload").front()));
-  if (!can_advise_on(workload)) {
+  if (!is_whole_frame(workload)) {
     Names choices;
     for (const WorkloadInfo& row : workloads()) {
-      if (can_advise_on(row)) choices.push_back(row.name);
+      if (is_whole_frame(row)) choices.push_back(row.name);
     }
     throw UsageError(fmt::format("--workload: {} does not stand for a whole frame. Choices: {}",
                                  workload.name, join(choices)));
@@ -87,10 +83,21 @@ std::vector<Case> ways_to_try(const Case& today, const Names& usable_routes) {
     way.method = method;
     add_once(ways, way);
   }
-  way.method = workload.methods.front();
   for (const std::string_view route : usable_routes) {
+    if (!is_for_this_system(route)) continue;
     way.route = route;
-    if (is_for_this_system(route)) add_variations(ways, way, false);
+    way.method = today.method;
+    add_once(ways, way);
+    way.method = workload.methods.front();
+    add_variations(ways, way, false);
+    // The hand-offs and a stall add up to a millisecond.
+    if (route_named(route).sharing == Sharing::async_compute &&
+        (today.cuda_ms + today.graphics_ms + 1) * today.hz > 1000) {
+      Case overlapped = way;
+      overlapped.hz = 0;
+      overlapped.in_flight = 2;
+      add_once(ways, overlapped);
+    }
   }
   if (route_named(today.route).waits_on_gpu()) {
     for (const std::string_view method : {"empty", "unshared"})

@@ -1,5 +1,6 @@
 #include "app/input/help.hpp"
 
+#include "catalog/roles.hpp"
 #include "support/terminal.hpp"
 
 namespace interopbench::harness {
@@ -41,8 +42,10 @@ std::string command_help(std::string_view program, const CommandInfo& command, s
   }
   if (mentions(flags, "--workload")) {
     text += "\nWorkloads and their methods:\n";
-    for (const WorkloadInfo& workload : workloads())
-      text += help_line(workload.name, fmt::format("{} ({})", workload.summary, join(workload.methods)));
+    for (const WorkloadInfo& workload : workloads()) {
+      if (command.command != Command::advise || is_whole_frame(workload))
+        text += help_line(workload.name, fmt::format("{} ({})", workload.summary, join(workload.methods)));
+    }
   }
   text += "\nExamples:\n";
   for (const std::string_view example : split(command.examples, '\n'))

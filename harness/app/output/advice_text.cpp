@@ -39,6 +39,17 @@ std::string today_text(const Advice& advice) {
   if (spec.is_paced() && advice.frame_us - advice.lost_us > 1e6 / spec.hz)
     text += paragraph(
         fmt::format("The work alone does not fit the {} that {} Hz allows.", ms(1e6 / spec.hz), spec.hz));
+  if (const CaseResult* way = advice.holds_rate) {
+    text +=
+        paragraph(fmt::format("{} can hold that rate, since its frames overlap: flat out it takes {} a "
+                              "frame. Each is then shown a frame later. "
+                              "Catch: {}. Example: examples/{}",
+                              way_text(way->spec), ms(way->frame()->p50),
+                              route_named(way->spec.route).drawback, route_named(way->spec.route).example));
+  }
+  if (advice.frame_us - advice.lost_us < 800 * (spec.cuda_ms + spec.graphics_ms))
+    text += paragraph(
+        "That is less work than you asked for: the machine may have been busy when it was sized. Ask again.");
   if (!spec.is_loaded())
     text += paragraph(
         "This frame is empty. A real one can rank the ways differently: give --cuda-ms and --graphics-ms.");
@@ -46,20 +57,24 @@ std::string today_text(const Advice& advice) {
 }
 
 std::string losses_text(const Advice& advice) {
-  constexpr std::array<std::string_view, 6> places{
+  constexpr std::array<std::string_view, 7> places{
       "the gap before CUDA's turn: the true map",
       "the gap before graphics' turn: the true unmap",
       "the gaps between the two sides' turns",
       "a stall inside CUDA's turn, which takes that much longer than your kernels alone",
       "a stall inside graphics' turn, which takes that much longer than your drawing alone",
+      "the first frame of a batch waiting for the last to be due",
       "the rest, such as cold caches and seeing the frame's end"};
-  if (advice.lost_us <= 0) return "";
+  // A smaller loss is within what the timestamps themselves take.
+  if (advice.lost_us < 50) return "";
   if (advice.losses.empty())
     return set_off("The two sides' turns overlap or could not be timed, so the loss cannot be placed.");
   std::string text = "\nWhere it goes\n";
-  for (const Loss& loss : advice.losses)
-    text += fmt::format("  {:>8}  {}\n", ms(loss.us), places.at(static_cast<std::size_t>(loss.place)));
-  return text;
+  for (const Loss& loss : advice.losses) {
+    if (loss.us >= 5)
+      text += fmt::format("  {:>8}  {}\n", ms(loss.us), places.at(static_cast<std::size_t>(loss.place)));
+  }
+  return advice.today->spec.is_paced() ? text + paragraph(paced_gap_note, 2) : text;
 }
 
 struct Change {
@@ -78,7 +93,9 @@ Change change_between(const Case& today, const Case& way) {
       "the code that touches the surface changes");
   add(way.in_flight != today.in_flight && way.in_flight > 1,
       fmt::format("go round a ring of {} sets of surfaces", way.in_flight),
-      "it takes that much more memory, and turns into a loss when the frame's work grows");
+      route_named(way.route).sharing == Sharing::async_compute
+          ? "it takes that much more memory, and a desktop GPU overlaps the two sides less"
+          : "it takes that much more memory, and turns into a loss when the frame's work grows");
   add(way.in_flight != today.in_flight && way.in_flight == 1, "drop the ring");
   add(way.batch != today.batch && way.batch > 1, fmt::format("hand over {} frames at a time", way.batch),
       "each frame waits for the rest of its batch");
@@ -91,6 +108,21 @@ Change change_between(const Case& today, const Case& way) {
   return change;
 }
 
+/// The examples that show the change, or the page that describes it.
+std::string examples_text(const Case& today, const Case& way) {
+  const RouteInfo& route = route_named(way.route);
+  std::vector<std::string> files;
+  const auto add = [&files](bool applies, std::string_view file) {
+    if (applies) add_once(files, fmt::format("examples/{}", file));
+  };
+  add(way.route != today.route, route.example);
+  add(way.in_flight > today.in_flight,
+      route.backend() == "vulkan" ? "vulkan_capture.cu" : "gl_external_ring.cu");
+  add(way.waits_on_cpu() && !today.waits_on_cpu(),
+      route.backend() == "vulkan" ? "vulkan_timeline.cu" : "gl_register.cu");
+  return files.empty() ? "See docs/library.md" : "Example: " + join(files);
+}
+
 std::string option_text(const Option& option, const Advice& advice) {
   const Case& way = option.way->spec;
   const Change change = change_between(advice.today->spec, way);
@@ -101,7 +133,7 @@ std::string option_text(const Option& option, const Advice& advice) {
          paragraph(fmt::format("How: {}.", join(change.steps, "; ")), 4) +
          paragraph(fmt::format("Catch: {}.", change.catches.empty() ? "none" : join(change.catches, "; ")),
                    4) +
-         paragraph(fmt::format("Example: examples/{}", route_named(way.route).example), 4);
+         paragraph(examples_text(advice.today->spec, way), 4);
 }
 
 std::string paying_options(const Advice& advice) {
@@ -140,6 +172,7 @@ std::string advice_text(const Result& result) {
   return environment_banner(result.environment) + today_text(*advice) + losses_text(*advice) +
          context_switches(result) + paying_options(*advice) +
          other_options(*advice, Verdict::easier_way_pays, "No better than a simpler change above") +
+         other_options(*advice, Verdict::costs_latency, "Saves too little for the latency that it adds") +
          other_options(*advice, Verdict::no_difference, "No difference beyond the noise") +
          other_options(*advice, Verdict::slower, "Slower than what you have") +
          set_off("This advice holds for this load and pace on this machine. Ask again when they change.") +

@@ -74,11 +74,14 @@ std::string rankings(const std::vector<CaseResult>& cases, bool has_cuda) {
   text += set_off(
       "Medians, in microseconds. frame: with many frames queued. latency: one frame, from idle or from its "
       "due time. "
-      "overhead: the frame, less the kernels alone and graphics alone; below zero the two overlap. map, "
-      "CUDA, unmap, "
-      "graphics: the GPU's gap before CUDA's turn, that turn, the gap after it, and graphics' turn. GB/s: "
-      "payload "
-      "bytes over time.");
+      "overhead: the frame, less the kernels alone and graphics alone; below zero the two overlap or share a "
+      "submit. map, "
+      "CUDA, unmap, graphics: the GPU's gap before CUDA's turn, that turn, the gap after it, and graphics' "
+      "turn. gaps: "
+      "their sum, where they cannot be told apart. GB/s: payload bytes over time.");
+  if (std::any_of(cases.begin(), cases.end(),
+                  [](const CaseResult& result) { return result.spec.is_paced(); }))
+    text += paragraph(paced_gap_note);
   if (std::any_of(cases.begin(), cases.end(),
                   [](const CaseResult& result) { return result.spec.is_loaded(); }))
     return text;
@@ -123,6 +126,21 @@ std::string problems(const std::vector<CaseResult>& cases) {
     }
   }
   return text;
+}
+
+std::string notes(const std::vector<CaseResult>& cases) {
+  Groups<std::string> routes_by_note;
+  for (const CaseResult& result : cases) {
+    for (const std::string& note : result.outcome.notes) routes_by_note.add(note, result.spec.route);
+  }
+  std::string text;
+  for (const auto& [note, members] : routes_by_note) {
+    std::vector<std::string> names;
+    for (const std::string& route : members) add_once(names, route);
+    text +=
+        paragraph(fmt::format("Note on {} of {}: {}.", counted(members.size(), "case"), join(names), note));
+  }
+  return text.empty() ? text : "\n" + text;
 }
 
 std::string totals(const std::vector<CaseResult>& cases) {
@@ -171,7 +189,7 @@ std::string context_switches(const Result& result) {
 }
 
 std::string problems_and_totals(const Result& result) {
-  std::string text = problems(result.cases);
+  std::string text = notes(result.cases) + problems(result.cases);
   for (const std::string& warning : result.environment.warnings) text += set_off("Warning: " + warning);
   return text + totals(result.cases);
 }

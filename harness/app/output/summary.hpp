@@ -7,6 +7,10 @@
 
 namespace interopbench::harness {
 
+inline constexpr std::string_view paced_gap_note =
+    "A paced frame's first gap starts at its due time, so it also holds the CPU's calls and the GPU's "
+    "waking.";
+
 /// The machine, and plainly so where its numbers are not of CUDA.
 [[nodiscard]] std::string environment_banner(const Environment& environment);
 

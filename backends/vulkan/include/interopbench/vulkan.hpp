@@ -83,13 +83,13 @@ class Semaphores {
   /// For vkQueueSubmit. It points into this object and to `commands`.
   [[nodiscard]] VkSubmitInfo submit_info(const VkCommandBuffer* commands, std::uint32_t count = 1);
   /// For vkQueueSubmit2, or for a render graph that merges them with its own.
-  [[nodiscard]] std::span<const VkSemaphoreSubmitInfo> waits() const noexcept { return waits_; }
-  [[nodiscard]] std::span<const VkSemaphoreSubmitInfo> signals() const noexcept;
+  [[nodiscard]] std::span<const VkSemaphoreSubmitInfoKHR> waits() const noexcept { return waits_; }
+  [[nodiscard]] std::span<const VkSemaphoreSubmitInfoKHR> signals() const noexcept;
 
  private:
   friend class Submits;
 
-  std::vector<VkSemaphoreSubmitInfo> waits_, signals_;
+  std::vector<VkSemaphoreSubmitInfoKHR> waits_, signals_;
   std::vector<VkSemaphore> handles_;
   std::vector<std::uint64_t> values_;
   std::vector<VkPipelineStageFlags> stages_;
@@ -103,15 +103,16 @@ class Semaphores {
 /// `take_semaphores`. It is in the recording state.
 void record_into(Device& device, VkCommandBuffer commands);
 
-/// The semaphores for the submit of that command buffer, valid until the next call. That submit must follow,
-/// before any other call on the device: CUDA will wait for it.
+/// The semaphores for the submit of that command buffer, valid until the next call. Read them at once, with
+/// `submit_info` or with `waits` and `signals`: a submit whose signals were never read counts as dropped. It
+/// must then follow before the next `acquire`, since CUDA will wait for it.
 [[nodiscard]] Semaphores& take_semaphores(Device& device);
 
 /// On vulkan/async-compute the library records kernels into command buffers of its own, and each release
 /// submits them. From this call until `take_kernel_semaphores`, leases and kernels record into yours instead.
 void record_kernels_into(Device& device, VkCommandBuffer commands);
-/// The semaphores for your submit of that command buffer to the compute queue. Take them before you use the
-/// surfaces that it released.
+/// The semaphores for your submit of that command buffer to the compute queue. Take and read them before you
+/// use the surfaces that it released.
 [[nodiscard]] Semaphores& take_kernel_semaphores(Device& device);
 
 /// A surface in a use, with the layouts that your commands have its image in.

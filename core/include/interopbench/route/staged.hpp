@@ -35,6 +35,8 @@ class Stageable {
 
   /// The last transfer has been waited for.
   virtual void start_upload(const std::byte* texels) = 0;
+  /// Whether the last upload was recorded for a submit that the caller never made.
+  [[nodiscard]] virtual bool lost_upload() const { return false; }
   virtual void start_download() = 0;
   /// Blocks until the transfers that were started have finished.
   virtual void wait() = 0;
