@@ -13,8 +13,8 @@ option(INTEROPBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorS
 
 include(GNUInstallDirs)
 include(cmake/Settings.cmake)
-include(cmake/Cuda.cmake)
 include(cmake/Kernels.cmake)
+include(cmake/Cuda.cmake)
 
 add_subdirectory(core)
 if(INTEROPBENCH_PROGRAMS)
@@ -28,4 +28,7 @@ if(INTEROPBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(benchmarks)
+  if(MINGW AND INTEROPBENCH_ZLIB_SOURCE)
+    add_subdirectory(packaging/windows)
+  endif()
 endif()

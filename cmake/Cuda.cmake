@@ -5,6 +5,24 @@ if(NOT INTEROPBENCH_CUDA)
   return()
 endif()
 
+# Once for each pair of compilers, so that a mismatch shows now and in plain words.
+function(_interopbench_try_nvcc)
+  _interopbench_nvcc_command(nvcc)
+  if(INTEROPBENCH_TRIED_NVCC STREQUAL nvcc)
+    return()
+  endif()
+  set(trial "${PROJECT_BINARY_DIR}/CMakeFiles/interopbench_trial")
+  file(WRITE "${trial}.cu" "__global__ void trial() {}\n")
+  execute_process(COMMAND ${nvcc} -std=c++20 --ptx "${trial}.cu" -o "${trial}.ptx"
+                  RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
+  if(failed)
+    message(FATAL_ERROR "CUDA ${CUDAToolkit_VERSION} cannot compile an empty kernel with this C++ compiler. Install a newer "
+      "toolkit (Visual Studio 2026 needs 13.2, and GCC 15 needs 13.0), or name an older compiler in "
+      "CMAKE_CUDA_HOST_COMPILER. nvcc said:\n${said}")
+  endif()
+  set(INTEROPBENCH_TRIED_NVCC "${nvcc}" CACHE INTERNAL "")
+endfunction()
+
 if(NOT CUDAToolkit_ROOT AND NOT DEFINED ENV{CUDAToolkit_ROOT} AND DEFINED ENV{CUDA_HOME})
   set(CUDAToolkit_ROOT "$ENV{CUDA_HOME}")
 endif()
@@ -20,6 +38,7 @@ if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
   set(INTEROPBENCH_HAS_CUDA ON)
   # In the cache, so that a project that fetched this one can build its own kernels.
   set(INTEROPBENCH_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}" CACHE INTERNAL "")
+  _interopbench_try_nvcc()
   message(STATUS "interopbench: CUDA ${CUDAToolkit_VERSION} (${INTEROPBENCH_NVCC})")
 else()
   message(STATUS "interopbench: no CUDA toolkit 12.8 or later; only the staged routes on the CPU are built")

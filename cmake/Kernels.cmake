@@ -34,6 +34,17 @@ function(_interopbench_declare name)
     CONTENT "#pragma once\n#include <span>\nnamespace interopbench::embedded {\n${declarations}}\n")
 endfunction()
 
+# nvcc would otherwise take the first compiler on PATH, whatever the project is built with.
+function(_interopbench_nvcc_command result)
+  set(command "${INTEROPBENCH_NVCC}")
+  if(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND command -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
+  elseif(NOT MINGW AND CMAKE_CXX_COMPILER_ID MATCHES "^(GNU|MSVC)$")
+    list(APPEND command -ccbin "${CMAKE_CXX_COMPILER}")
+  endif()
+  set(${result} "${command}" PARENT_SCOPE)
+endfunction()
+
 # Reads the arguments that both functions below take. Sets `stem`, the start of the outputs' paths; `oldest`, the
 # architecture of the PTX; `gencode`; and `nvcc`, a command that depends on `inputs`.
 macro(_interopbench_prepare_nvcc)
@@ -78,7 +89,8 @@ macro(_interopbench_prepare_nvcc)
     list(PREPEND given_FLAGS ${found})
   endforeach()
   set(inputs "${source}" "${stem}.definitions.h")
-  set(nvcc "${INTEROPBENCH_NVCC}" -std=c++20 -Wno-deprecated-gpu-targets
+  _interopbench_nvcc_command(nvcc)
+  list(APPEND nvcc -std=c++20 -Wno-deprecated-gpu-targets
     "$<$<BOOL:${INTEROPBENCH_WERROR}>:-Werror=all-warnings>" --pre-include "${stem}.definitions.h"
     "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>" ${given_FLAGS} "${source}")
 endmacro()

@@ -4,7 +4,7 @@ rem Start it in an "x64 Native Tools Command Prompt". docs\windows.md lists what
 setlocal
 cd /d "%~dp0.."
 if not defined VCPKG_ROOT (
-  echo VCPKG_ROOT is not set: set it to a checkout of vcpkg. 1>&2
+  echo VCPKG_ROOT is not set: install Visual Studio's vcpkg component, or set it to a checkout of vcpkg. 1>&2
   exit /b 2
 )
 cmake --preset msvc || exit /b 1

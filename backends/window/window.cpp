@@ -46,6 +46,11 @@ void Window::Closer::operator()(GLFWwindow* window) const noexcept {
 }
 
 Window::Window(Kind kind) {
+#ifdef _WIN32
+  // GLFW would unload it with each window, under a live CUDA context.
+  if (kind != Kind::plain)
+    static_cast<void>(harness::platform::load_system_library("opengl32.dll").release());
+#endif
   if (GLFW(glfwInit)() == GLFW_FALSE) {
     throw_glfw_error("there is no display for a window",
                      "run on a desktop or under xvfb-run, or leave out --window");

@@ -80,6 +80,7 @@ void Device::reconnect(SharedSurface& surface) {
   require_idle(&surface);
   drain(surface);
   surface.reconnect();
+  after_reconnect(surface);
 }
 
 void Device::require_idle(const SharedSurface* surface) const {
@@ -137,6 +138,7 @@ void Device::end(detail::Scope& scope) {
     end_compute(scope.surfaces, releases_ + 1);
     ++releases_;
     for (SharedSurface* surface : scope.surfaces) surface->last_release_ = releases_;
+    compute().flush();
   } else {
     end_graphics(scope.surfaces, scope.work, uses_ + 1);
     ++uses_;

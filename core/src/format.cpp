@@ -58,6 +58,9 @@ constexpr std::array table{
   plain(d32f, "d32f", depth,  1, 32, "GL_DEPTH_COMPONENT32F", "VK_FORMAT_D32_SFLOAT", "DXGI_FORMAT_D32_FLOAT"),
   plain(nv12, "nv12", planar, 1, 8,  "", "VK_FORMAT_G8_B8R8_2PLANE_420_UNORM", "DXGI_FORMAT_NV12"),
   plain(p010, "p010", planar, 1, 16, "", "VK_FORMAT_G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16", "DXGI_FORMAT_P010"),
+  plain(rgba8_typeless,   "rgba8-typeless",   unorm,  4, 8,  "", "", "DXGI_FORMAT_R8G8B8A8_TYPELESS"),
+  plain(rgba16f_typeless, "rgba16f-typeless", sfloat, 4, 16, "", "", "DXGI_FORMAT_R16G16B16A16_TYPELESS"),
+  plain(r32f_typeless,    "r32f-typeless",    sfloat, 1, 32, "", "", "DXGI_FORMAT_R32_TYPELESS"),
 };
 // clang-format on
 
@@ -65,7 +68,7 @@ constexpr bool in_enum_order() {
   for (std::size_t i = 0; i < table.size(); ++i) {
     if (static_cast<std::size_t>(table.at(i).format) != i) return false;
   }
-  return table.back().format == p010;
+  return table.back().format == r32f_typeless;
 }
 static_assert(in_enum_order(), "one row for each Format, in the enum's order");
 

@@ -26,6 +26,8 @@ std::uint64_t free_host_bytes() {
 }
 
 // The runtime is linked statically here.
+const void* current_wgl_context() { return nullptr; }
+
 Refusal load_cuda_runtime() { return {}; }
 bool cuda_runtime_is_stand_in() { return false; }
 

@@ -17,6 +17,12 @@ std::uint64_t free_host_bytes() {
   return GlobalMemoryStatusEx(&status) != FALSE ? status.ullAvailPhys : 0;
 }
 
+const void* current_wgl_context() {
+  const auto symbol =
+      reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"opengl32.dll"), "wglGetCurrentContext"));
+  return symbol != nullptr ? reinterpret_cast<HGLRC(WINAPI*)()>(symbol)() : nullptr;
+}
+
 #ifdef INTEROPBENCH_CUDART_DLL
 
 namespace {
@@ -45,7 +51,8 @@ HMODULE runtime() {
 Refusal load_cuda_runtime() {
   if (runtime() == nullptr) {
     return "the CUDA runtime, " INTEROPBENCH_CUDART_DLL
-           ", is missing: install that version of the CUDA toolkit, or put the file beside the program";
+           ", is missing: install that version of the CUDA toolkit from "
+           "https://developer.nvidia.com/cuda-toolkit-archive, or put the file beside the program";
   }
   // A stub whose function is missing would end the process. This is the newest one that is called.
   if (GetProcAddress(runtime(), "cudaLibraryLoadData") == nullptr) {

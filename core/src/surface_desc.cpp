@@ -56,6 +56,8 @@ Refusal why_invalid(const SurfaceDesc& desc) {
   if (channels == ChannelKind::depth && (desc.resource == texture3d || desc.resource == buffer)) {
     return "a " + kind + " cannot hold a depth format: use r32f";
   }
+  if (is_typeless(desc.format) && desc.resource == buffer)
+    return "only a texture can be typeless: name the format of its view";
   if (desc.levels > 1 && (desc.resource == buffer || desc.resource == renderbuffer)) {
     return "a " + kind + " has no mip levels";
   }

@@ -203,8 +203,9 @@ INTEROPBENCH_FIELDS(FormatProbe, route, resource, format, status, reason, cuda_l
                     cuda_channels)
 INTEROPBENCH_FIELDS_AND_OPTIONAL(GpuRecord, (name, driver),
                                  (uuid, compute_capability, memory_bytes, l2_bytes, cuda_runtime, cuda_driver,
-                                  driver_model, mps, mig, drives_display, other_processes, sm_clock_mhz,
-                                  max_sm_clock_mhz, memory_clock_mhz, throttling))
+                                  driver_model, hardware_scheduling, mps, mig, drives_display,
+                                  other_processes, sm_clock_mhz, max_sm_clock_mhz, memory_clock_mhz,
+                                  throttling))
 INTEROPBENCH_FIELDS(Load, side, ms, launches, rows, iterations, measured_ms)
 INTEROPBENCH_FIELDS(Environment, compute, os, cpu, gpu, backends, warnings)
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "support/platform.hpp"
 #include "support/text.hpp"
 
 namespace interopbench::harness {
@@ -9,29 +10,37 @@ namespace interopbench::harness {
 struct BackendInfo {
   std::string_view name;
   std::string_view title;
-  std::string_view aliases;  ///< Other names that people type, with commas between them.
-  bool windows_only = false;
+  std::string_view aliases;                ///< Other names that people type, with commas between them.
   std::string_view loader_package = {};    ///< On Debian and Ubuntu.
   std::string_view driver_variables = {};  ///< Those that choose the API's driver, with commas between them.
   std::string_view offload_setting = {};   ///< What moves it to the NVIDIA GPU of a Linux laptop.
 };
 
 inline constexpr auto backends = std::to_array<BackendInfo>({
-    {"gl", "OpenGL", "opengl,ogl", false, "libegl1",
-     "__EGL_VENDOR_LIBRARY_FILENAMES,__GLX_VENDOR_LIBRARY_NAME", "__GLX_VENDOR_LIBRARY_NAME=nvidia"},
-    {"vulkan", "Vulkan", "vk", false, "libvulkan1", "VK_DRIVER_FILES,VK_ICD_FILENAMES",
+    {"gl", "OpenGL", "opengl,ogl", "libegl1", "__EGL_VENDOR_LIBRARY_FILENAMES,__GLX_VENDOR_LIBRARY_NAME",
+     "__GLX_VENDOR_LIBRARY_NAME=nvidia"},
+    {"vulkan", "Vulkan", "vk", "libvulkan1", "VK_DRIVER_FILES,VK_ICD_FILENAMES",
      "__VK_LAYER_NV_optimus=NVIDIA_only"},
-    {"d3d11", "Direct3D 11", "dx11,d3d,direct3d,direct3d11,directx11", true},
+    {"d3d11", "Direct3D 11", "dx11,d3d,direct3d,direct3d11,directx11", "libvulkan1", "",
+     "__VK_LAYER_NV_optimus=NVIDIA_only"},
 });
 
 enum class Sharing : std::uint8_t { registered, external, host_synced, in_queue, async_compute, staged };
+
+enum class Systems : std::uint8_t { all, windows_only, linux_only };
 
 struct RouteInfo {
   std::string_view name;
   Sharing sharing;
   std::string_view example;   ///< A file in examples/.
   std::string_view drawback;  ///< The catch of moving to it.
+  Systems systems = Systems::all;
 
+  [[nodiscard]] constexpr bool is_for_this_system() const {
+    return systems != (platform::is_windows ? Systems::linux_only : Systems::windows_only);
+  }
+  /// Whether it is one that Linux has only through DXVK.
+  [[nodiscard]] constexpr bool needs_dxvk() const { return !platform::is_windows && backend() == "d3d11"; }
   [[nodiscard]] constexpr std::string_view backend() const { return name.substr(0, name.find('/')); }
   /// A staged route copies through host memory, so it is the one kind that runs with no CUDA device.
   [[nodiscard]] constexpr bool is_staged() const { return sharing == Sharing::staged; }
@@ -66,7 +75,10 @@ inline constexpr auto routes = std::to_array<RouteInfo>({
     {"vulkan/in-queue", Sharing::in_queue, "vulkan_capture.cu", queue_drawback},
     {"vulkan/async-compute", Sharing::async_compute, "vulkan_capture.cu", queue_drawback},
     {"vulkan/staged", Sharing::staged, "staged_on_cpu.cpp", staged_drawback},
-    {"d3d11/register", Sharing::registered, "d3d11/d3d11_register.cpp", register_drawback},
+    {"d3d11/register", Sharing::registered, "d3d11/d3d11_register.cpp", register_drawback,
+     Systems::windows_only},
+    {"d3d11/dxvk", Sharing::external, "d3d11/d3d11_register.cpp",
+     "it is Direct3D on DXVK under Linux, with a library between DXVK and Vulkan", Systems::linux_only},
     {"d3d11/staged", Sharing::staged, "staged_on_cpu.cpp", staged_drawback},
 });
 

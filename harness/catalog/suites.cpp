@@ -5,7 +5,6 @@
 
 #include "catalog/plan.hpp"
 #include "catalog/routes.hpp"
-#include "support/platform.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -121,12 +120,15 @@ Entries further_entries() {
 
 /// The case as this machine runs it, if it does. A software renderer gets the same questions on small
 /// surfaces.
-std::optional<Case> adapted(Case spec, bool has_gpu) {
+std::optional<Case> adapted(Case spec, Machine machine) {
   const RouteInfo& route = route_named(spec.route);
   // The plain frame stands for a route that cannot run here, so that the result says why.
   const bool plain = spec == default_case("produce", "surface", spec.route);
-  if (backend_named(route.backend()).windows_only && !platform::is_windows && !plain) return {};
-  if (has_gpu) return spec;
+  if (!plain && route.needs_dxvk()) {
+    if (!machine.has_dxvk) return {};
+    if (!route.is_staged()) spec.route = "d3d11/dxvk";
+  }
+  if (machine.has_gpu) return spec;
   const std::uint32_t side = std::min(spec.size.height, spec.size.depth > 1 || spec.count > 1 ? 64U : 256U);
   spec.size = {side, side, std::min(spec.size.depth, 16U)};
   spec.count = std::min(spec.count, 16U);
@@ -137,7 +139,7 @@ std::optional<Case> adapted(Case spec, bool has_gpu) {
   return spec;
 }
 
-std::vector<Case> expand(const Entries& entries, bool has_gpu) {
+std::vector<Case> expand(const Entries& entries, Machine machine) {
   std::vector<Case> planned;
   for (const Entry& entry : entries) {
     Plan plan;
@@ -152,7 +154,7 @@ std::vector<Case> expand(const Entries& entries, bool has_gpu) {
   std::vector<Case> cases;
   std::set<std::string> ids;
   for (const Case& spec : planned) {
-    if (const auto kept = adapted(spec, has_gpu); kept && ids.insert(case_id(*kept)).second)
+    if (const auto kept = adapted(spec, machine); kept && ids.insert(case_id(*kept)).second)
       cases.push_back(*kept);
   }
   // Cases of one route stand together, since opening a route takes time.
@@ -164,12 +166,12 @@ std::vector<Case> expand(const Entries& entries, bool has_gpu) {
 
 }  // namespace
 
-std::vector<Case> quick_suite(bool has_gpu) { return expand(quick_entries(), has_gpu); }
+std::vector<Case> quick_suite(Machine machine) { return expand(quick_entries(), machine); }
 
-std::vector<Case> full_suite(bool has_gpu) {
+std::vector<Case> full_suite(Machine machine) {
   Entries entries = quick_entries();
   for (Entry& entry : further_entries()) entries.push_back(std::move(entry));
-  return expand(entries, has_gpu);
+  return expand(entries, machine);
 }
 
 }  // namespace interopbench::harness

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
@@ -75,11 +76,16 @@ struct Host {
   std::string os;
   std::string cpu;
   bool windows = is_windows;
+  bool wine = false;
   bool wsl = false;
   bool container = false;
   bool remote = false;  ///< An SSH or Remote Desktop session.
 };
 [[nodiscard]] Host describe_host();
+
+/// Whether Windows leaves the scheduling of that adapter's work to the GPU. Empty elsewhere, and where it
+/// does not say.
+[[nodiscard]] std::optional<bool> has_hardware_scheduling(const std::array<std::uint8_t, 8>& luid);
 
 struct LibraryCloser {
   void operator()(void* library) const;

@@ -257,6 +257,8 @@ Host describe_host() {
   return host;
 }
 
+std::optional<bool> has_hardware_scheduling(const std::array<std::uint8_t, 8>& /*luid*/) { return {}; }
+
 void LibraryCloser::operator()(void* library) const { ::dlclose(library); }
 
 Library load_system_library(const char* name) {

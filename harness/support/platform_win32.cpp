@@ -250,10 +250,37 @@ Host describe_host() {
   Host host;
   host.os = "Windows build " +
             registry_text(LR"(SOFTWARE\Microsoft\Windows NT\CurrentVersion)", L"CurrentBuildNumber");
-  if (GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") != nullptr) host.os += " (Wine)";
+  host.wine = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") != nullptr;
+  if (host.wine) host.os += " (Wine)";
   host.cpu = registry_text(LR"(HARDWARE\DESCRIPTION\System\CentralProcessor\0)", L"ProcessorNameString");
   host.remote = GetSystemMetrics(SM_REMOTESESSION) != 0;
   return host;
+}
+
+// MinGW has no d3dkmthk.h, so the calls' arguments are declared here.
+std::optional<bool> has_hardware_scheduling(const std::array<std::uint8_t, 8>& luid) {
+  const Library gdi = load_system_library("gdi32.dll");
+  const auto call = [&gdi](const char* name, void* arguments) {
+    const auto function = reinterpret_cast<LONG(WINAPI*)(void*)>(gdi ? find_symbol(gdi, name) : nullptr);
+    return function != nullptr && function(arguments) == 0;
+  };
+  struct {
+    std::array<std::uint8_t, 8> luid;
+    UINT handle;
+  } adapter{luid, 0};
+  if (!call("D3DKMTOpenAdapterFromLuid", &adapter)) return {};
+  constexpr UINT wddm_2_7_caps = 70;
+  constexpr UINT scheduling_enabled = 1U << 1;
+  UINT caps = 0;
+  struct {
+    UINT handle;
+    UINT kind;
+    void* answer;
+    UINT answer_bytes;
+  } query{adapter.handle, wddm_2_7_caps, &caps, sizeof caps};
+  const bool answered = call("D3DKMTQueryAdapterInfo", &query);
+  call("D3DKMTCloseAdapter", &adapter.handle);
+  return answered ? std::optional((caps & scheduling_enabled) != 0) : std::nullopt;
 }
 
 void LibraryCloser::operator()(void* library) const { FreeLibrary(static_cast<HMODULE>(library)); }

@@ -1,6 +1,9 @@
 """What the report knows of routes and workloads beyond the file. Names that are not here still work."""
 
-API_NAMES = {"gl": "OpenGL", "vulkan": "Vulkan", "d3d11": "Direct3D 11"}
+API_NAMES = {"gl": "OpenGL", "vulkan": "Vulkan", "d3d11": "Direct3D 11", "dxvk": "Direct3D 11 on DXVK"}
+
+# Follows the name of a route that Windows has too, so that its times are never taken for Windows'.
+ON_DXVK = " on DXVK"
 
 IN_QUEUE_ROUTES = ("vulkan/in-queue", "vulkan/async-compute")
 IN_QUEUE_CATCH = "uses experimental NVX extensions, and cannot run precompiled kernels such as cuBLAS's"
@@ -51,7 +54,7 @@ STATUSES = ("ok", *FAILURES, "unsupported", "unavailable", NOT_RUN)
 
 
 def api_of(route: str) -> str:
-    return route.partition("/")[0]
+    return "dxvk" if route == "d3d11/dxvk" or route.endswith(ON_DXVK) else route.partition("/")[0]
 
 
 def api_name(api: str) -> str:

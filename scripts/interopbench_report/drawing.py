@@ -14,7 +14,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 # Okabe and Ito's blue, orange and green, which survive the common kinds of colour blindness. The blue is
 # lightened to show on a dark page.
-API_COLOURS = {"gl": "#2a8bd0", "vulkan": "#e08a00", "d3d11": "#009e73"}
+API_COLOURS = {"gl": "#2a8bd0", "vulkan": "#e08a00", "d3d11": "#009e73", "dxvk": "#cc79a7"}
 # Above 4:1 against both white and GitHub's dark background.
 GREY = "#737b85"
 # In inches: narrow enough to be read on a phone without zooming.

@@ -28,6 +28,9 @@ def _load(path: Path, name: str) -> Run:
         raise ReportError(f"{path} {error}") from None
     environment = document["environment"]
     described = {key: value for key, value in environment.items() if key != "warnings"}
+    if environment.get("backends", {}).get("d3d11", {}).get("vendor") == "DXVK":
+        for row in (*document["cases"], *document.get("formats", [])):
+            row["route"] += catalog.ON_DXVK * (row["route"] == "d3d11/staged")
     cases = [_case(case) for case in document["cases"]]
     not_run = dict.fromkeys(_texts(document, "not_run"))
     for case in cases:

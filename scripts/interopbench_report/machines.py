@@ -9,7 +9,8 @@ from . import catalog
 from .model import Case, FormatProbe, Run
 from .wording import counted, listed
 
-_IDENTITY = ("compute", "os", "cpu", "gpu.name", "gpu.driver", "gpu.uuid", "tool.version")
+_IDENTITY = ("compute", "os", "cpu", "gpu.name", "gpu.driver", "gpu.uuid", "gpu.hardware_scheduling",
+             "tool.version")
 _BACKEND_IDENTITY = ("name", "driver")
 
 _BANNERS = {

@@ -66,6 +66,11 @@ class Spec(NamedTuple):
         return catalog.api_of(self.route)
 
     @property
+    def route_id(self) -> str:
+        """As the command line spells it."""
+        return self.route.removesuffix(catalog.ON_DXVK)
+
+    @property
     def texels(self) -> int:
         return math.prod(self.size)
 
@@ -75,7 +80,7 @@ class Spec(NamedTuple):
 
     @property
     def is_staged(self) -> bool:
-        return self.route.endswith("/staged")
+        return self.route_id.endswith("/staged")
 
     @property
     def is_experimental(self) -> bool:
@@ -123,7 +128,7 @@ class Spec(NamedTuple):
 
     @property
     def command(self) -> str:
-        axes = {"workload": self.workload, "method": self.method, "route": self.route,
+        axes = {"workload": self.workload, "method": self.method, "route": self.route_id,
                 "resource": self.resource, "format": self.format, "size": self.size_text}
         optional = [("count", self.surfaces, 0 if self.workload in catalog.COUNTED_WORKLOADS else 1),
                     ("in-flight", self.in_flight, 1), ("batch", self.batch, 1), ("access", self.access, ""),

@@ -16,7 +16,7 @@ Options parse(std::string_view line, std::string_view backend = "") {
 }
 
 std::vector<Case> cases(const std::string& flags, std::string_view backend = "") {
-  return select_cases(parse("list " + flags, backend).selection, true);
+  return select_cases(parse("list " + flags, backend).selection, {true});
 }
 
 Lines ids(const std::vector<Case>& specs) {
@@ -39,7 +39,7 @@ TEST(Names, FormatsAreKnownAsEachApiSpellsThem) {
 
 TEST(Names, ABackendStandsForItsRoutes) {
   EXPECT_EQ(parse_routes("OpenGL"), (Names{"gl/register", "gl/external", "gl/staged"}));
-  EXPECT_EQ(parse_routes("dx11"), (Names{"d3d11/register", "d3d11/staged"}));
+  EXPECT_EQ(parse_routes("dx11"), (Names{"d3d11/register", "d3d11/dxvk", "d3d11/staged"}));
   EXPECT_EQ(parse_routes("VK/Host_Sync"), Names{"vulkan/host-sync"});
 }
 
@@ -173,11 +173,11 @@ TEST(Selection, ACubeHasSixFaces) {
 }
 
 TEST(Selection, AxesFilterASuite) {
-  std::vector<Case> copies = full_suite(true);
+  std::vector<Case> copies = full_suite({true});
   std::erase_if(copies, [](const Case& spec) { return spec.workload != "copy"; });
   EXPECT_EQ(ids(cases("--suite full --workload copy")), ids(copies));
   EXPECT_MENTIONS(refusal([] { cases("--suite full --size 3x5"); }), "the axes only filter");
-  EXPECT_EQ(select_cases({}, false), quick_suite(false));
+  EXPECT_EQ(select_cases({}, {}), quick_suite({false}));
 }
 
 TEST(Selection, ABackendKeepsItsOwnRoutes) {

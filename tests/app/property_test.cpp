@@ -76,7 +76,7 @@ TEST(Property, AnIdNamesExactlyOneCase) {
     RC_ASSERT(parse_case_id(case_id(spec)) == spec);
   });
   for (const bool has_gpu : {false, true}) {
-    for (const Case& spec : full_suite(has_gpu))
+    for (const Case& spec : full_suite({has_gpu}))
       EXPECT_EQ(parse_case_id(case_id(spec)), spec) << case_id(spec);
   }
 }

@@ -45,3 +45,15 @@ if(TARGET interopbench_conformance_gl AND NOT WIN32)
   target_link_libraries(interopbench_conformance_gl PRIVATE OpenGL::EGL)
   interopbench_unite(interopbench_conformance_gl)
 endif()
+
+if(TARGET interopbench_d3d11_passes)
+  add_executable(interopbench_conformance_d3d11 d3d11.cpp)
+  target_link_libraries(interopbench_conformance_d3d11 PRIVATE interopbench_conformance interopbench_d3d11_passes)
+  # One process runs a whole suite, since a Direct3D device is slow to start under Wine.
+  add_test(NAME d3d11.conformance COMMAND interopbench_conformance_d3d11 --gtest_filter=-StandIn.*)
+  set_tests_properties(d3d11.conformance PROPERTIES TIMEOUT 900 FAIL_REGULAR_EXPRESSION "PASSED  . 0 tests")
+  if(EXISTS "${INTEROPBENCH_DXVK_ROOT}/packages")
+    set_tests_properties(d3d11.conformance PROPERTIES
+      ENVIRONMENT "VK_ADD_DRIVER_FILES=${INTEROPBENCH_DXVK_ROOT}/usr/share/vulkan/icd.d/lvp_icd.json")
+  endif()
+endif()

@@ -21,7 +21,7 @@ bool validating() { return !cuda_device() || std::getenv("INTEROPBENCH_VALIDATE"
 std::vector<std::string> backend_routes() {
   std::vector<std::string> names;
   for (const harness::RouteInfo& route : harness::routes) {
-    if (route.backend() == backend().name()) names.emplace_back(route.name);
+    if (route.backend() == backend().name() && route.is_for_this_system()) names.emplace_back(route.name);
   }
   return names;
 }
@@ -56,10 +56,11 @@ Case Route::make_case(std::string_view workload, std::string_view method) const 
 
 bool Route::is_limit(const Case& spec) const {
   const bool registers = spec.route.ends_with("/register");
-  const bool packed =
-      spec.format == Format::rgb10a2 || spec.format == Format::r11g11b10f || spec.format == Format::d32f;
+  const bool packed = spec.format == Format::rgb10a2 || spec.format == Format::r11g11b10f ||
+                      spec.format == Format::d32f || is_typeless(spec.format);
   const bool shares_that_image =
       spec.workload != "readback" && spec.method != "shader-copy" && spec.resource != Resource::buffer;
+  if (is_typeless(spec.format) && backend().name() != "d3d11") return true;
   if (registers && packed && shares_that_image) return true;
   if (spec.method == "register-every-frame" && harness::route_named(spec.route).is_staged()) return true;
   if (spec.method == "unshared" &&

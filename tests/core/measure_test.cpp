@@ -32,11 +32,11 @@ TEST(Pattern, DependsOnFrameSurfacePositionLayerAndLevel) {
 
 TEST(Suites, StayWithinTheirSizesAndTheFullOneHasEveryMethod) {
   for (const bool gpu : {true, false}) {
-    EXPECT_LE(quick_suite(gpu).size(), 60U);
-    EXPECT_LE(full_suite(gpu).size(), 400U);
+    EXPECT_LE(quick_suite({gpu}).size(), 60U);
+    EXPECT_LE(full_suite({gpu}).size(), 400U);
   }
   std::set<std::string> covered;
-  for (const Case& spec : full_suite(true)) covered.insert(spec.workload + "/" + spec.method);
+  for (const Case& spec : full_suite({true})) covered.insert(spec.workload + "/" + spec.method);
   for (const WorkloadInfo& workload : workloads()) {
     for (const std::string_view method : workload.methods) {
       if (workload.name == "postprocess-blur") continue;

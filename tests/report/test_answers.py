@@ -87,6 +87,15 @@ def test_a_stand_in_is_never_ranked(report, output):
     assert "nothing is ranked" in prose and "fastest" not in prose and "<svg" not in prose
 
 
+@pytest.mark.parametrize("output", [(), ("--html", "-"), ("--markdown", "-")])
+def test_direct3d_on_dxvk_is_never_named_like_windows(report, output):
+    document = run([case("d3d11/staged", frame_us=5), case("gl/staged", frame_us=50)])
+    backends = document["environment"]["backends"]
+    backends["d3d11"] = {**backends["gl"], "vendor": "DXVK"}
+    prose = report(document, *output).prose
+    assert "d3d11/staged on DXVK (surface) is fastest" in prose and "d3d11/staged (" not in prose
+
+
 def test_files_of_one_machine_are_ranked_together(report):
     gl = run([case(frame_us=300), case("vulkan/timeline", status="unavailable")])
     vulkan = run([case(status="unavailable"), case("vulkan/timeline", frame_us=600)])

@@ -1,10 +1,3 @@
-add_executable(interopbench_conformance_d3d11 conformance.cpp)
-target_link_libraries(interopbench_conformance_d3d11 PRIVATE interopbench_conformance interopbench_d3d11_passes)
-
-# One process runs a whole suite, since a Direct3D device is slow to start under Wine.
-add_test(NAME d3d11.conformance COMMAND interopbench_conformance_d3d11 --gtest_filter=-StandIn.*)
-set_tests_properties(d3d11.conformance PROPERTIES LABELS windows TIMEOUT 900)
-
 if(NOT CMAKE_CROSSCOMPILING)
   return()
 endif()
@@ -28,18 +21,17 @@ if(INTEROPBENCH_HAS_CUDA)
     RUNTIME_OUTPUT_NAME "${INTEROPBENCH_CUDART_DLL}" RUNTIME_OUTPUT_DIRECTORY "${stand_in_root}/bin")
 
   target_sources(interopbench_conformance_d3d11 PRIVATE stand_in_test.cpp)
-  interopbench_unite(interopbench_conformance_d3d11)
   add_dependencies(interopbench_conformance_d3d11 interopbench_stand_in)
   add_test(NAME d3d11.conformance_on_stand_in COMMAND interopbench_conformance_d3d11
     --gtest_filter=StandIn.*:*/d3d11_register:*.EveryWorkload*:*.EveryResource*)
   set_tests_properties(d3d11.conformance_on_stand_in PROPERTIES LABELS windows TIMEOUT 900
-    ENVIRONMENT "CUDA_PATH=${stand_in_root}" FAIL_REGULAR_EXPRESSION "needs the stand-in")
+    ENVIRONMENT "CUDA_PATH=${stand_in_root}" FAIL_REGULAR_EXPRESSION "needs the stand-in|PASSED  . 0 tests")
 endif()
 
 set(environment
   "SOURCE_DIR=${PROJECT_SOURCE_DIR}" "BUILD_DIR=${PROJECT_BINARY_DIR}" "WORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/work"
   "HAS_CUDA=${INTEROPBENCH_HAS_CUDA}" "STAND_IN=${stand_in_root}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}")
-foreach(step staged_run stand_in_run missing_runtime other_backends example buffer_shaders)
+foreach(step staged_run stand_in_run missing_runtime other_backends example zip)
   add_test(NAME wine.${step} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/steps.sh" ${step})
   set_tests_properties(wine.${step} PROPERTIES ENVIRONMENT "${environment}" LABELS windows SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()

@@ -4,12 +4,12 @@
 
 #include <set>
 
+#include "conformance/d3d11_native.hpp"
 #include "conformance/expect_error.hpp"
 #include "d3d11/interop/cuda_interop.hpp"
 #include "interopbench/copy_kernels.hpp"
 #include "interopbench/cuda_device.hpp"
 #include "interopbench/d3d11.hpp"
-#include "windows/native.hpp"
 #include "windows/stand_in/controls.hpp"
 
 namespace interopbench::d3d11 {
@@ -62,6 +62,15 @@ class StandIn : public testing::Test {
   ComPtr<ID3D11Device> native_;
   ComPtr<ID3D11Texture2D> texture_;
 };
+
+TEST_F(StandIn, AReleaseSendsWindowsBatchToTheGpu) {
+  const auto device = make_register_device(native_.Get(), make_cuda_compute());
+  const Surface image = device->create(users_desc);
+  Lease lease = device->acquire({image.get()});
+  controls().stream_queries = 0;
+  lease.release();
+  EXPECT_EQ(controls().stream_queries, 1);
+}
 
 TEST_F(StandIn, AnErrorAtAnyCallIsReportedAndLeaksNothing) {
   const ULONG device_references = references(native_.Get());

@@ -72,17 +72,28 @@ example() {
   grep -q 'all 66600 pixels are inverted' log || fail "the example did not finish"
 }
 
-# Wine cannot compile these, so another HLSL compiler at least checks their syntax and types.
-buffer_shaders() {
-  local hlsl=$SOURCE_DIR/backends/d3d11/hlsl shader stage file variant texels
-  for shader in "frag draw 2" "comp download 0" "comp download 1" "comp download 2"; do
-    read -r stage file variant <<<"$shader"
-    cat "$hlsl/common.hlsl" "$hlsl/$file.hlsl" >whole.hlsl
-    for texels in 100 010 011 000; do
-      glslangValidator -D -V -S "$stage" -e main -o whole.spv "-DVARIANT=$variant" "-DINTEGER=${texels:0:1}" \
-        "-DNORMALISED=${texels:1:1}" "-DSWAP_RED_BLUE=${texels:2:1}" whole.hlsl
-    done
-  done
+# As its user would: unpacked into a folder with a space and an accent, and started with one file.
+zip() {
+  cmake --build "$BUILD_DIR" --target windows_zip >/dev/null
+  local folder='Mes données/interopbench' status=0
+  unzip -q "$BUILD_DIR/interopbench-windows.zip" -d 'Mes données'
+  # The suites run whole in other tests.
+  export GTEST_FILTER='*.AnEmptyKernel*/d3d11_*' LC_ALL=C.UTF-8
+  logged_wine "$folder/measure-this-pc.exe" --route d3d11/staged --method surface "${brief[@]::8}" || status=$?
+  [[ $status == 1 ]] || fail "with no CUDA the exit status is $status, not 1"
+  [[ $HAS_CUDA != ON ]] || tr -s ' \r\n' ' ' <log | grep -q 'cudart64_.*dll, is missing.*nvidia.com' ||
+    fail "it does not say which DLL is missing, and where to get it"
+  unzip -q "$folder"/interopbench-results-*.zip -d without
+  grep -qx 'doctor: exit status 3' without/summary.txt || fail "doctor's failure is not in the summary"
+
+  skip_without_cuda
+  rm "$folder"/interopbench-results-*.zip
+  cp "$STAND_IN"/bin/cudart64_*.dll "$folder/bin"
+  logged_wine "$folder/measure-this-pc.exe" --route d3d11/register --method surface "${brief[@]::8}"
+  unzip -q "$folder"/interopbench-results-*.zip
+  grep -q 'PASSED  . 2 tests' conformance-d3d11.txt || fail "the conformance tests did not run"
+  mv result.json run.json
+  require '.complete and (.cases | length == 1 and all(.status == "ok"))'
 }
 
 rm -rf "${WORK_DIR:?}/$1"

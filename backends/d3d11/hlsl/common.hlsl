@@ -1,10 +1,7 @@
 // Stands before every shader, after the macros that struct Shader describes. The arithmetic is that
 // of harness/kernels/pattern.hpp and of the GLSL shaders.
-//
-// Wine 8 runs these in the tests. Its compiler has no functions, ?: or u suffix, and silently miscompiles loops
-// and early returns. Hence the macros, and comparisons used as factors.
 
-// PassConstants, then Span.
+// PassConstants, then where a buffer's texels for this target begin.
 cbuffer Constants : register(b0) {
   uint4 mask;
   float4 scale;
@@ -25,7 +22,6 @@ cbuffer Constants : register(b0) {
   uint plane_mask;
   float plane_scale;
   uint first_index;
-  uint last_index;
 };
 
 #if INTEGER
@@ -41,26 +37,28 @@ cbuffer Constants : register(b0) {
 #define REORDER(texel) (texel)
 #endif
 
-// These two declare `name`.
-#define PATTERN_WORD(name, its_seed, at_x, at_y, at_z) \
-  uint name = (its_seed) + (at_x) * 0x1E3779B1 + (at_y) * 0x25EBCA77 + (at_z) * 0x42B2AE3D; \
-  name = (name ^ (name >> 15)) * 0x2C1B3C6D; \
-  name = name ^ (name >> 13)
+uint pattern_word(uint its_seed, uint3 at) {
+  uint word = its_seed + at.x * 0x1E3779B1u + at.y * 0x25EBCA77u + at.z * 0x42B2AE3Du;
+  word = (word ^ (word >> 15)) * 0x2C1B3C6Du;
+  return word ^ (word >> 13);
+}
 
-#define VIDEO_TO_RGB(name, luma, chroma) \
-  float video_y = ((luma) - 16.0 / 255.0) * (255.0 / 219.0); \
-  float2 video_c = ((chroma) - 128.0 / 255.0) * (255.0 / 224.0); \
-  float4 name = saturate(float4(video_y + 1.5748 * video_c.y, video_y - 0.1873 * video_c.x - 0.4681 * video_c.y, \
-                                video_y + 1.8556 * video_c.x, 1.0))
+uint4 pattern_channels(uint word) {
+  return uint4(word, (word >> 8) | (word << 24), (word >> 16) | (word << 16), (word >> 24) | (word << 8));
+}
 
-#define PATTERN_CHANNELS(word) \
-  uint4(word, (word >> 8) | (word << 24), (word >> 16) | (word << 16), (word >> 24) | (word << 8))
+uint4 pattern_codes(uint3 at) { return pattern_channels(pattern_word(seed, at)) & mask; }
 
 // Codes of an sRGB format are its stored values, so the hardware's conversions are undone.
-#define SRGB_TO_LINEAR(v) \
-  lerp(pow(abs((v + 0.055) / 1.055), 2.4), v / 12.92, (float3)(v <= 0.04045))
-#define LINEAR_TO_SRGB(v) \
-  lerp(1.055 * pow(max(v, 0.003), 1.0 / 2.4) - 0.055, v * 12.92, (float3)(v <= 0.0031308))
+float3 srgb_to_linear(float3 v) { return v <= 0.04045 ? v / 12.92 : pow(abs((v + 0.055) / 1.055), 2.4); }
+float3 linear_to_srgb(float3 v) { return v <= 0.0031308 ? v * 12.92 : 1.055 * pow(abs(v), 1.0 / 2.4) - 0.055; }
+
+// BT.709, limited range.
+float4 video_to_rgb(float luma, float2 chroma) {
+  float y = (luma - 16.0 / 255.0) * (255.0 / 219.0);
+  float2 c = (chroma - 128.0 / 255.0) * (255.0 / 224.0);
+  return saturate(float4(y + 1.5748 * c.y, y - 0.1873 * c.x - 0.4681 * c.y, y + 1.8556 * c.x, 1.0));
+}
 
 struct PointVertex {
   float4 position : SV_Position;

@@ -24,7 +24,7 @@ void main(uint3 at : SV_DispatchThreadID) {
   if (at.x < size.x && at.y < size.y) {
     TEXEL texel = source.Load(COORDINATES(at));
 #if !INTEGER
-    if (is_srgb != 0) texel.rgb = LINEAR_TO_SRGB(texel.rgb);
+    if (is_srgb != 0) texel.rgb = linear_to_srgb(texel.rgb);
 #endif
     target[at.z * slice_texels + at.y * row_texels + at.x] = REORDER(texel);
   }

@@ -1,5 +1,5 @@
 // Pixel shader: draws one texel to a pixel. VARIANT: 0 from a texture, 1 video planes, 2 a texel buffer,
-// 3 points, 4 the counts of a check.
+// 3 points.
 
 #if VARIANT == 0
 Texture2D<TEXEL> source : register(t0);
@@ -13,12 +13,8 @@ Texture2D<float4> chroma_plane : register(t1);
 float4 main(float4 position : SV_Position) : SV_Target {
   float4 y = luma_plane.Load(int3((int2)position.xy, 0));
   float4 uv = chroma_plane.Load(int3((int2)(position.xy * 0.5), 0));
-  VIDEO_TO_RGB(colour, y.r, uv.rg);
-  return colour;
+  return video_to_rgb(y.r, uv.rg);
 }
-
-#elif VARIANT == 4
-float4 main(PointVertex input) : SV_Target { return input.colour; }
 
 #else
 #if VARIANT == 2
@@ -33,7 +29,7 @@ TEXEL main(PointVertex input) : SV_Target {
 #endif
 #if !INTEGER
   // A buffer has no sRGB view, so it gives the stored values.
-  if (is_srgb != 0) colour.rgb = SRGB_TO_LINEAR(colour.rgb);
+  if (is_srgb != 0) colour.rgb = srgb_to_linear(colour.rgb);
 #endif
   return colour;
 }

@@ -5,8 +5,7 @@ float main(float4 position : SV_Position) : SV_Depth {
 #else
 TEXEL main(float4 position : SV_Position) : SV_Target {
 #endif
-  PATTERN_WORD(word, seed, (uint)position.x, (uint)position.y, 0);
-  uint4 codes = PATTERN_CHANNELS(word) & mask;
+  uint4 codes = pattern_codes(uint3((uint2)position.xy, 0));
 #if VARIANT == 2
   return (float)codes.x * code_step.x;
 #elif INTEGER
@@ -14,7 +13,7 @@ TEXEL main(float4 position : SV_Position) : SV_Target {
 #else
   float4 colour = (float4)codes * code_step;
 #if VARIANT == 1
-  colour.rgb = SRGB_TO_LINEAR(colour.rgb);
+  colour.rgb = srgb_to_linear(colour.rgb);
 #endif
   return colour;
 #endif

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "d3d11/interop/formats.hpp"  // First, so that Direct3D's headers take DXGI_FORMAT from there.
+
 #include <d3d11.h>
 #include <wrl/client.h>
 

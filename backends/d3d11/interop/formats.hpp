@@ -1,6 +1,11 @@
 #pragma once
 
+// The programs get it from DirectX-Headers. A build of the library alone may have only the SDK's.
+#if __has_include(<directx/dxgiformat.h>)
+#include <directx/dxgiformat.h>
+#else
 #include <dxgiformat.h>
+#endif
 
 #include "interopbench/format.hpp"
 

@@ -58,10 +58,23 @@ class RegisterDevice final : public RegisteredDevice, public Adopter {
   }
 
   Surface adopt(ID3D11Resource* resource, const SurfaceDesc& desc) override {
-    require_supported(desc);
+    const auto call = detail::exclusive_call(*this);
     require_match(gpu_, resource, desc);
     refuse_back_buffer(resource);
-    return share(std::make_unique<RegistrableObject>(resource), desc);
+    const DxgiFormats formats = dxgi_formats(desc.format);
+    // CUDA's documents list no typeless format, but its lists are not binding, so it is asked.
+    const bool typeless = formats.typeless != formats.typed && format_of(resource) == formats.typeless;
+    try {
+      require_supported(desc);
+      return share(std::make_unique<RegistrableObject>(resource), desc);
+    } catch (const Error& error) {
+      if (!typeless || error.kind() == ErrorKind::misuse) throw;
+      throw Error(ErrorKind::unsupported,
+                  "CUDA does not register this texture, which is typeless, as a game engine's usually are. "
+                  "Share a typed one "
+                  "from Device::create and move the texels with CopyResource, or use d3d11/staged (" +
+                      std::string(error.what()) + ")");
+    }
   }
 
  private:

@@ -1,7 +1,7 @@
 #include "d3d11/interop/resource.hpp"
 
 #include <algorithm>
-#include <array>
+#include <filesystem>
 #include <utility>
 
 #include "d3d11/interop/formats.hpp"
@@ -22,7 +22,7 @@ ComPtr<ID3D11Resource> make_resource(const Gpu& gpu, const SurfaceDesc& desc, D3
 
   // Shaders can read a depth target only if it is typeless, and CUDA registers nothing that is.
   const DxgiFormats formats = dxgi_formats(desc.format);
-  const DXGI_FORMAT format = is_depth(desc) ? formats.typeless : formats.typed;
+  const DXGI_FORMAT format = is_depth(desc) || is_typeless(desc.format) ? formats.typeless : formats.typed;
   const auto [width, height, depth] = desc.extent;
   if (desc.resource == Resource::texture3d) {
     const D3D11_TEXTURE3D_DESC shape{width, height, depth, desc.levels, format, usage, binds, cpu_access};
@@ -49,15 +49,17 @@ struct Shape {
 };
 
 Shape shape_of(ID3D11Resource* resource) {
-  if (const auto buffer = query<ID3D11Buffer>(resource)) {
+  D3D11_RESOURCE_DIMENSION dimension{};
+  resource->GetType(&dimension);
+  if (dimension == D3D11_RESOURCE_DIMENSION_BUFFER) {
     D3D11_BUFFER_DESC found{};
-    buffer->GetDesc(&found);
-    return {D3D11_RESOURCE_DIMENSION_BUFFER, found.Usage, {found.ByteWidth}};
+    static_cast<ID3D11Buffer*>(resource)->GetDesc(&found);
+    return {dimension, found.Usage, {found.ByteWidth}};
   }
-  if (const auto texture = query<ID3D11Texture2D>(resource)) {
+  if (dimension == D3D11_RESOURCE_DIMENSION_TEXTURE2D) {
     D3D11_TEXTURE2D_DESC found{};
-    texture->GetDesc(&found);
-    return {D3D11_RESOURCE_DIMENSION_TEXTURE2D,
+    static_cast<ID3D11Texture2D*>(resource)->GetDesc(&found);
+    return {dimension,
             found.Usage,
             {found.Width, found.Height, found.ArraySize},
             found.MipLevels,
@@ -65,14 +67,10 @@ Shape shape_of(ID3D11Resource* resource) {
             found.SampleDesc.Count,
             (found.MiscFlags & D3D11_RESOURCE_MISC_TEXTURECUBE) != 0};
   }
-  if (const auto texture = query<ID3D11Texture3D>(resource)) {
+  if (dimension == D3D11_RESOURCE_DIMENSION_TEXTURE3D) {
     D3D11_TEXTURE3D_DESC found{};
-    texture->GetDesc(&found);
-    return {D3D11_RESOURCE_DIMENSION_TEXTURE3D,
-            found.Usage,
-            {found.Width, found.Height, found.Depth},
-            found.MipLevels,
-            found.Format};
+    static_cast<ID3D11Texture3D*>(resource)->GetDesc(&found);
+    return {dimension, found.Usage, {found.Width, found.Height, found.Depth}, found.MipLevels, found.Format};
   }
   return {};
 }
@@ -120,11 +118,8 @@ Gpu::Gpu(ID3D11Device* borrowed) : device(borrowed) {
 std::string adapter_name(IDXGIAdapter& adapter) {
   DXGI_ADAPTER_DESC desc{};
   check(adapter.GetDesc(&desc), "IDXGIAdapter::GetDesc");
-  // UTF-8 takes at most three bytes for a wide character.
-  std::array<char, sizeof desc.Description / sizeof(WCHAR) * 3> text{};
-  WideCharToMultiByte(CP_UTF8, 0, desc.Description, -1, text.data(), static_cast<int>(text.size()), nullptr,
-                      nullptr);
-  return text.data();
+  const std::u8string text = std::filesystem::path(desc.Description).u8string();
+  return {text.begin(), text.end()};
 }
 
 bool supports(const Gpu& gpu, DXGI_FORMAT format, UINT bits) {
@@ -195,6 +190,8 @@ void require_match(const Gpu& gpu, ID3D11Resource* resource, const SurfaceDesc& 
 
 UINT level_count(ID3D11Resource* resource) { return shape_of(resource).levels; }
 
+DXGI_FORMAT format_of(ID3D11Resource* resource) { return shape_of(resource).format; }
+
 Event::Event(const Gpu& gpu) : gpu_(gpu) {
   const D3D11_QUERY_DESC desc{D3D11_QUERY_EVENT};
   check(gpu.device->CreateQuery(&desc, &query_), "CreateQuery");
@@ -207,7 +204,8 @@ void Event::record() {
 
 void Event::wait() {
   if (!std::exchange(pending_, false)) return;
-  // GetData flushes whatever the query still waits behind.
+  // GetData would flush too, but only when the runtime sees fit.
+  gpu_.context->Flush();
   HRESULT state = S_FALSE;
   while (state == S_FALSE) state = gpu_.context->GetData(query_.Get(), nullptr, 0, 0);
   check(state, "ID3D11DeviceContext::GetData");
@@ -217,8 +215,7 @@ Surface adopt(Device& device, ID3D11Resource* resource, const SurfaceDesc& desc)
   auto* adopter = dynamic_cast<Adopter*>(&device);
   if (adopter == nullptr) {
     throw Error(ErrorKind::misuse,
-                std::string(device.route()) +
-                    " cannot adopt a Direct3D resource: use d3d11/register or d3d11/staged");
+                std::string(device.route()) + " cannot adopt a Direct3D resource: use a d3d11 route");
   }
   return adopter->adopt(resource, desc);
 }

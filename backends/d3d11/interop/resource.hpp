@@ -33,6 +33,8 @@ void require_match(const Gpu& gpu, ID3D11Resource* resource, const SurfaceDesc& 
 
 /// A texture may have more levels than its description shares. A buffer has one.
 [[nodiscard]] UINT level_count(ID3D11Resource* resource);
+/// Unknown for a buffer.
+[[nodiscard]] DXGI_FORMAT format_of(ID3D11Resource* resource);
 
 /// A point in the immediate context's work that the CPU can wait for.
 class Event {

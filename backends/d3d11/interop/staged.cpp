@@ -100,6 +100,7 @@ class D3d11StagedDevice final : public StagedDevice, public Adopter {
       : StagedDevice("d3d11/staged", std::move(compute)), gpu_(device) {}
 
   Surface adopt(ID3D11Resource* resource, const SurfaceDesc& desc) override {
+    const auto call = detail::exclusive_call(*this);
     require_supported(desc);
     require_match(gpu_, resource, desc);
     return share(std::make_unique<StagedObject>(gpu_, resource, desc), desc);

@@ -2,24 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
 #include "d3d11/passes/graphics.hpp"
+#include "d3d11/passes/runtime.hpp"
 #include "support/text.hpp"
 
 namespace interopbench::d3d11 {
 namespace {
 
 constexpr const char* no_adapter =
-    "no adapter has Direct3D feature level 11_0: install the GPU's display driver, or under Wine give it a "
-    "display";
-
-struct Opener {
-  std::string_view name;
-  decltype(&make_staged_device) open;
-};
-constexpr std::array<Opener, 2> openers{
-    {{"d3d11/register", make_register_device}, {"d3d11/staged", make_staged_device}}};
+    "no adapter has Direct3D feature level 11_0: install the GPU's display driver";
 
 /// An adapter that has feature level 11_0.
 struct Candidate {
@@ -29,8 +20,11 @@ struct Candidate {
 
 /// Empty where DXGI does not start.
 ComPtr<IDXGIFactory2> make_factory() {
+  prepare_runtime();
   ComPtr<IDXGIFactory2> factory;
-  static_cast<void>(CreateDXGIFactory1(IID_PPV_ARGS(factory.GetAddressOf())));
+  // DXVK crashes when it is asked again after a failure.
+  static bool failed = false;
+  failed = failed || FAILED(CreateDXGIFactory1(IID_PPV_ARGS(factory.GetAddressOf())));
   return factory;
 }
 
@@ -65,12 +59,8 @@ harness::Adapter describe(IDXGIAdapter1& adapter) {
                           .vendor = vendor_name(desc.VendorId),
                           .api_version = "11.0",
                           .driver = driver_version(adapter),
-                          .luid = std::bit_cast<Luid>(desc.AdapterLuid),
                           .software = (desc.Flags & DXGI_ADAPTER_FLAG_SOFTWARE) != 0};
-  if (runs_under_wine()) {
-    result.name = "Wine, posing as " + result.name;
-    result.vendor = "Wine";
-  }
+  identify(adapter, result);
   result.integrated = result.vendor == "Intel";
   return result;
 }
@@ -90,7 +80,8 @@ std::vector<Candidate> list_candidates(IDXGIFactory2* factory) {
 Candidate choose(IDXGIFactory2* factory, const std::optional<CudaDevice>& cuda) {
   std::vector<harness::Adapter> others;
   for (const Candidate& candidate : list_candidates(factory)) {
-    if (!cuda || candidate.description.luid == cuda->luid) return candidate;
+    if (!cuda || candidate.description.uuid == cuda->uuid || candidate.description.luid == cuda->luid)
+      return candidate;
     others.push_back(candidate.description);
   }
   if (others.empty()) throw Error(ErrorKind::unavailable, no_adapter);
@@ -109,6 +100,10 @@ harness::AdapterList D3d11Backend::survey() {
 }
 
 std::unique_ptr<harness::Graphics> D3d11Backend::open(const harness::OpenRequest& request) {
+  const std::array openers{sharing_route(), SharingRoute{"d3d11/staged", make_staged_device}};
+  const SharingRoute& opener = harness::row_named(openers, request.route);
+  if (const Refusal refusal = request.window ? why_no_window() : Refusal{})
+    throw Error(ErrorKind::unsupported, *refusal);
   const ComPtr<IDXGIFactory2> factory = make_factory();
   Candidate chosen = choose(factory.Get(), request.cuda);
   ComPtr<ID3D11Device> native;
@@ -116,8 +111,7 @@ std::unique_ptr<harness::Graphics> D3d11Backend::open(const harness::OpenRequest
   if (!request.validate || FAILED(create_device(chosen.adapter.Get(), D3D11_CREATE_DEVICE_DEBUG, &native))) {
     check(create_device(chosen.adapter.Get(), 0, &native), "D3D11CreateDevice");
   }
-  std::shared_ptr<Device> device =
-      harness::row_named(openers, request.route).open(native.Get(), harness::make_compute(request));
+  std::shared_ptr<Device> device = opener.open(native.Get(), harness::make_compute(request));
   return make_graphics(Gpu(native.Get()), std::move(device), std::move(chosen.description),
                        request.window ? factory.Get() : nullptr);
 }

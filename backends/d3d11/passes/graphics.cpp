@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "d3d11/passes/checker.hpp"
+#include "d3d11/passes/runtime.hpp"
 #include "d3d11/passes/swapchain.hpp"
 #include "d3d11/passes/timestamps.hpp"
 
@@ -36,7 +37,7 @@ class D3d11Graphics final : public harness::Graphics {
   [[nodiscard]] harness::Adapter adapter() const override { return adapter_; }
   [[nodiscard]] std::vector<std::string> notes() const override {
     std::vector<std::string> notes;
-    if (under_wine_) notes.emplace_back("this Direct3D is Wine's: its times say nothing about Windows");
+    if (std::string caveat = runtime_caveat(); !caveat.empty()) notes.push_back(std::move(caveat));
     if (swapchain_) notes.push_back(Window::caveat());
     return notes;
   }
@@ -45,16 +46,11 @@ class D3d11Graphics final : public harness::Graphics {
 
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
     switch (pass) {
-      case Pass::check:
-        return {why_not_run(pass, desc),
-                "the spot check draws four points, where other APIs run a compute shader"};
       case Pass::upload:
         if (info(desc.format).kind == ChannelKind::depth)
           return {"Direct3D 11 cannot fill depth from a buffer"};
-        return {why_not_run(upload_pass(desc), desc),
-                upload_pass(desc) == Pass::draw_points
-                    ? "Direct3D 11 cannot copy a buffer to a texture, so each texel is drawn as a point"
-                    : "Direct3D 11 cannot copy a buffer to a texture, so a pixel shader reads the buffer"};
+        return {why_not_run(Pass::draw_texel_buffer, desc),
+                "Direct3D 11 cannot copy a buffer to a texture, so a pixel shader reads the buffer"};
       case Pass::download:
       case Pass::download_converting:
         return {why_not_run(pass, desc),
@@ -80,10 +76,10 @@ class D3d11Graphics final : public harness::Graphics {
   }
 
   void upload(GraphicsResource& image, GraphicsResource& buffer) override {
-    const Pass pass = upload_pass(image.desc());
     PassConstants constants = harness::pass_constants(image.desc(), {}, 0);
     for (; constants.layer < image.desc().extent.depth; ++constants.layer) {
-      draw_into(pass, own(image), &own(buffer), nullptr, constants, constants.layer * constants.slice_texels);
+      draw_into(Pass::draw_texel_buffer, own(image), &own(buffer), nullptr, constants,
+                constants.layer * constants.slice_texels);
     }
   }
 
@@ -91,13 +87,7 @@ class D3d11Graphics final : public harness::Graphics {
     const SurfaceDesc& desc = image.desc();
     pipelines_.bind(program_for(Pass::download, {desc.resource, buffer.desc().format}));
     pipelines_.set_constants(harness::pass_constants(desc, {}, 0));
-    ID3D11ShaderResourceView* source = own(image).readable();
-    ID3D11UnorderedAccessView* target = own(buffer).writable();
-    gpu_.context->CSSetShaderResources(0, 1, &source);
-    gpu_.context->CSSetUnorderedAccessViews(0, 1, &target, nullptr);
-    const Extent groups = Grid{desc.extent}.blocks();
-    gpu_.context->Dispatch(groups.width, groups.height, groups.depth);
-    pipelines_.unbind_resources();
+    pipelines_.dispatch(own(image).readable(), own(buffer).writable(), Grid{desc.extent}.blocks());
   }
 
   void draw(Pass pass, GraphicsResource& target, GraphicsResource& source, GraphicsResource* chroma,
@@ -156,15 +146,13 @@ class D3d11Graphics final : public harness::Graphics {
  private:
   Refusal why_not_run(Pass pass, const SurfaceDesc& desc) {
     const Program program = program_for(pass, desc);
-    if (Refusal refusal = pipelines_.why_not(program)) return refusal;
     const bool writes_view = program.first.file == File::download;
     const bool reads_view = pass == Pass::draw_texel_buffer;
     constexpr std::uint64_t max_in_view = 1ULL << D3D11_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP;
+    if (pass == Pass::check && desc.resource == Resource::buffer && padded_bytes(desc) > 4 * max_in_view)
+      return "Direct3D 11 views at most " + std::to_string(4 * max_in_view) + " bytes of a buffer";
     if ((writes_view || reads_view) && desc.extent.texels() > max_in_view) {
       return "Direct3D 11 views at most " + std::to_string(max_in_view) + " texels of a buffer";
-    }
-    if (under_wine_ && program.vertex_format == DXGI_FORMAT_R11G11B10_FLOAT) {
-      return "Wine offers vertices of r11g11b10f but misreads them: run on Windows";
     }
     UINT needed = 0;
     if (writes_view) needed |= D3D11_FORMAT_SUPPORT_TYPED_UNORDERED_ACCESS_VIEW;
@@ -174,35 +162,22 @@ class D3d11Graphics final : public harness::Graphics {
     return "this adapter's shaders cannot use a buffer of " + std::string(name(desc.format)) + " that way";
   }
 
-  /// Points are the slower way, and the only one under Wine.
-  Pass upload_pass(const SurfaceDesc& image) {
-    return why_not_run(Pass::draw_texel_buffer, image) ? Pass::draw_points : Pass::draw_texel_buffer;
-  }
-
   /// `first_index` is where a buffer's texels for this target begin.
   void draw_into(Pass pass, D3d11Resource& target, D3d11Resource* source, GraphicsResource* chroma,
                  const PassConstants& constants, std::uint32_t first_index = 0) {
-    // Wine draws into the first slice of a 3D texture, whichever one the view names.
-    const bool by_copy = under_wine_ && target.desc().resource == Resource::texture3d;
-    D3d11Resource& drawn = by_copy ? target.spare_slice() : target;
-    const Part part = by_copy ? Part{} : Part{constants.layer, constants.level};
+    const Part part{constants.layer, constants.level};
     pipelines_.bind(program_for(pass, target.desc()));
-    pipelines_.set_constants(constants, {first_index});
-    pipelines_.set_target(drawn.colour_target(part), drawn.depth_target(part), constants.size);
+    pipelines_.set_constants(constants, first_index);
+    pipelines_.set_target(target.colour_target(part), target.depth_target(part), constants.size);
 
     if (pass == Pass::draw_points) {
-      pipelines_.set_vertices(source->buffer(), source->desc().format, first_index);
+      pipelines_.set_vertices(source->buffer(), source->desc().format);
     } else if (source != nullptr) {
       const std::array views{source->readable(), chroma != nullptr ? own(*chroma).readable() : nullptr};
       gpu_.context->PSSetShaderResources(0, 2, views.data());
     }
     gpu_.context->Draw(pass == Pass::draw_points ? constants.size.width * constants.size.height : 3, 0);
     pipelines_.unbind_resources();
-
-    if (!by_copy) return;
-    const D3D11_BOX slice{0, 0, 0, constants.size.width, constants.size.height, 1};
-    gpu_.context->CopySubresourceRegion(target.resource(), constants.level, 0, 0, constants.layer,
-                                        drawn.resource(), 0, &slice);
   }
 
   bool swap_if_due() {
@@ -219,7 +194,6 @@ class D3d11Graphics final : public harness::Graphics {
   Checker checker_;
   Event finished_;
   std::optional<Swapchain> swapchain_;
-  const bool under_wine_ = runs_under_wine();
   bool swap_due_ = false;
 };
 
@@ -229,10 +203,6 @@ std::unique_ptr<harness::Graphics> make_graphics(Gpu gpu, std::shared_ptr<Device
                                                  harness::Adapter adapter, IDXGIFactory2* window_factory) {
   return std::make_unique<D3d11Graphics>(std::move(gpu), std::move(device), std::move(adapter),
                                          window_factory);
-}
-
-bool runs_under_wine() {
-  return GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") != nullptr;
 }
 
 }  // namespace interopbench::d3d11

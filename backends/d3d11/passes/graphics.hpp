@@ -12,7 +12,4 @@ namespace interopbench::d3d11 {
                                                                harness::Adapter adapter,
                                                                IDXGIFactory2* window_factory);
 
-/// Wine's adapters bear the names of GPUs that need not be there, and its times say nothing about Windows.
-[[nodiscard]] bool runs_under_wine();
-
 }  // namespace interopbench::d3d11

@@ -26,6 +26,14 @@ ID3D11ShaderResourceView* D3d11Resource::readable() {
   return readable_.Get();
 }
 
+ID3D11ShaderResourceView* D3d11Resource::words() {
+  if (words_) return words_.Get();
+  D3D11_SHADER_RESOURCE_VIEW_DESC view{DXGI_FORMAT_R32_UINT, D3D11_SRV_DIMENSION_BUFFER};
+  view.Buffer.NumElements = static_cast<UINT>(padded_bytes(desc()) / 4);
+  check(gpu_.device->CreateShaderResourceView(resource(), &view, &words_), "CreateShaderResourceView");
+  return words_.Get();
+}
+
 ID3D11UnorderedAccessView* D3d11Resource::writable() {
   if (writable_) return writable_.Get();
   D3D11_UNORDERED_ACCESS_VIEW_DESC view{element_format(desc().format), D3D11_UAV_DIMENSION_BUFFER};
@@ -58,14 +66,6 @@ ID3D11DepthStencilView* D3d11Resource::depth_target(Part part) {
   view.Texture2DArray = {part.level, part.layer, 1};
   check(gpu_.device->CreateDepthStencilView(resource(), &view, &target), "CreateDepthStencilView");
   return target.Get();
-}
-
-D3d11Resource& D3d11Resource::spare_slice() {
-  if (!spare_slice_) {
-    const SurfaceDesc slice{Resource::texture3d, desc().format, {desc().extent.width, desc().extent.height}};
-    spare_slice_ = std::make_unique<D3d11Resource>(gpu_, make_object(gpu_, slice), slice);
-  }
-  return *spare_slice_;
 }
 
 }  // namespace interopbench::d3d11

@@ -20,14 +20,13 @@ class D3d11Resource final : public harness::GraphicsResource {
 
   /// All levels and layers; a cube is six layers.
   [[nodiscard]] ID3D11ShaderResourceView* readable();
-  /// Only for a buffer.
+  /// These two are only for a buffer. `words` views it as 32-bit integers, whatever its format.
+  [[nodiscard]] ID3D11ShaderResourceView* words();
   [[nodiscard]] ID3D11UnorderedAccessView* writable();
   /// The part's layer is also the slice of a 3D texture. Of these two, the one that does not fit the format
   /// is null.
   [[nodiscard]] ID3D11RenderTargetView* colour_target(Part part);
   [[nodiscard]] ID3D11DepthStencilView* depth_target(Part part);
-  /// A 3D texture of the same width, height and format, and one slice.
-  [[nodiscard]] D3d11Resource& spare_slice();
 
  private:
   using Key = std::pair<std::uint32_t, std::uint32_t>;
@@ -37,10 +36,10 @@ class D3d11Resource final : public harness::GraphicsResource {
   const Gpu& gpu_;
   ComPtr<ID3D11Resource> resource_;
   ComPtr<ID3D11ShaderResourceView> readable_;
+  ComPtr<ID3D11ShaderResourceView> words_;
   ComPtr<ID3D11UnorderedAccessView> writable_;
   std::map<Key, ComPtr<ID3D11RenderTargetView>> colour_targets_;
   std::map<Key, ComPtr<ID3D11DepthStencilView>> depth_targets_;
-  std::unique_ptr<D3d11Resource> spare_slice_;
 };
 
 }  // namespace interopbench::d3d11

@@ -9,27 +9,17 @@ namespace {
 /// A constant buffer is whole vectors of 16 bytes.
 struct alignas(16) Constants {
   harness::PassConstants pass;
-  Span span;
-  std::array<std::uint32_t, 2> unused = {};
+  std::uint32_t first_index;
+  std::array<std::uint32_t, 3> unused = {};
 };
 
 }  // namespace
 
-DynamicBuffer::DynamicBuffer(const Gpu& gpu, UINT bytes, D3D11_BIND_FLAG bind) : gpu_(gpu) {
-  const D3D11_BUFFER_DESC desc{bytes, D3D11_USAGE_DYNAMIC, static_cast<UINT>(bind), D3D11_CPU_ACCESS_WRITE};
-  check(gpu.device->CreateBuffer(&desc, nullptr, &buffer_), "CreateBuffer");
-}
-
-void DynamicBuffer::write(const void* data, std::size_t bytes) {
-  D3D11_MAPPED_SUBRESOURCE mapped{};
-  check(gpu_.context->Map(get(), 0, D3D11_MAP_WRITE_DISCARD, 0, &mapped), "ID3D11DeviceContext::Map");
-  std::memcpy(mapped.pData, data, bytes);
-  gpu_.context->Unmap(get(), 0);
-}
-
-Pipelines::Pipelines(const Gpu& gpu)
-    : gpu_(gpu), constants_(gpu, sizeof(Constants), D3D11_BIND_CONSTANT_BUFFER) {
-  ID3D11Buffer* constants = constants_.get();
+Pipelines::Pipelines(const Gpu& gpu) : gpu_(gpu) {
+  const D3D11_BUFFER_DESC shape{sizeof(Constants), D3D11_USAGE_DYNAMIC, D3D11_BIND_CONSTANT_BUFFER,
+                                D3D11_CPU_ACCESS_WRITE};
+  check(gpu.device->CreateBuffer(&shape, nullptr, &constants_), "CreateBuffer");
+  ID3D11Buffer* constants = constants_.Get();
   gpu.context->VSSetConstantBuffers(0, 1, &constants);
   gpu.context->PSSetConstantBuffers(0, 1, &constants);
   gpu.context->CSSetConstantBuffers(0, 1, &constants);
@@ -43,40 +33,22 @@ Pipelines::Pipelines(const Gpu& gpu)
   gpu.context->OMSetDepthStencilState(always_write_depth.Get(), 0);
 }
 
-const Compiled& Pipelines::compiled(Shader shader) {
-  auto known = shaders_.find(shader);
-  if (known == shaders_.end()) known = shaders_.emplace(shader, compile(shader)).first;
-  return known->second;
-}
-
-Refusal Pipelines::why_not(const Program& program) {
-  for (const Shader shader : {program.first, program.pixel}) {
-    if (shader.file != File::none && !compiled(shader).code) return compiled(shader).problem;
-  }
-  return {};
-}
-
 Pipelines::Linked Pipelines::link(const Program& program) {
-  if (const Refusal refusal = why_not(program)) throw Error(ErrorKind::unsupported, *refusal);
   ID3D11Device& device = *gpu_.device.Get();
-  ID3DBlob& first = *compiled(program.first).code.Get();
+  const std::string& first = bytecode_of(program.first);
   Linked linked;
   if (program.pixel.file == File::none) {
-    check(
-        device.CreateComputeShader(first.GetBufferPointer(), first.GetBufferSize(), nullptr, &linked.compute),
-        "CreateComputeShader");
+    check(device.CreateComputeShader(first.data(), first.size(), nullptr, &linked.compute),
+          "CreateComputeShader");
     return linked;
   }
-  ID3DBlob& pixel = *compiled(program.pixel).code.Get();
-  check(device.CreateVertexShader(first.GetBufferPointer(), first.GetBufferSize(), nullptr, &linked.vertex),
-        "CreateVertexShader");
-  check(device.CreatePixelShader(pixel.GetBufferPointer(), pixel.GetBufferSize(), nullptr, &linked.pixel),
-        "CreatePixelShader");
+  const std::string& pixel = bytecode_of(program.pixel);
+  check(device.CreateVertexShader(first.data(), first.size(), nullptr, &linked.vertex), "CreateVertexShader");
+  check(device.CreatePixelShader(pixel.data(), pixel.size(), nullptr, &linked.pixel), "CreatePixelShader");
   if (program.vertex_format != DXGI_FORMAT_UNKNOWN) {
     const D3D11_INPUT_ELEMENT_DESC texel{"TEXCOORD", 0, program.vertex_format};
-    check(
-        device.CreateInputLayout(&texel, 1, first.GetBufferPointer(), first.GetBufferSize(), &linked.layout),
-        "CreateInputLayout");
+    check(device.CreateInputLayout(&texel, 1, first.data(), first.size(), &linked.layout),
+          "CreateInputLayout");
   }
   return linked;
 }
@@ -95,9 +67,23 @@ void Pipelines::bind(const Program& program) {
   context.PSSetShader(linked.pixel.Get(), nullptr, 0);
 }
 
-void Pipelines::set_constants(const harness::PassConstants& constants, Span span) {
-  const Constants all{constants, span};
-  constants_.write(&all, sizeof all);
+void Pipelines::set_constants(const harness::PassConstants& constants, std::uint32_t first_index) {
+  const Constants all{constants, first_index};
+  D3D11_MAPPED_SUBRESOURCE mapped{};
+  check(gpu_.context->Map(constants_.Get(), 0, D3D11_MAP_WRITE_DISCARD, 0, &mapped),
+        "ID3D11DeviceContext::Map");
+  std::memcpy(mapped.pData, &all, sizeof all);
+  gpu_.context->Unmap(constants_.Get(), 0);
+}
+
+void Pipelines::dispatch(ID3D11ShaderResourceView* source, ID3D11UnorderedAccessView* target, Extent groups) {
+  const auto bind_views = [this](ID3D11ShaderResourceView* read, ID3D11UnorderedAccessView* written) {
+    gpu_.context->CSSetShaderResources(0, 1, &read);
+    gpu_.context->CSSetUnorderedAccessViews(0, 1, &written, nullptr);
+  };
+  bind_views(source, target);
+  gpu_.context->Dispatch(groups.width, groups.height, groups.depth);
+  bind_views(nullptr, nullptr);
 }
 
 void Pipelines::set_target(ID3D11RenderTargetView* colour, ID3D11DepthStencilView* depth, Extent size) {
@@ -106,23 +92,17 @@ void Pipelines::set_target(ID3D11RenderTargetView* colour, ID3D11DepthStencilVie
   gpu_.context->RSSetViewports(1, &viewport);
 }
 
-void Pipelines::set_vertices(ID3D11Buffer* buffer, Format format, std::uint32_t first_index) {
-  // APIs and drivers disagree on whether SV_VertexID counts a draw's first vertex, so the offset is here.
+void Pipelines::set_vertices(ID3D11Buffer* buffer, Format format) {
   const UINT stride = info(format).texel_bytes;
-  const UINT offset = first_index * stride;
+  const UINT offset = 0;
   gpu_.context->IASetVertexBuffers(0, 1, &buffer, &stride, &offset);
 }
 
 void Pipelines::unbind_resources() {
   constexpr std::array<ID3D11ShaderResourceView*, 2> no_views{};
-  ID3D11UnorderedAccessView* no_target = nullptr;
-  ID3D11DeviceContext& context = *gpu_.context.Get();
-  set_vertices(nullptr, Format::rgba8, 0);
-  context.VSSetShaderResources(0, 1, no_views.data());
-  context.PSSetShaderResources(0, 2, no_views.data());
-  context.CSSetShaderResources(0, 1, no_views.data());
-  context.CSSetUnorderedAccessViews(0, 1, &no_target, nullptr);
-  context.OMSetRenderTargets(0, nullptr, nullptr);
+  set_vertices(nullptr, Format::rgba8);
+  gpu_.context->PSSetShaderResources(0, 2, no_views.data());
+  gpu_.context->OMSetRenderTargets(0, nullptr, nullptr);
 }
 
 }  // namespace interopbench::d3d11

@@ -1,13 +1,11 @@
 #include "d3d11/passes/shaders.hpp"
 
-#include <d3dcompiler.h>
 #include <fmt/format.h>
 
 #include <array>
 
 #include "d3d11/interop/formats.hpp"
-
-#include "d3d11/passes/graphics.hpp"
+#include "d3d11/passes/runtime.hpp"
 
 namespace interopbench::embedded {
 std::span<const unsigned char> check_hlsl();
@@ -30,13 +28,15 @@ struct Source {
 };
 
 /// In the order of File.
-constexpr std::array sources{Source{"check.hlsl", "vs_4_0", embedded::check_hlsl},
+constexpr std::array sources{Source{"check.hlsl", "cs_5_0", embedded::check_hlsl},
                              Source{"fullscreen.hlsl", "vs_4_0", embedded::fullscreen_hlsl},
                              Source{"points.hlsl", "vs_4_0", embedded::points_hlsl},
                              Source{"draw.hlsl", "ps_4_0", embedded::draw_hlsl},
                              Source{"render.hlsl", "ps_4_0", embedded::render_hlsl},
                              Source{"download.hlsl", "cs_5_0", embedded::download_hlsl},
                              Source{"load.hlsl", "ps_4_0", embedded::load_hlsl}};
+
+std::map<Shader, std::string> bytecodes;
 
 int image_variant(Resource resource) {
   return resource == Resource::texture2d ? 0 : resource == Resource::texture3d ? 2 : 1;
@@ -58,10 +58,8 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
   const Shader fullscreen{File::fullscreen};
   switch (pass) {
     case Pass::check:
-      if (desc.resource != Resource::buffer) {
-        return {{File::check, image_variant(desc.resource), integer}, {File::draw, 4}};
-      }
-      return {{File::check, 3, integer, bgra}, {File::draw, 4}, element_format(desc.format)};
+      if (desc.resource == Resource::buffer) return {{File::check, 3}};
+      return {{File::check, image_variant(desc.resource), integer}};
     case Pass::render:
       return {fullscreen,
               {File::render,
@@ -76,42 +74,33 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
     case Pass::draw_planes: return {fullscreen, {File::draw, 1}};
     case Pass::draw_texel_buffer: return {fullscreen, {File::draw, 2, integer, bgra}};
     case Pass::draw_points:
-      return {{File::points, 0, integer, bgra}, {File::draw, 3, integer}, element_format(desc.format)};
+      return {{File::points, 0, integer}, {File::draw, 3, integer}, element_format(desc.format)};
     case Pass::draw_texture: return {fullscreen, {File::draw, 0, integer}};
-    case Pass::load: return {fullscreen, {File::load, runs_under_wine() ? 1 : 0}};
+    case Pass::load: return {fullscreen, {File::load}};
     default: throw Error(ErrorKind::misuse, "that pass has no shader");
   }
 }
 
-Compiled compile(Shader shader) {
+const std::string& bytecode_of(Shader shader) {
+  if (const auto known = bytecodes.find(shader); known != bytecodes.end()) return known->second;
   const Source& source = sources.at(static_cast<std::size_t>(shader.file) - 1);
   const auto text = [](std::span<const unsigned char> bytes) {
     return reinterpret_cast<const char*>(bytes.data());
   };
   const std::string whole = fmt::format(
-      "#define VARIANT {}\n#define INTEGER {:d}\n#define SWAP_RED_BLUE {:d}\n#define NORMALISED {:d}\n{}{}",
-      shader.variant, shader.integer, shader.swap_red_blue, shader.normalised, text(embedded::common_hlsl()),
-      text(source.text()));
-
-  Compiled compiled;
-  ComPtr<ID3DBlob> messages;
-  // Without strictness, the compiler may assume that no texel is NaN.
-  if (SUCCEEDED(D3DCompile(whole.data(), whole.size(), source.name, nullptr, nullptr, "main", source.profile,
-                           D3DCOMPILE_IEEE_STRICTNESS, 0, &compiled.code, &messages))) {
-    return compiled;
-  }
-  std::string_view said = "no message";
-  if (messages) said = {static_cast<const char*>(messages->GetBufferPointer()), messages->GetBufferSize()};
-  said = said.substr(0, said.find_first_of(std::string_view("\r\n\0", 3)));
-  if (!runs_under_wine()) {
+      "#define VARIANT {}\n#define INTEGER {:d}\n#define SWAP_RED_BLUE {:d}\n#define NORMALISED {:d}\n"
+      "#define CHECK_THREADS {}\n#define CHECK_GROUP {}\n{}{}",
+      shader.variant, shader.integer, shader.swap_red_blue, shader.normalised, check_threads, check_group,
+      text(embedded::common_hlsl()), text(source.text()));
+  Compiled compiled = compile_hlsl(whole, source.name, source.profile);
+  if (compiled.code.empty()) {
     throw Error(ErrorKind::failed,
-                fmt::format("the HLSL compiler rejects {}; please report this: {}", source.name, said));
+                fmt::format("the HLSL compiler rejects {}, which takes Windows' own or Wine 10's: {:.300}",
+                            source.name, compiled.messages.c_str()));
   }
-  return {
-      nullptr,
-      fmt::format(
-          "Wine's HLSL compiler refuses {}, as it does any shader that views a buffer ({}): run on Windows",
-          source.name, said)};
+  return bytecodes.emplace(shader, std::move(compiled.code)).first->second;
 }
+
+const std::map<Shader, std::string>& compiled_shaders() { return bytecodes; }
 
 }  // namespace interopbench::d3d11

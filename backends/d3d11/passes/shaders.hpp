@@ -1,14 +1,18 @@
 #pragma once
 
-#include <d3dcommon.h>
-
 #include <compare>
+#include <map>
 #include <string>
 
 #include "d3d11/interop/errors.hpp"
 #include "graphics/graphics.hpp"
 
 namespace interopbench::d3d11 {
+
+/// The threads of a check of every texel, and of one of its groups. A spot check is one group, as in the
+/// other APIs.
+inline constexpr std::uint32_t check_threads = 1 << 14;
+inline constexpr std::uint32_t check_group = 256;
 
 enum class File : std::uint8_t { none, check, fullscreen, points, draw, render, download, load };
 
@@ -38,11 +42,9 @@ struct Program {
 /// image's resource and the buffer's format. `upload` is one of the draws.
 [[nodiscard]] Program program_for(harness::Pass pass, const SurfaceDesc& desc);
 
-struct Compiled {
-  ComPtr<ID3DBlob> code;  ///< Empty if the compiler refused.
-  std::string problem;
-};
-
-[[nodiscard]] Compiled compile(Shader shader);
+/// Compiles it the first time, which takes long enough to be shared by a process' devices.
+[[nodiscard]] const std::string& bytecode_of(Shader shader);
+/// Those that this process has run, for a test that none is left out.
+[[nodiscard]] const std::map<Shader, std::string>& compiled_shaders();
 
 }  // namespace interopbench::d3d11

@@ -1,8 +1,6 @@
 #include "d3d11/passes/swapchain.hpp"
 
-#define GLFW_EXPOSE_NATIVE_WIN32
-#include <GLFW/glfw3.h>
-#include <GLFW/glfw3native.h>
+#include "d3d11/passes/runtime.hpp"
 
 namespace interopbench::d3d11 {
 namespace {
@@ -29,9 +27,9 @@ Swapchain::Swapchain(const Gpu& gpu, IDXGIFactory2& factory)
                                    .BufferCount = 3,
                                    .SwapEffect = DXGI_SWAP_EFFECT_FLIP_DISCARD,
                                    .Flags = chain_flags(tearing_)};
-  check(factory.CreateSwapChainForHwnd(gpu.device.Get(), glfwGetWin32Window(window_.get()), &desc, nullptr,
-                                       nullptr, &chain_),
-        "CreateSwapChainForHwnd");
+  check(
+      factory.CreateSwapChainForHwnd(gpu.device.Get(), handle_of(window_), &desc, nullptr, nullptr, &chain_),
+      "CreateSwapChainForHwnd");
 }
 
 Swapchain::~Swapchain() {

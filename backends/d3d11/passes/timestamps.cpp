@@ -15,6 +15,10 @@ class TimestampQueries final : public harness::Timestamps {
 
   std::vector<std::uint64_t> read(std::uint32_t count) override {
     gpu_.context->End(disjoint_.Get());
+    // Mesa's software driver deadlocks if a query is read during a submit.
+    Event submitted(gpu_);
+    submitted.record();
+    submitted.wait();
     const auto clock = result_of<D3D11_QUERY_DATA_TIMESTAMP_DISJOINT>(disjoint_.Get());
     std::vector<std::uint64_t> nanoseconds;
     for (std::uint32_t i = 0; clock.Disjoint == FALSE && clock.Frequency > 0 && i < count; ++i) {

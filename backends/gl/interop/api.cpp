@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include "interopbench/route/platform.hpp"
+
 namespace interopbench::gl {
 namespace {
 
@@ -27,6 +29,7 @@ std::shared_ptr<const Api> load_api(GetProcAddress get_proc) {
     throw Error(ErrorKind::unsupported,
                 "sharing needs OpenGL 4.5, and the context on " + api->renderer() + " is older");
   }
+  api->wgl_context = current_wgl_context();
   std::random_device random;
   for (GLuint& channel : api->marker_colour) channel = random();
   api->glCreateSamplers(1, &api->marker);
@@ -39,6 +42,8 @@ Api::~Api() {
 }
 
 bool Api::is_current() const noexcept {
+  // Under Windows' threaded optimisation, each query of GL's waits for the driver's thread.
+  if (wgl_context != nullptr && wgl_context == current_wgl_context()) return true;
   if (glGetString(GL_VERSION) == nullptr || glIsSampler(marker) == GL_FALSE) return false;
   std::array<GLuint, 4> colour{};
   glGetSamplerParameterIuiv(marker, GL_TEXTURE_BORDER_COLOR, colour.data());

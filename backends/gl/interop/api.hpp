@@ -58,6 +58,7 @@ struct Api {
   /// GL cannot say which context is current, so a sampler with a border colour of its own marks ours.
   GLuint marker = 0;
   std::array<GLuint, 4> marker_colour{};
+  const void* wgl_context = nullptr;
 };
 
 struct SyncDeleter {

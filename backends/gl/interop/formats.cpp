@@ -29,6 +29,9 @@ FormatEnums enums_of(Format format) {
     case Format::rgba_unsized: return {GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE};
     case Format::d32f: return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
     case Format::bgra8:
+    case Format::rgba8_typeless:
+    case Format::rgba16f_typeless:
+    case Format::r32f_typeless:
     case Format::nv12:
     case Format::p010: break;
   }

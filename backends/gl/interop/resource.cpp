@@ -85,6 +85,7 @@ Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
 Refusal why_not(const Api& api, const SurfaceDesc& desc) {
   if (desc.bytes() > 0x7fffff00) return "OpenGL transfers at most 2 GB at once";
   if (desc.resource == Resource::buffer) return {};
+  if (is_typeless(desc.format)) return "only Direct3D has typeless formats: name the format of its view";
   if (enums_of(desc.format).internal == 0) {
     return "OpenGL has no " + std::string(name(desc.format)) + " images: use rgba8 and a swizzle";
   }

@@ -29,6 +29,9 @@ VkFormat format_of(Format format) noexcept {
     case Format::d32f: return VK_FORMAT_D32_SFLOAT;
     case Format::rgb8:
     case Format::rgba_unsized:
+    case Format::rgba8_typeless:
+    case Format::rgba16f_typeless:
+    case Format::r32f_typeless:
     case Format::nv12:
     case Format::p010: break;
   }

@@ -128,6 +128,8 @@ class Compute {
   virtual void stop_timer() = 0;
   [[nodiscard]] virtual double timer_us() = 0;
 
+  /// Makes sure that the work has reached the GPU, without waiting for it. Each release ends with this.
+  virtual void flush() {}
   /// Blocks until the work has finished; of work in your command buffers, what you have submitted.
   virtual void wait() = 0;
   /// For set-up: blocks until what `enqueue` issues has run. In a Vulkan queue this is a submit of its own.

@@ -74,6 +74,8 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual void end_graphics(Surfaces /*surfaces*/, Work /*work*/, std::uint64_t /*use*/) {}
   /// Blocks until neither side works on it.
   virtual void drain(SharedSurface& surface) = 0;
+  /// For a route whose `drain` hands the surface back to graphics for good.
+  virtual void after_reconnect(SharedSurface& /*surface*/) {}
   /// Throws where this thread may not make calls now.
   virtual void require_current() {}
   [[nodiscard]] virtual bool has_registration_flags() const { return false; }

@@ -20,6 +20,8 @@ enum class Format : std::uint8_t {
   rgba_unsized,  ///< OpenGL's GL_RGBA, which drivers store as 8 bits a channel.
   d32f,
   nv12, p010,    ///< Two planes; each is shared as a surface of its own.
+  /// Direct3D's typeless textures, as game engines make them, each viewed as the format in its name.
+  rgba8_typeless, rgba16f_typeless, r32f_typeless,
 };
 // clang-format on
 
@@ -40,5 +42,8 @@ struct FormatInfo {
 [[nodiscard]] std::span<const FormatInfo> all_formats() noexcept;
 [[nodiscard]] const FormatInfo& info(Format format) noexcept;
 [[nodiscard]] inline std::string_view name(Format format) noexcept { return info(format).name; }
+[[nodiscard]] inline bool is_typeless(Format format) noexcept {
+  return info(format).dxgi_name.ends_with("_TYPELESS");
+}
 
 }  // namespace interopbench

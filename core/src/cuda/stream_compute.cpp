@@ -93,6 +93,15 @@ class CudaCompute final : public StreamCompute {
   [[nodiscard]] cudaStream_t stream() const override { return stream_; }
   [[nodiscard]] int ordinal() const override { return ordinal_; }
 
+#ifdef _WIN32
+  // Windows holds a stream's work back until a query, and graphics would wait for a signal that is still
+  // there.
+  void flush() override {
+    const cudaError_t state = cudaStreamQuery(stream_);
+    check_cuda(state == cudaErrorNotReady ? cudaSuccess : state, "cudaStreamQuery", __FILE__, __LINE__);
+  }
+#endif
+
   std::uint64_t free_bytes() override {
     std::size_t free = 0;
     std::size_t total = 0;

@@ -1,15 +1,10 @@
 #include "app/advice/ways.hpp"
 
 #include "catalog/roles.hpp"
-#include "support/platform.hpp"
 #include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {
-
-bool is_for_this_system(std::string_view route) {
-  return platform::is_windows || !backend_named(route_named(route).backend()).windows_only;
-}
 
 /// The way as it is, and with each change that could pay on its route.
 void add_variations(std::vector<Case>& ways, const Case& plain, bool is_todays_route) {
@@ -55,9 +50,9 @@ std::vector<Case> candidates_for_today(const Selection& selection) {
       throw UsageError(fmt::format("the {} workload does not vary --{}: leave it out", workload.name, axis));
   }
   if (!axes.contains("method")) add_values(axes, "method", workload.methods.front());
-  std::vector<Case> candidates = select_cases({.axes = axes, .backend = selection.backend}, true);
+  std::vector<Case> candidates = select_cases({.axes = axes, .backend = selection.backend}, {});
   if (candidates.size() > 1)
-    std::erase_if(candidates, [](const Case& spec) { return !is_for_this_system(spec.route); });
+    std::erase_if(candidates, [](const Case& spec) { return !route_named(spec.route).is_for_this_system(); });
   // Nobody's program goes through the host by choice.
   std::stable_partition(candidates.begin(), candidates.end(),
                         [](const Case& spec) { return !route_named(spec.route).is_staged(); });
@@ -84,7 +79,10 @@ std::vector<Case> ways_to_try(const Case& today, const Names& usable_routes) {
     add_once(ways, way);
   }
   for (const std::string_view route : usable_routes) {
-    if (!is_for_this_system(route)) continue;
+    // Nobody would move a program to Direct3D on Linux.
+    if (!route_named(route).is_for_this_system() ||
+        (route_named(route).needs_dxvk() && !route_named(today.route).needs_dxvk()))
+      continue;
     way.route = route;
     way.method = today.method;
     add_once(ways, way);

@@ -19,6 +19,9 @@ int formats_command(const Options& options, const Installation& installation) {
   probe_formats(supervisor, probes, result, [] {});
   result.complete = true;
 
+  if (!options.json) {
+    for (FormatProbe& probe : result.formats) probe.route = route_label(result.environment, probe.route);
+  }
   print_result(options.json ? ResultFormatter().format(result)
                             : environment_banner(result.environment) + format_table(result.formats));
   std::vector<Status> statuses;

@@ -9,7 +9,7 @@ int list_command(const Options& options, const Installation& installation) {
   Supervisor supervisor(installation, Settings{}.timeout);
   if (options.selection.depends_on_gpu()) supervisor.find_gpu(0, select_routes(options.selection));
   std::string ids;
-  for (const Case& spec : select_cases(options.selection, supervisor.system().device.has_value())) {
+  for (const Case& spec : select_cases(options.selection, supervisor.machine())) {
     ids += case_id(spec) + "\n";
   }
   print_result(ids);

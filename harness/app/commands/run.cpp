@@ -45,7 +45,7 @@ int run_command(const Options& options, const Installation& installation) {
   Result result = begin_result(options.recorded, settings, supervisor.system());
   if (earlier) result = continued(std::move(*earlier), result, supervisor, platform::to_text(*options.out));
   if (!options.resume || !selection.is_default()) {
-    add_cases(result, select_cases(selection, supervisor.system().device.has_value()));
+    add_cases(result, select_cases(selection, supervisor.machine()));
   }
   if (options.in_process) prepare_in_process(result);
   return measure_and_report(options, supervisor, result);

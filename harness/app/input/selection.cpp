@@ -3,19 +3,18 @@
 #include <unordered_set>
 
 #include "catalog/routes.hpp"
-#include "catalog/suites.hpp"
 #include "support/text.hpp"
 #include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 
-std::vector<Case> select_cases(const Selection& selection, bool has_gpu) {
+std::vector<Case> select_cases(const Selection& selection, Machine machine) {
   Plan axes = selection.axes;
   axes.erase("route");
   add_values(axes, "route", join(select_routes(selection)));
   std::vector<Case> cases;
   if (selection.depends_on_gpu())
-    cases = selection.suite == "full" ? full_suite(has_gpu) : quick_suite(has_gpu);
+    cases = selection.suite == "full" ? full_suite(machine) : quick_suite(machine);
   if (selection.plan) cases.insert(cases.end(), selection.plan->begin(), selection.plan->end());
   if (cases.empty()) {
     append_product(cases, axes);
@@ -54,7 +53,7 @@ Names select_routes(const Selection& selection) {
 Names likely_routes(const Selection& selection) {
   if (selection.depends_on_gpu()) return select_routes(selection);
   Names used;
-  for (const Case& spec : select_cases(selection, false)) add_once(used, route_named(spec.route).name);
+  for (const Case& spec : select_cases(selection, {})) add_once(used, route_named(spec.route).name);
   return used;
 }
 

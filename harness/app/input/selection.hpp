@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "catalog/plan.hpp"
+#include "catalog/suites.hpp"
 
 namespace interopbench::harness {
 
@@ -23,7 +24,7 @@ struct Selection {
 
 /// The suite's and the plan's cases that match the axes, or with neither the axes' product; each id once.
 /// Throws UsageError where none is left.
-[[nodiscard]] std::vector<Case> select_cases(const Selection& selection, bool has_gpu);
+[[nodiscard]] std::vector<Case> select_cases(const Selection& selection, Machine machine);
 
 /// The routes that match the axes and the executable. Throws UsageError where none does.
 [[nodiscard]] Names select_routes(const Selection& selection);

@@ -30,6 +30,7 @@ GpuRecord describe_gpu(const SystemInfo& system) {
   gpu.cuda_runtime = cuda_version_text(system.cuda.runtime_version);
   gpu.cuda_driver = cuda_version_text(system.cuda.driver_version);
   gpu.driver_model = device.tcc ? "TCC" : system.nvml.driver_model;
+  gpu.hardware_scheduling = system.hardware_scheduling;
   gpu.mps = device.mps;
   gpu.mig = system.nvml.mig;
   gpu.drives_display = system.nvml.drives_display;
@@ -75,6 +76,12 @@ void add_adapter(Environment& environment, std::string_view backend, Adapter ada
   environment.backends.emplace(backend, std::move(adapter));
 }
 
+std::string route_label(const Environment& environment, const std::string& route) {
+  const auto adapter = environment.backends.find("d3d11");
+  const bool on_dxvk = adapter != environment.backends.end() && adapter->second.vendor == "DXVK";
+  return on_dxvk && route == "d3d11/staged" ? route + " on DXVK" : route;
+}
+
 std::vector<std::string> differences(const Environment& then, const Environment& now) {
   std::vector<std::string> found;
   const auto compare = [&found](std::string_view what, const std::string& before, const std::string& after) {
@@ -88,6 +95,9 @@ std::vector<std::string> differences(const Environment& then, const Environment&
   compare("driver", then.gpu.driver, now.gpu.driver);
   compare("CUDA runtime", then.gpu.cuda_runtime, now.gpu.cuda_runtime);
   compare("CUDA driver", then.gpu.cuda_driver, now.gpu.cuda_driver);
+  if (then.gpu.hardware_scheduling && now.gpu.hardware_scheduling)
+    compare("hardware GPU scheduling", *then.gpu.hardware_scheduling ? "on" : "off",
+            *now.gpu.hardware_scheduling ? "on" : "off");
   for (const auto& [backend, adapter] : now.backends) {
     const auto before = then.backends.find(backend);
     if (before == then.backends.end()) continue;

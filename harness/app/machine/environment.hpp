@@ -20,6 +20,7 @@ struct GpuRecord {
   std::string cuda_runtime;
   std::string cuda_driver;
   std::string driver_model;
+  std::optional<bool> hardware_scheduling;
   std::optional<bool> mps;
   std::optional<bool> mig;
   std::optional<bool> drives_display;
@@ -48,6 +49,9 @@ void add_reading_under_load(Environment& environment, const NvmlReading& reading
 
 /// Keeps the first adapter of each backend.
 void add_adapter(Environment& environment, std::string_view backend, Adapter adapter);
+
+/// The route as tables name it, so that none is taken for Windows' where DXVK ran it.
+[[nodiscard]] std::string route_label(const Environment& environment, const std::string& route);
 
 /// What differs so much that samples of the two must not be pooled, as "driver: 550, now 580".
 [[nodiscard]] std::vector<std::string> differences(const Environment& then, const Environment& now);

@@ -28,7 +28,7 @@ std::string route_list(const DoctorReport& report) {
   std::string text;
   for (const RouteCheck& check : report.routes) {
     const bool ok = check.status == Status::ok;
-    text += fmt::format("  {:<18}{}{}\n", check.route, name(check.status),
+    text += fmt::format("  {:<22}{}{}\n", route_label(report.environment, check.route), name(check.status),
                         ok && on_cpu ? ", with the CPU for CUDA" : "");
     if (!ok) by_reason.add(check.reason, check.route);
   }

@@ -33,7 +33,8 @@ std::string p99_text(const CaseResult& result) {
 }
 
 /// Without CUDA there is no sharing, and so no overhead to show.
-std::string ranking_table(const Cases& cases, bool has_cuda) {
+std::string ranking_table(const Cases& cases, const Environment& environment) {
+  const bool has_cuda = environment.compute == "cuda";
   const Metric& best = *cases.front()->time();
   const std::string_view metric = ranked_by(cases.front()->spec);
   const bool copies = metric == "copy_us";
@@ -53,9 +54,9 @@ std::string ranking_table(const Cases& cases, bool has_cuda) {
     if (role == Role::contender && &time != &best)
       margin = time.overlaps(best) ? "tie" : ratio_text(time.p50, &best, "x");
     rows.push_back({role == Role::contender ? std::to_string(rows.size()) : std::string(name(role)),
-                    result->spec.route, approach_text(result->spec), number(time.p50),
-                    fmt::format("{}-{}", number(time.ci95[0]), number(time.ci95[1])), margin,
-                    of_frame("latency_us"), p99_text(*result),
+                    route_label(environment, result->spec.route), approach_text(result->spec),
+                    number(time.p50), fmt::format("{}-{}", number(time.ci95[0]), number(time.ci95[1])),
+                    margin, of_frame("latency_us"), p99_text(*result),
                     missed ? fmt::format("{:.3g}%", 100 * *missed) : "", overhead ? number(*overhead) : "",
                     of_frame("to_cuda_us"), of_frame("cuda_span_us"), of_frame("to_graphics_us"),
                     of_frame("graphics_span_us"), of_frame("gaps_us"),
@@ -66,10 +67,10 @@ std::string ranking_table(const Cases& cases, bool has_cuda) {
   return table(rows, 3);
 }
 
-std::string rankings(const std::vector<CaseResult>& cases, bool has_cuda) {
+std::string rankings(const std::vector<CaseResult>& cases, const Environment& environment) {
   std::string text;
   for (const Cases& order : rank(cases))
-    text += fmt::format("\n{}\n{}", heading(order.front()->spec), ranking_table(order, has_cuda));
+    text += fmt::format("\n{}\n{}", heading(order.front()->spec), ranking_table(order, environment));
   if (text.empty()) return text;
   text += set_off(
       "Medians, in microseconds. frame: with many frames queued. latency: one frame, from idle or from its "
@@ -197,7 +198,7 @@ std::string problems_and_totals(const Result& result) {
 std::string summary(const Result& result) {
   std::string text = environment_banner(result.environment);
   const bool has_cuda = result.environment.compute == "cuda";
-  if (result.environment.compute != "stand-in") text += rankings(result.cases, has_cuda);
+  if (result.environment.compute != "stand-in") text += rankings(result.cases, result.environment);
   if (has_cuda) text += hidden_copies(result.cases);
   return text + context_switches(result) + problems_and_totals(result);
 }

@@ -75,11 +75,17 @@ void Supervisor::find_gpu(std::uint32_t device, const std::vector<std::string_vi
   system_.cuda.problem = reply.round.reason;
   if (reply.cuda) system_.cuda = *reply.cuda;
   system_.device = choose_device(system_, device);
+  if (system_.device) system_.hardware_scheduling = platform::has_hardware_scheduling(system_.device->luid);
   if (system_.cuda.driver_version != 0) system_.nvml = read_nvml();
 }
 
 DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptions& options) {
   const RouteInfo& route = route_named(spec.route);
+  if (!route.is_for_this_system()) {
+    return unavailable(platform::is_windows
+                           ? Diagnosis{"linux-only", spec.route + " is Linux only.", ""}
+                           : Diagnosis{"windows-only", spec.route + " is Windows only.", ""});
+  }
   if (const auto finding = why_no_worker(route.backend())) return unavailable(*finding);
   if (!route.is_staged() && !system_.device) return unavailable(*diagnose_cuda(system_));
 
@@ -110,6 +116,10 @@ AdapterList Supervisor::survey(std::string_view backend) {
   return found != system_.surveys.end() ? found->second : AdapterList{true, survey_failures_.at(backend), {}};
 }
 
+Machine Supervisor::machine() const {
+  return {system_.device.has_value(), !platform::is_windows && !why_no_worker("d3d11")};
+}
+
 NvmlReading Supervisor::read_nvml() {
   if (!worker_) return {};
   return ask(worker_backend_, {Task::read_nvml}, timeouts_.query).nvml.value_or(NvmlReading{});
@@ -122,9 +132,6 @@ void Supervisor::dismiss_worker() {
 }
 
 std::optional<Diagnosis> Supervisor::why_no_worker(std::string_view backend) const {
-  if (!backend.empty() && backend_named(backend).windows_only && !platform::is_windows) {
-    return Diagnosis{"windows-only", fmt::format("{} is Windows only.", backend_named(backend).title), ""};
-  }
   const std::string program = platform::to_text(installation_.program_of(backend).filename());
   if (const auto failure = start_failures_.find(backend); failure != start_failures_.end()) {
     return Diagnosis{"cannot-start", fmt::format("{} cannot start: {}.", program, failure->second), ""};
@@ -132,6 +139,10 @@ std::optional<Diagnosis> Supervisor::why_no_worker(std::string_view backend) con
   std::error_code ignored;
   if (started_once_.contains(backend) || std::filesystem::exists(installation_.program_of(backend), ignored))
     return {};
+  if (backend == "d3d11" && !platform::is_windows) {
+    return Diagnosis{"no-dxvk", "Linux has Direct3D 11 only through DXVK, which this build lacks.",
+                     "Run scripts/fetch-dxvk, and build again."};
+  }
   return Diagnosis{"backend-missing", fmt::format("{} is not beside this program.", program),
                    "Build or install that backend."};
 }

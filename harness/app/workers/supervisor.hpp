@@ -8,6 +8,7 @@
 
 #include "app/machine/diagnosis.hpp"
 #include "app/workers/worker_process.hpp"
+#include "catalog/suites.hpp"
 
 namespace interopbench::harness {
 
@@ -44,6 +45,7 @@ class Supervisor {
   /// Throws UsageError where CUDA has no such device.
   void find_gpu(std::uint32_t device, const std::vector<std::string_view>& routes);
   [[nodiscard]] const SystemInfo& system() const { return system_; }
+  [[nodiscard]] Machine machine() const;
 
   /// Measures, verifies or probes.
   [[nodiscard]] DiagnosedReply perform(Task task, const Case& spec, const RoundOptions& options = {});

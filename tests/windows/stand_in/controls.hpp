@@ -16,6 +16,7 @@ struct Controls {
   /// The answer of cudaD3D11GetDevice; negative for an adapter that has no CUDA device.
   int adapters_device = 0;
 
+  std::int64_t stream_queries = 0;
   std::int64_t live_objects = 0;
   /// Calls that broke a rule of CUDA's. A refusal to register some format is an answer, and is not counted.
   std::int64_t violations = 0;

@@ -99,7 +99,10 @@ STAND_IN cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
 }
 
 STAND_IN cudaStreamQuery(cudaStream_t stream) {
-  return call(__func__, [&] { require_stream(stream); });
+  return call(__func__, [&] {
+    require_stream(stream);
+    ++controls().stream_queries;
+  });
 }
 
 STAND_IN cudaStreamDestroy(cudaStream_t stream) {

@@ -2,17 +2,16 @@
 
 #include "conformance/conformance.hpp"
 
-#include <dxgi.h>
-
 #include <cstring>
 #include <numeric>
 
+#include "conformance/d3d11_native.hpp"
 #include "conformance/expect_error.hpp"
 #include "d3d11/passes/backend.hpp"
-#include "d3d11/passes/graphics.hpp"
+#include "d3d11/passes/runtime.hpp"
+#include "d3d11/passes/shaders.hpp"
 #include "d3d11/passes/swapchain.hpp"
 #include "interopbench/copy_kernels.hpp"
-#include "windows/native.hpp"
 
 namespace interopbench::conformance {
 
@@ -21,28 +20,9 @@ harness::Backend& backend() {
   return instance;
 }
 
-namespace {
-
-/// Whether a shader views a buffer in this case, which Wine's HLSL compiler cannot compile.
-bool views_a_buffer(const harness::Case& spec) {
-  if (spec.method == "texel-buffer" || spec.method == "pixel-buffer" || spec.method == "download")
-    return true;
-  if (spec.workload == "readback") return spec.method != "direct";
-  return spec.workload == "consume" && spec.resource == Resource::buffer;
-}
-
-/// Wine cannot read vertices of these two formats.
-bool needs_missing_vertex_format(const harness::Case& spec) {
-  return (spec.resource == Resource::buffer || spec.method == "upload") &&
-         (spec.format == Format::r16 || spec.format == Format::r11g11b10f);
-}
-
-}  // namespace
-
 bool is_known_limit(const harness::Case& spec) {
   if (spec.resource == Resource::renderbuffer || spec.method == "renderbuffer") return true;
-  if (info(spec.format).dxgi_name.empty()) return true;
-  return d3d11::runs_under_wine() && (views_a_buffer(spec) || needs_missing_vertex_format(spec));
+  return info(spec.format).dxgi_name.empty() || (spec.window && d3d11::why_no_window());
 }
 
 namespace {
@@ -140,6 +120,7 @@ TEST_P(Route, AResourceThatIsNotAsDescribedIsRefused) {
 }
 
 TEST_P(Route, OnlyTheStagedRouteTakesABackBuffer) {
+  if (const Refusal refusal = d3d11::why_no_window()) GTEST_SKIP() << *refusal;
   const auto graphics = open();
   Device& device = graphics->device();
   const d3d11::Gpu gpu = gpu_of(device);
@@ -149,32 +130,93 @@ TEST_P(Route, OnlyTheStagedRouteTakesABackBuffer) {
   d3d11::check(adapter->GetParent(IID_PPV_ARGS(factory.GetAddressOf())), "GetParent");
   d3d11::Swapchain chain(gpu, *factory.Get());
   constexpr SurfaceDesc desc{Resource::texture2d, Format::rgba8, {203, 157}};
-  chain.resize(desc.extent);
+  chain.configure(desc.extent, false);
   const auto adopt = [&] { return d3d11::adopt(device, chain.back_buffer(), desc); };
   if (GetParam() == "d3d11/staged") {
     EXPECT_EQ(d3d11::resource_of(*adopt()), chain.back_buffer());
-  } else if (d3d11::runs_under_wine()) {
-    GTEST_SKIP() << "Wine's IDXGIResource::GetUsage does not tell a back buffer from other textures";
   } else {
     expect_error("back buffer", adopt);
   }
 }
 
-// The shared test of formats goes both ways, so under Wine it lets every buffer off.
-TEST_P(Route, ABufferOfEveryFormatReachesGraphics) {
-  for (const FormatInfo& format : all_formats()) {
-    if (format.kind == ChannelKind::planar || format.kind == ChannelKind::depth) continue;
-    harness::Case spec = make_case("produce", "surface");
-    spec.resource = Resource::buffer;
-    spec.format = format.format;
-    expect_conforms(spec);
-    spec = make_case("produce", "upload");
-    spec.format = format.format;
-    expect_conforms(spec);
+TEST_P(Route, ATypelessTextureIsSharedOrItsRefusalIsExplained) {
+  const auto graphics = open();
+  Device& device = graphics->device();
+  const d3d11::Gpu gpu = gpu_of(device);
+  D3D11_TEXTURE2D_DESC typeless = d3d11::users_texture_desc();
+  typeless.Format = DXGI_FORMAT_R8G8B8A8_TYPELESS;
+  const auto texture = d3d11::make_texture(gpu.device, typeless);
+  gpu.context->UpdateSubresource(texture.Get(), 0, nullptr, numbered_texels().data(), 5 * 4, 0);
+  for (const Format format : {Format::rgba8, Format::rgba8_typeless}) {
+    const auto adopt = [&] {
+      return d3d11::adopt(device, texture.Get(), {users_desc.resource, format, users_desc.extent});
+    };
+    if (GetParam() == "d3d11/register") {
+      expect_error("typeless, as a game engine's usually are. Share a typed one", adopt);
+    } else {
+      expect_cuda_reads(device, *adopt(), numbered_texels());
+    }
   }
 }
 
-TEST_P(Route, ACheckOfManyDrawsIsRight) {
+TEST_P(Route, AClearThatIsTheWholeUseReachesCuda) {
+  const auto graphics = open();
+  Device& device = graphics->device();
+  const d3d11::Gpu gpu = gpu_of(device);
+  const Surface surface = device.create(users_desc);
+  ComPtr<ID3D11RenderTargetView> target;
+  d3d11::check(gpu.device->CreateRenderTargetView(d3d11::resource_of(*surface), nullptr, &target),
+               "CreateRenderTargetView");
+  Use use = device.use({surface.get()});
+  gpu.context->ClearRenderTargetView(target.Get(), std::array{1.0F, 0.0F, 1.0F, 1.0F}.data());
+  use.end();
+  Texels magenta{};
+  magenta.fill(0xffff00ff);
+  expect_cuda_reads(device, *surface, magenta);
+}
+
+TEST_P(Route, EveryShaderVariantRunsAndIsRight) {
+  const auto run = [&](const char* workload, const char* method, Resource resource, Format format) {
+    harness::Case spec = make_case(workload, method);
+    spec.resource = resource;
+    spec.format = format;
+    spec.size.depth = resource == Resource::array || resource == Resource::texture3d ? 3 : 1;
+    spec.graphics_ms = 0.05;
+    expect_conforms(spec, {{harness::Side::graphics, 0.05, 2, 3, 5}});
+  };
+  for (const Format format :
+       {Format::rgba8, Format::srgba8, Format::bgra8, Format::rgba16f, Format::rgba8ui}) {
+    for (const Resource resource : {Resource::texture2d, Resource::array, Resource::texture3d}) {
+      run("produce", "upload", resource, format);
+      run("consume", "download", resource, format);
+    }
+    run("produce", "surface", Resource::buffer, format);
+  }
+  for (const Format format : {Format::rgba8, Format::rgba8ui}) {
+    for (const char* method : {"surface", "vertex-buffer"})
+      run("display", method, Resource::texture2d, format);
+  }
+  expect_conforms(make_case("video", "surface"));
+  expect_conforms(make_case("depth", "shader-copy"));
+
+  for (const FormatInfo& format : all_formats()) {
+    for (const Resource resource :
+         {Resource::buffer, Resource::texture2d, Resource::array, Resource::texture3d}) {
+      using enum harness::Pass;
+      for (const harness::Pass pass :
+           {render, check, download, draw_texture, draw_planes, draw_texel_buffer, draw_points, load}) {
+        const d3d11::Program program = d3d11::program_for(pass, {resource, format.format});
+        for (const d3d11::Shader shader : {program.first, program.pixel}) {
+          ASSERT_TRUE(shader.file == d3d11::File::none || d3d11::compiled_shaders().contains(shader))
+              << "pass " << static_cast<int>(pass) << " never ran on " << format.name << " "
+              << name(resource);
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Route, ACheckOfMoreTexelsThanThreadsIsRight) {
   for (const Resource resource : {Resource::texture2d, Resource::buffer}) {
     harness::Case spec = make_case("produce", "surface");
     spec.resource = resource;
