@@ -124,6 +124,7 @@ std::optional<Case> adapted(Case spec, Machine machine) {
   const RouteInfo& route = route_named(spec.route);
   // The plain frame stands for a route that cannot run here, so that the result says why.
   const bool plain = spec == default_case("produce", "surface", spec.route);
+  if (platform::is_windows && !route.is_for_this_system()) return {};
   if (!plain && route.needs_dxvk()) {
     if (!machine.has_dxvk) return {};
     if (!route.is_staged()) spec.route = "d3d11/dxvk";

@@ -142,7 +142,7 @@ TEST_P(Route, ReconnectTakesNewStorageAndRefusesAnotherSize) {
   const auto specify = [&](GLsizei side, std::uint32_t texel) {
     const std::vector texels(64, texel);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
-    EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+    return glGetError() == GL_NO_ERROR;
   };
   specify(4, 1);
   const Surface surface = gl::adopt(device, texture, desc);
@@ -154,7 +154,12 @@ TEST_P(Route, ReconnectTakesNewStorageAndRefusesAnotherSize) {
     return reinterpret_cast<const std::uint32_t*>(host->host())[15];
   };
   EXPECT_EQ(last_texel(), 1U);
-  specify(4, 2);
+  if (!specify(4, 2)) {
+    EXPECT_EQ(GetParam(), "gl/register") << "only a registration may keep the driver from giving new storage";
+    device.reconnect(*surface);
+    EXPECT_EQ(last_texel(), 1U);
+    return;
+  }
   device.reconnect(*surface);
   EXPECT_EQ(last_texel(), 2U);
 

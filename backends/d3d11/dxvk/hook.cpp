@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "vulkan/interop/errors.hpp"
@@ -51,6 +52,7 @@ struct Books {
 
 struct State {
   std::mutex mutex;
+  bool enabled = true;
   std::set<VkInstance> instances;  ///< DXVK's. The program's own get the real functions.
   std::map<VkDevice, Books> devices;
 };
@@ -88,7 +90,8 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
   const char* engine = info->pApplicationInfo != nullptr ? info->pApplicationInfo->pEngineName : nullptr;
   const std::lock_guard lock(state().mutex);
   state().instances.erase(*instance);
-  if (engine != nullptr && std::string_view(engine) == "DXVK") state().instances.insert(*instance);
+  if (state().enabled && engine != nullptr && std::string_view(engine) == "DXVK")
+    state().instances.insert(*instance);
   return result;
 }
 
@@ -131,24 +134,29 @@ void destroy_device(VkDevice device, const VkAllocationCallbacks* host) {
   REAL(vkDestroyDevice)(device, host);
 }
 
+/// DXVK covers a new allocation with one buffer. Where this thread's last one was not exportable, its size.
+thread_local VkDeviceSize private_allocation_bytes = 0;
+
 VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* host,
                          VkDeviceMemory* memory) {
   VkMemoryPropertyFlags kind = 0;
   with_books(device, [&](const Books& books) {
     kind = books.types.memoryTypes[info->memoryTypeIndex].propertyFlags;
   });
-  if ((kind & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) == 0 ||
-      find_in_chain(info->pNext, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO) != nullptr) {
-    return REAL(vkAllocateMemory)(device, info, host, memory);
-  }
+  // NVIDIA's driver does not export the GPU memory that the CPU can map.
+  const bool exports = (kind & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0 &&
+                       (kind & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) == 0 &&
+                       find_in_chain(info->pNext, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO) == nullptr;
+  const bool dedicated =
+      find_in_chain(info->pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO) != nullptr;
+  private_allocation_bytes = exports || dedicated ? 0 : info->allocationSize;
+  if (!exports) return REAL(vkAllocateMemory)(device, info, host, memory);
   const VkExportMemoryAllocateInfo handles{VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, info->pNext,
                                            vulkan::memory_handle_type};
   VkMemoryAllocateInfo extended = *info;
   extended.pNext = &handles;
   const VkResult result = REAL(vkAllocateMemory)(device, &extended, host, memory);
   if (result != VK_SUCCESS) return result;
-  const bool dedicated =
-      find_in_chain(info->pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO) != nullptr;
   with_books(device,
              [&](Books& books) { books.allocations[*memory] = {*memory, info->allocationSize, dedicated}; });
   return result;
@@ -178,7 +186,8 @@ VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* info, const Vk
   const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
                                                   info->pNext, vulkan::memory_handle_type};
   VkBufferCreateInfo extended = *info;
-  if (can_export(device) && (info->flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) == 0)
+  const bool stays_private = std::exchange(private_allocation_bytes, 0) == info->size;
+  if (!stays_private && can_export(device) && (info->flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) == 0)
     extended.pNext = &external;
   const VkResult result = REAL(vkCreateBuffer)(device, &extended, host, buffer);
   if (result == VK_SUCCESS)
@@ -248,6 +257,11 @@ PFN_vkVoidFunction instance_function(VkInstance instance, const char* name) {
 }
 
 }  // namespace
+
+void set_enabled(bool enabled) {
+  const std::lock_guard lock(state().mutex);
+  state().enabled = enabled;
+}
 
 PFN_vkGetInstanceProcAddr loader() { return REAL(vkGetInstanceProcAddr); }
 

@@ -26,6 +26,10 @@ struct Placement {
 [[nodiscard]] std::optional<Placement> placement_of(VkDevice device, VkImage image);
 [[nodiscard]] std::optional<Placement> placement_at(VkDevice device, VkDeviceAddress address);
 
+/// While this is off, a new instance of DXVK's, which its first factory makes, gets Vulkan as it is. It
+/// starts on.
+void set_enabled(bool enabled);
+
 /// The real loader's. Null where there is none.
 [[nodiscard]] PFN_vkGetInstanceProcAddr loader();
 

@@ -11,7 +11,8 @@
 
 namespace interopbench::d3d11 {
 
-void prepare_runtime() {
+void prepare_runtime(bool for_sharing) {
+  hook::set_enabled(for_sharing);
   // DXVK needs SDL even with no window, and would write logs and a cache into the user's folders.
   for (const auto& [name, value] : {std::pair("DXVK_WSI_DRIVER", "SDL3"),
                                     {"SDL_VIDEO_DRIVER", "offscreen"},

@@ -78,7 +78,8 @@ uint3 swept_texel(uint index) {
 
 [numthreads(CHECK_GROUP, 1, 1)]
 void main(uint3 thread : SV_DispatchThreadID) {
-  if (thread.x == 0) counters[0] = counters[0] + 1;
+  // Constants that did not arrive read as zeros, and would pass any texel.
+  if (thread.x == 0 && size.x != 0) counters[0] = counters[0] + 1;
   uint count = every_texel != 0 ? size.x * size.y * size.z : 4;
   uint wrong = 0;
   [loop] for (uint i = thread.x; i < count; i += CHECK_THREADS) {

@@ -19,8 +19,8 @@ struct Candidate {
 };
 
 /// Empty where DXGI does not start.
-ComPtr<IDXGIFactory2> make_factory() {
-  prepare_runtime();
+ComPtr<IDXGIFactory2> make_factory(bool for_sharing) {
+  prepare_runtime(for_sharing);
   ComPtr<IDXGIFactory2> factory;
   // DXVK crashes when it is asked again after a failure.
   static bool failed = false;
@@ -92,7 +92,7 @@ Candidate choose(IDXGIFactory2* factory, const std::optional<CudaDevice>& cuda) 
 
 harness::AdapterList D3d11Backend::survey() {
   harness::AdapterList survey;
-  for (const Candidate& candidate : list_candidates(make_factory().Get())) {
+  for (const Candidate& candidate : list_candidates(make_factory(false).Get())) {
     survey.adapters.push_back(candidate.description);
   }
   if (survey.adapters.empty()) survey.problem = no_adapter;
@@ -104,7 +104,7 @@ std::unique_ptr<harness::Graphics> D3d11Backend::open(const harness::OpenRequest
   const SharingRoute& opener = harness::row_named(openers, request.route);
   if (const Refusal refusal = request.window ? why_no_window() : Refusal{})
     throw Error(ErrorKind::unsupported, *refusal);
-  const ComPtr<IDXGIFactory2> factory = make_factory();
+  const ComPtr<IDXGIFactory2> factory = make_factory(request.route == sharing_route().name);
   Candidate chosen = choose(factory.Get(), request.cuda);
   ComPtr<ID3D11Device> native;
   // The debug layer is an optional part of Windows.

@@ -8,8 +8,8 @@
 
 namespace interopbench::d3d11 {
 
-/// Comes before any other call of DXGI or Direct3D.
-void prepare_runtime();
+/// Comes before a factory is made. The staged route is measured on a runtime that nothing has changed.
+void prepare_runtime(bool for_sharing);
 /// Adds what tells the adapter from others, and names the runtime unless it is Windows' own.
 void identify(IDXGIAdapter1& adapter, harness::Adapter& description);
 /// For a case's notes; empty for Windows' own.

@@ -19,7 +19,7 @@ std::string bytes_of(const ComPtr<ID3DBlob>& blob) {
 
 }  // namespace
 
-void prepare_runtime() {}
+void prepare_runtime(bool /*for_sharing*/) {}
 
 void identify(IDXGIAdapter1& adapter, harness::Adapter& description) {
   DXGI_ADAPTER_DESC desc{};

@@ -19,13 +19,6 @@ cudaError_t CUDARTAPI cudaGraphicsGLRegisterImage(cudaGraphicsResource** resourc
 namespace interopbench::gl {
 namespace {
 
-GLenum binding_of(Resource texture) {
-  return texture == Resource::texture3d ? GL_TEXTURE_BINDING_3D
-         : texture == Resource::array   ? GL_TEXTURE_BINDING_2D_ARRAY
-         : texture == Resource::cube    ? GL_TEXTURE_BINDING_CUBE_MAP
-                                        : GL_TEXTURE_BINDING_2D;
-}
-
 class RegistrableObject final : public Registrable {
  public:
   /// `owned` is empty for an adopted object.
@@ -39,15 +32,9 @@ class RegistrableObject final : public Registrable {
   [[nodiscard]] std::uint64_t native_handle() const noexcept override { return name_; }
 
   int register_with_cuda(cudaGraphicsResource** resource, unsigned flags) override {
-    if (desc_.resource == Resource::buffer) return cudaGraphicsGLRegisterBuffer(resource, name_, flags);
-    const GLenum target = target_of(desc_.resource);
-    if (desc_.resource == Resource::renderbuffer)
-      return cudaGraphicsGLRegisterImage(resource, name_, target, flags);
-    // Registering a texture unbinds the caller's.
-    const auto bound = static_cast<GLuint>(api_.integer(binding_of(desc_.resource)));
-    const cudaError_t code = cudaGraphicsGLRegisterImage(resource, name_, target, flags);
-    api_.glBindTexture(target, bound);
-    return code;
+    return desc_.resource == Resource::buffer
+               ? cudaGraphicsGLRegisterBuffer(resource, name_, flags)
+               : cudaGraphicsGLRegisterImage(resource, name_, target_of(desc_.resource), flags);
   }
 
  private:
