@@ -68,7 +68,7 @@ void replace_file(const std::filesystem::path& path, std::string_view content);
 [[nodiscard]] std::optional<std::string> variable(const std::string& name);
 [[nodiscard]] std::filesystem::path own_executable();
 /// Replaces this process' program, so that a debugger stays attached. On Windows it always fails.
-[[noreturn]] void become(const std::filesystem::path& program, std::vector<std::string> arguments);
+[[noreturn]] void become(const std::filesystem::path& program, const std::vector<std::string>& arguments);
 /// The width of the terminal on standard error; zero if it is no terminal.
 [[nodiscard]] std::size_t terminal_columns();
 

@@ -225,10 +225,10 @@ std::optional<std::string> variable(const std::string& name) {
 
 std::filesystem::path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
-void become(const std::filesystem::path& program, std::vector<std::string> arguments) {
+void become(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
   std::vector<char*> words;
   words.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) words.push_back(argument.data());
+  for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));
   words.push_back(nullptr);
   ::execv(program.c_str(), words.data());
   throw std::system_error(errno, std::generic_category());

@@ -236,7 +236,7 @@ std::filesystem::path own_executable() {
   return path;
 }
 
-void become(const std::filesystem::path& /*program*/, std::vector<std::string> /*arguments*/) {
+void become(const std::filesystem::path& /*program*/, const std::vector<std::string>& /*arguments*/) {
   throw std::system_error(std::make_error_code(std::errc::function_not_supported));
 }
 

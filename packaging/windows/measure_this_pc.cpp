@@ -22,20 +22,23 @@ struct Outcome {
   std::string ending;
 };
 
-Outcome run_to_end(const fs::path& program, const std::string& arguments) {
-  constexpr double most_seconds = 20 * 60;
-  if (!fs::exists(program))
-    throw std::runtime_error(platform::to_text(program) +
-                             " is missing: unpack the whole zip, and start this file there");
+/// With no `limit` it shows the output as it comes. A program that cannot start, as when a virus scanner
+/// blocks it, is one more outcome.
+Outcome run_to_end(const fs::path& program, const std::string& arguments,
+                   std::optional<std::chrono::minutes> limit) try {
   platform::Child child(program, arguments);
   child.close_input();
-  Outcome outcome;
-  for (const Stopwatch watch; watch.seconds() < most_seconds;) {
+  std::string text;
+  for (const Stopwatch watch; !limit || std::chrono::duration<double>(watch.seconds()) < *limit;) {
     const platform::Child::Output output = child.read(std::chrono::seconds(1));
-    outcome.output += output.out + output.err;
-    if (output.ended) return {outcome.output, child.end()};
+    text += output.out + output.err;
+    if (!limit) print_result(output.out + output.err);
+    if (output.ended) return {text, child.end()};
   }
-  return {outcome.output, "stopped after 20 minutes"};
+  return {text, fmt::format("stopped after {} minutes", limit->count())};
+} catch (const std::system_error& error) {
+  return {"", fmt::format("{} cannot start, with Windows error {}", platform::to_text(program.filename()),
+                          error.code().value())};
 }
 
 /// The name must be ASCII and relative, since minizip opens it in the ANSI code page.
@@ -61,31 +64,35 @@ void pack(const fs::path& folder, const std::string& name) {
 bool measure(const std::vector<std::string>& words) {
   const fs::path home = platform::own_executable().parent_path();
   const std::string name = utc_now("interopbench-results-{:%Y%m%d-%H%M%S}");
+  if (!fs::exists(home / "bin"))
+    throw std::runtime_error("The folder bin is missing: unpack the whole zip, and start this file there.");
   fs::current_path(home);
   fs::create_directory(name);
   std::string summary;
   bool all_passed = true;
-  const auto step = [&](const std::string& title, const std::string& program, const std::string& arguments) {
-    print_result(title + " ... ");
-    const Outcome outcome = run_to_end(home / "bin" / (program + ".exe"), arguments);
+  const auto step = [&](const std::string& title, const std::string& program, const std::string& arguments,
+                        std::optional<std::chrono::minutes> limit = {}) {
+    print_result(fmt::format("\n== {}\n", title));
+    const Outcome outcome = run_to_end(home / "bin" / (program + ".exe"), arguments, limit);
     platform::replace_file(fs::path(name) / (title + ".txt"), outcome.output);
     const bool passed = outcome.ending == "exit status 0";
     all_passed = all_passed && passed;
     summary += fmt::format("{}: {}\n", title, outcome.ending);
     print_result(passed ? "done\n" : outcome.ending + "\n");
-    return outcome.output;
   };
 
-  print_result(step("doctor", "interopbench", "doctor") + "\n");
+  // The tests alone have no timeouts of their own.
+  step("doctor", "interopbench", "doctor");
   for (const std::string backend : {"d3d11", "gl", "vulkan"})
-    step("conformance-" + backend, "interopbench_conformance_" + backend, "");
+    step("conformance-" + backend, "interopbench_conformance_" + backend, "", std::chrono::minutes(20));
   std::string arguments = fmt::format("run --out {}/result.json", name);
   for (std::size_t i = 1; i < words.size(); ++i) arguments += fmt::format(" \"{}\"", words[i]);
-  print_result(step("run", "interopbench", arguments));
+  step("run", "interopbench", arguments);
 
   platform::replace_file(fs::path(name) / "summary.txt", summary);
   pack(name, name + ".zip");
-  fs::remove_all(name);
+  std::error_code still_open;
+  fs::remove_all(name, still_open);
   print_result(fmt::format("\nPlease send in {}, even if something failed.\n",
                            platform::to_text(home / (name + ".zip"))));
   return all_passed;
@@ -96,6 +103,7 @@ bool measure(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
   using namespace interopbench::harness;
+  SetConsoleOutputCP(CP_UTF8);
   int status = 2;
   try {
     status = measure(platform::arguments(argc, argv)) ? 0 : 1;

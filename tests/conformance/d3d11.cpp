@@ -151,10 +151,16 @@ TEST_P(Route, ATypelessTextureIsSharedOrItsRefusalIsExplained) {
     const auto adopt = [&] {
       return d3d11::adopt(device, texture.Get(), {users_desc.resource, format, users_desc.extent});
     };
-    if (GetParam() == "d3d11/register") {
-      expect_error("typeless, as a game engine's usually are. Share a typed one", adopt);
-    } else {
+    constexpr std::string_view explanation = "typeless, as a game engine's usually are. Share a typed one";
+    if (GetParam() == "d3d11/register" && query_cuda().stand_in) {
+      expect_error(explanation, adopt);
+      continue;
+    }
+    try {
       expect_cuda_reads(device, *adopt(), numbered_texels());
+    } catch (const Error& error) {
+      EXPECT_TRUE(GetParam() == "d3d11/register" && harness::mentions(error.what(), explanation))
+          << error.what();
     }
   }
 }

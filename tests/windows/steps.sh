@@ -79,12 +79,16 @@ zip() {
   unzip -q "$BUILD_DIR/interopbench-windows.zip" -d 'Mes données'
   # The suites run whole in other tests.
   export GTEST_FILTER='*.AnEmptyKernel*/d3d11_*' LC_ALL=C.UTF-8
+  mv "$folder/bin/interopbench_conformance_gl.exe" .
   logged_wine "$folder/measure-this-pc.exe" --route d3d11/staged --method surface "${brief[@]::8}" || status=$?
   [[ $status == 1 ]] || fail "with no CUDA the exit status is $status, not 1"
   [[ $HAS_CUDA != ON ]] || tr -s ' \r\n' ' ' <log | grep -q 'cudart64_.*dll, is missing.*nvidia.com' ||
     fail "it does not say which DLL is missing, and where to get it"
   unzip -q "$folder"/interopbench-results-*.zip -d without
   grep -qx 'doctor: exit status 3' without/summary.txt || fail "doctor's failure is not in the summary"
+  grep -q '^conformance-gl: .* cannot start' without/summary.txt || fail "the missing program is not in the summary"
+  grep -qx 'run: exit status 0' without/summary.txt || fail "the measurement did not follow the failures"
+  mv interopbench_conformance_gl.exe "$folder/bin"
 
   skip_without_cuda
   rm "$folder"/interopbench-results-*.zip

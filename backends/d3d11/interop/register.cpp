@@ -50,6 +50,19 @@ void refuse_back_buffer(ID3D11Resource* resource) {
   }
 }
 
+/// CUDA's documents list no typeless format, but its lists are not binding, so it is asked.
+void require_typeless_registers(ID3D11Resource* resource) {
+  cudaGraphicsResource* registered = nullptr;
+  const cudaError_t code =
+      cudaGraphicsD3D11RegisterResource(&registered, resource, cudaGraphicsRegisterFlagsNone);
+  static_cast<void>(code == cudaSuccess ? cudaGraphicsUnregisterResource(registered) : cudaGetLastError());
+  if (code != cudaErrorInvalidValue && code != cudaErrorNotSupported && code != cudaErrorUnknown) return;
+  throw Error(ErrorKind::unsupported, "CUDA does not register this texture (error " + std::to_string(code) +
+                                          "), which is typeless, as a game engine's usually are. Share a "
+                                          "typed one from Device::create and move "
+                                          "the texels with CopyResource, or use d3d11/staged");
+}
+
 class RegisterDevice final : public RegisteredDevice, public Adopter {
  public:
   RegisterDevice(ID3D11Device* device, const std::shared_ptr<StreamCompute>& compute)
@@ -62,19 +75,10 @@ class RegisterDevice final : public RegisteredDevice, public Adopter {
     require_match(gpu_, resource, desc);
     refuse_back_buffer(resource);
     const DxgiFormats formats = dxgi_formats(desc.format);
-    // CUDA's documents list no typeless format, but its lists are not binding, so it is asked.
-    const bool typeless = formats.typeless != formats.typed && format_of(resource) == formats.typeless;
-    try {
-      require_supported(desc);
-      return share(std::make_unique<RegistrableObject>(resource), desc);
-    } catch (const Error& error) {
-      if (!typeless || error.kind() == ErrorKind::misuse) throw;
-      throw Error(ErrorKind::unsupported,
-                  "CUDA does not register this texture, which is typeless, as a game engine's usually are. "
-                  "Share a typed one "
-                  "from Device::create and move the texels with CopyResource, or use d3d11/staged (" +
-                      std::string(error.what()) + ")");
-    }
+    if (formats.typeless != formats.typed && format_of(resource) == formats.typeless)
+      require_typeless_registers(resource);
+    require_supported(desc);
+    return share(std::make_unique<RegistrableObject>(resource), desc);
   }
 
  private:

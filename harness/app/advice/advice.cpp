@@ -104,7 +104,7 @@ std::optional<Advice> advise(const Result& result) {
     const std::optional<double> lost_us = found == ways.end() ? std::nullopt : (*found)->overhead_us();
     if (!lost_us) continue;
     const CaseResult& today = **found;
-    Advice advice{&today, today.frame()->p50, *lost_us, losses_of(today, *lost_us), {}};
+    Advice advice{&result.environment, &today, today.frame()->p50, *lost_us, losses_of(today, *lost_us), {}};
     for (const CaseResult* way : ways) {
       if (way == &today || !way->overhead_us() || role_of(way->spec) != Role::contender) continue;
       advice.options.push_back({way, effort_of(today.spec, way->spec), Verdict::no_difference,

@@ -39,6 +39,7 @@ struct Loss {
 };
 
 struct Advice {
+  const Environment* environment;
   const CaseResult* today;
   double frame_us;
   double lost_us;

@@ -11,7 +11,9 @@ namespace {
 
 std::string ms(double us) { return fmt::format("{:.2f} ms", std::round(us / 10) / 100 + 0.0); }
 
-std::string way_text(const Case& spec) { return spec.route + " " + approach_text(spec); }
+std::string way_text(const Advice& advice, const Case& spec) {
+  return route_label(*advice.environment, spec.route) + " " + approach_text(spec);
+}
 
 std::string frame_text(const Case& spec) {
   return fmt::format("{} on {}{} {} at {}, with {} ms of CUDA and {} ms of drawing, {}", spec.workload,
@@ -34,8 +36,8 @@ std::string today_text(const Advice& advice) {
                                              100 * advice.lost_us / advice.frame_us)
                                : "You lose nothing.";
   text += paragraph(fmt::format("Today, on {}, it takes {}, and the two sides alone take {}. {}{}",
-                                way_text(spec), ms(advice.frame_us), ms(advice.frame_us - advice.lost_us),
-                                loss, missed_text(*advice.today)));
+                                way_text(advice, spec), ms(advice.frame_us),
+                                ms(advice.frame_us - advice.lost_us), loss, missed_text(*advice.today)));
   if (spec.is_paced() && advice.frame_us - advice.lost_us > 1e6 / spec.hz)
     text += paragraph(
         fmt::format("The work alone does not fit the {} that {} Hz allows.", ms(1e6 / spec.hz), spec.hz));
@@ -44,7 +46,7 @@ std::string today_text(const Advice& advice) {
         paragraph(fmt::format("{} can hold that rate, since its frames overlap: flat out it takes {} a "
                               "frame. Each is then shown a frame later. "
                               "Catch: {}. Example: examples/{}",
-                              way_text(way->spec), ms(way->frame()->p50),
+                              way_text(advice, way->spec), ms(way->frame()->p50),
                               route_named(way->spec.route).drawback, route_named(way->spec.route).example));
   }
   if (advice.frame_us - advice.lost_us < 800 * (spec.cuda_ms + spec.graphics_ms))
@@ -127,8 +129,8 @@ std::string option_text(const Option& option, const Advice& advice) {
   const Case& way = option.way->spec;
   const Change change = change_between(advice.today->spec, way);
   const std::string latency = option.latency_added_us < 5 ? "no" : ms(option.latency_added_us) + " of";
-  return paragraph(fmt::format("{} saves {} and adds {} latency.{}", way_text(way), ms(option.saved_us),
-                               latency, missed_text(*option.way)),
+  return paragraph(fmt::format("{} saves {} and adds {} latency.{}", way_text(advice, way),
+                               ms(option.saved_us), latency, missed_text(*option.way)),
                    2) +
          paragraph(fmt::format("How: {}.", join(change.steps, "; ")), 4) +
          paragraph(fmt::format("Catch: {}.", change.catches.empty() ? "none" : join(change.catches, "; ")),
@@ -157,7 +159,7 @@ std::string other_options(const Advice& advice, Verdict verdict, std::string_vie
   std::vector<Row> rows{{"way", slower ? "slower by" : "saves", "latency added"}};
   for (const Option& option : advice.options) {
     if (option.verdict == verdict)
-      rows.push_back({way_text(option.way->spec), ms(slower ? -option.saved_us : option.saved_us),
+      rows.push_back({way_text(advice, option.way->spec), ms(slower ? -option.saved_us : option.saved_us),
                       ms(option.latency_added_us)});
   }
   return rows.size() == 1 ? "" : fmt::format("\n{}\n{}", heading, table(rows, 1));
