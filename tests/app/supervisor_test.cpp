@@ -108,7 +108,7 @@ TEST_F(Supervising, ABackendThatCannotStartIsUnavailableWithItsWords) {
   EXPECT_EQ(outcome(0).status, Status::unavailable);
   EXPECT_MENTIONS(outcome(0).reason, "(exit status 127). It printed: libvulkan.so.1");
   EXPECT_EQ(outcome(1).status, Status::ok);
-  EXPECT_MENTIONS(outcome(2).reason, platform::is_windows ? "not beside this program" : "Windows only");
+  EXPECT_MENTIONS(outcome(2).reason, platform::is_windows ? "not beside this program" : "scripts/fetch-dxvk");
 }
 
 }  // namespace
