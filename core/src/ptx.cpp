@@ -67,15 +67,17 @@ std::string plain_name(std::string_view mangled) {
 }
 
 PtxIndex::PtxIndex(std::string_view ptx) {
-  const char* head = ptx.data();
-  const char* body = nullptr;
+  std::size_t head = 0;
+  std::size_t body = 0;
   int depth = 0;
-  for (std::string_view token = next_token(ptx); !token.empty(); token = next_token(ptx)) {
-    if (token == "{" && depth++ == 0) body = token.data();
-    const bool closes = token == "}" && depth > 0 && --depth == 0;
-    if (!closes && (token != ";" || depth > 0)) continue;
-    add({head, closes ? body : token.data()}, {closes ? body : token.data(), token.data()});
-    head = ptx.data();
+  std::string_view rest = ptx;
+  for (std::string_view token = next_token(rest); !token.empty(); token = next_token(rest)) {
+    const std::size_t at = ptx.size() - rest.size() - token.size();
+    if (depth == 0) body = at;
+    depth = std::max(depth + static_cast<int>(token == "{") - static_cast<int>(token == "}"), 0);
+    if (depth > 0 || (token != "}" && token != ";")) continue;
+    add(ptx.substr(head, body - head), ptx.substr(body, at - body));
+    head = at + 1;
   }
 }
 

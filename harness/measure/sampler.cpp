@@ -196,7 +196,7 @@ void Sampler::sample_turns(bool trace) {
 }
 
 void Sampler::sample_baseline(MetricName metric, Side side, double budget_us) {
-  const NvtxRange range(metric.text.data());
+  const NvtxRange range(side == Side::cuda ? "CUDA alone" : "graphics alone");
   BaselineScope alone(context_, side);
   run(spec_.in_flight);
   samples_of(metric) = sample_queued({budget_us / 2, budget_us}, budget_us / 5);

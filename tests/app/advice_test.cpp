@@ -1,5 +1,6 @@
 #include "app/advice/ways.hpp"
 #include "app/output/advice_text.hpp"
+#include "app/output/summary.hpp"
 #include "support.hpp"
 
 namespace interopbench::harness {
@@ -63,6 +64,8 @@ class Advising : public testing::Test {
     return join(Lines(std::istream_iterator<std::string>(words), {}), " ");
   }
 
+  [[nodiscard]] std::string closing_table() const { return summary(result_); }
+
  private:
   Result result_;
 };
@@ -95,6 +98,9 @@ TEST_F(Advising, AFasterDrawIsNotCreditedToSharing) {
   measured(way("gl/register"), 6350);
   measured(way("vulkan/timeline"), 6150, 0, 1800);
   EXPECT_MENTIONS(text(), "Keep what you have");
+  EXPECT_OMITS(closing_table(), "compare overheads");
+  measured(way("vulkan/binary"), 7850, 0, 3600);
+  EXPECT_MENTIONS(closing_table(), "2.00 times as long on vulkan/binary as on vulkan/timeline");
 }
 
 TEST_F(Advising, ADeeperRingMustBeWorthItsLatency) {

@@ -49,7 +49,7 @@ TEST_P(Route, UnlikeSurfacesAreRightInOneHandOff) {
   Case spec = make_case("produce", "surface");
   spec.more_formats = {Format::rgba32f};
   spec.count = 3;
-  EXPECT_EQ(runner().verify(spec).payload_bytes, 3 * (4 + 16) * spec.size.texels());
+  EXPECT_EQ(runner().verify(spec).payload_bytes, spec.size.texels() * 3 * (4 + 16));
 }
 
 TEST_P(Route, ALoadIsSizedOnceAndThenKept) {

@@ -93,7 +93,7 @@ users_kernels() {
   require_cuda
   enter_new_folder kernels
   cmake -S "$SOURCE_DIR/tests/package/kernels" -B . "-DCMAKE_PREFIX_PATH=$prefix" \
-    -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CUDA_COMPILER=$CUDAToolkit_ROOT/bin/nvcc"
+    -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CUDA_COMPILER=${CUDAToolkit_ROOT:?}/bin/nvcc"
   cmake --build .
   ./app
 }

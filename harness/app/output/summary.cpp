@@ -67,10 +67,31 @@ std::string ranking_table(const Cases& cases, const Environment& environment) {
   return table(rows, 3);
 }
 
+/// Each API compiles the load's shader for itself, and a slower compiler is not sharing's doing.
+std::string unequal_loads(const Cases& cases, const Environment& environment) {
+  const auto drawing_us = [](const CaseResult* result) {
+    const Metric* alone = result->metric("graphics_only_us");
+    return alone == nullptr ? 0 : alone->p50;
+  };
+  const CaseResult* winner = cases.front();
+  if (environment.compute != "cuda" || winner->spec.graphics_ms < 0.5 || drawing_us(winner) == 0) return "";
+  for (const CaseResult* other : cases) {
+    const double ratio = drawing_us(other) / drawing_us(winner);
+    if (other->spec.method != winner->spec.method || ratio == 0 || std::abs(ratio - 1) < 0.15) continue;
+    return paragraph(
+        fmt::format(
+            "The drawing alone takes {:.2f} times as long on {} as on {}: compare overheads, not frames.",
+            ratio, route_label(environment, other->spec.route), route_label(environment, winner->spec.route)),
+        2);
+  }
+  return "";
+}
+
 std::string rankings(const std::vector<CaseResult>& cases, const Environment& environment) {
   std::string text;
   for (const Cases& order : rank(cases))
-    text += fmt::format("\n{}\n{}", heading(order.front()->spec), ranking_table(order, environment));
+    text += fmt::format("\n{}\n{}{}", heading(order.front()->spec), ranking_table(order, environment),
+                        unequal_loads(order, environment));
   if (text.empty()) return text;
   text += set_off(
       "Medians, in microseconds. frame: with many frames queued. latency: one frame, from idle or from its "
