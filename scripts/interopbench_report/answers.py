@@ -51,7 +51,7 @@ class Answer:
     @property
     def brief_catch(self) -> str:
         spec = self.ranking.winner.spec
-        return ", ".join(["experimental"] * spec.is_experimental + ["added latency"] * spec.is_pipelined)
+        return ", ".join(spec.catches)
 
     @property
     def _unit(self) -> str:
@@ -61,6 +61,7 @@ class Answer:
     def _catch(self) -> str:
         winner = self.ranking.winner
         sentences = [f"{winner.spec.route} {catalog.IN_QUEUE_CATCH}."] * winner.spec.is_experimental
+        sentences += ["It is Direct3D on Linux, and says nothing about Windows."] * (winner.spec.api == "dxvk")
         # Paced frames go round a ring one at a time.
         if winner.spec.is_pipelined and (winner.spec.batch > 1 or winner.metric_name != "latency_us"):
             latency, untuned = winner.median("latency_us"), self.ranking.untuned(winner)

@@ -91,6 +91,11 @@ class Spec(NamedTuple):
         return self.in_flight * self.batch > 1
 
     @property
+    def catches(self) -> list[str]:
+        return (["experimental"] * self.is_experimental + ["added latency"] * self.is_pipelined
+                + ["DXVK on Linux"] * (self.api == "dxvk"))
+
+    @property
     def is_loaded(self) -> bool:
         return any(part.startswith(("cuda-ms=", "graphics-ms=")) for part in self.more_task)
 

@@ -60,8 +60,7 @@ class Ranking:
 
     @property
     def best_without_catch(self) -> Case | None:
-        return next((case for case in self.candidates
-                     if not case.spec.is_pipelined and not case.spec.is_experimental), None)
+        return next((case for case in self.candidates if not case.spec.catches), None)
 
     @property
     def shortlist(self) -> list[Case]:

@@ -94,6 +94,7 @@ def test_direct3d_on_dxvk_is_never_named_like_windows(report, output):
     backends["d3d11"] = {**backends["gl"], "vendor": "DXVK"}
     prose = report(document, *output).prose
     assert "d3d11/staged on DXVK (surface) is fastest" in prose and "d3d11/staged (" not in prose
+    assert "says nothing about Windows" in prose
 
 
 def test_files_of_one_machine_are_ranked_together(report):

@@ -52,7 +52,7 @@ std::filesystem::path parse_path(Typed typed) {
 }
 
 void add_selection_flags(CLI::App& command, Selection& selection) {
-  add_flag(command, "suite", "NAME", "quick (under a minute) or full (every workload, and the format table)",
+  add_flag(command, "suite", "NAME", "quick (about a minute) or full (every workload, and the format table)",
            [&](Typed typed) { selection.suite = parse_name("suite", typed, suite_names); });
   add_flag(command, "plan", "FILE",
            "Your own cases as JSON: an object, or a list of objects, with these axes as keys",
