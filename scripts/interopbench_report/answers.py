@@ -61,7 +61,8 @@ class Answer:
     def _catch(self) -> str:
         winner = self.ranking.winner
         sentences = [f"{winner.spec.route} {catalog.IN_QUEUE_CATCH}."] * winner.spec.is_experimental
-        sentences += ["It is Direct3D on Linux, and says nothing about Windows."] * (winner.spec.api == "dxvk")
+        if winner.spec.api == "dxvk":
+            sentences.append("It is Direct3D on Linux, and says nothing about Windows.")
         # Paced frames go round a ring one at a time.
         if winner.spec.is_pipelined and (winner.spec.batch > 1 or winner.metric_name != "latency_us"):
             latency, untuned = winner.median("latency_us"), self.ranking.untuned(winner)

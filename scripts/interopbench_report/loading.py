@@ -83,13 +83,12 @@ def _verdict_fields(spec: Spec, metrics: dict[str, Metric]) -> dict[str, Any]:
     task = [spec.workload, spec.resource, spec.format, spec.size_text,
             *(f"{axis}={value}" for axis, value in optional if value not in (1, "", "to-surface", "all")),
             *["window"] * spec.window, *spec.more_task]
-    times = [metrics[name].p50 for name in ("frame_us", "cuda_only_us", "graphics_only_us")
-             if name in metrics]
+    times = [metrics[name].p50 for name in (spec.frame_metric, *catalog.BASELINES) if name in metrics]
     return {"task": "/".join(task),
             "role": ("limit" if spec.method == "device-to-device"
                      else "control" if (spec.workload, spec.route) == ("handoff", "vulkan/host-sync")
                      else catalog.CONTENDER),
-            "ranked_by": "copy_us" if spec.workload == "copy" else "frame_us",
+            "ranked_by": "copy_us" if spec.workload == "copy" else spec.frame_metric,
             "overhead_us": times[0] - times[1] - times[2] if len(times) == 3 else None}
 
 

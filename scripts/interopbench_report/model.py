@@ -104,6 +104,10 @@ class Spec(NamedTuple):
         return any(part.startswith("hz=") for part in self.more_task)
 
     @property
+    def frame_metric(self) -> str:
+        return "latency_us" if self.is_paced else "frame_us"
+
+    @property
     def task(self) -> "Spec":
         """What is to be done, without how."""
         return self._replace(method="", route="", in_flight=1, batch=1, access="", more_tuning=())

@@ -14,7 +14,7 @@ from interopbench_report.report import build_report
 
 RESULTS = Path(__file__).resolve().parents[2] / "results"
 FILES = sorted(path for path in RESULTS.glob("*.json") if "cases" in json.loads(path.read_text()))
-ROW = re.compile(r"  (\S+) +(\w+/\S+) +(\S+(?: \S+=\S+)*) +[\d.]+ +[\d.]+-[\d.]+ *(tie)?")
+ROW = re.compile(r"  (\S+) +(\w+/\S+(?: on DXVK)?) +(\S+(?: \S+=\S+)*) +[\d.]+ +[\d.]+-[\d.]+ *(tie)?")
 
 
 def shift(case, metric, micros):
@@ -74,7 +74,7 @@ class Verdicts:
                 end = lines[0].find("overhead us") + len("overhead us")
                 yield title.replace(": ", " ").replace(" ", "/"), [
                     (*ROW.match(line).groups(), line[end - 11:end].strip() if end > 11 else "")
-                    for line in lines[1:]]
+                    for line in lines[1:] if "/" in line.split()[1]]
 
 
 def way(case):
