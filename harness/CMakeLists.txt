@@ -29,6 +29,7 @@ add_library(interopbench_measure STATIC
   kernels/pattern.cpp
   measure/case_resources.cpp
   measure/case_runner.cpp
+  measure/disturbance.cpp
   measure/format_probe.cpp
   measure/frame_context.cpp
   measure/load.cpp

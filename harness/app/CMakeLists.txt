@@ -30,6 +30,7 @@ add_library(interopbench_app STATIC
   output/progress.cpp
   output/summary.cpp
   program.cpp
+  result/output_file.cpp
   result/ranking.cpp
   result/result.cpp
   result/result_file.cpp
@@ -48,7 +49,7 @@ set_source_files_properties("${version_source}" PROPERTIES SKIP_UNITY_BUILD_INCL
 add_dependencies(interopbench_app interopbench_version)
 target_link_libraries(interopbench_app
   PUBLIC interopbench_measure
-  PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
+  PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11 Threads::Threads)
 # Nothing here is timed, and full optimisation only makes it slow to compile.
 target_compile_options(interopbench_app PRIVATE
   $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<NOT:$<CONFIG:Debug>>>:-O1>)

@@ -1,5 +1,7 @@
 #include "catalog/plan.hpp"
 
+#include <set>
+
 #include "catalog/values.hpp"
 #include "support/usage_error.hpp"
 
@@ -143,6 +145,38 @@ bool matches(const Plan& plan, const Case& spec) {
       return with_faces(wanted) == spec;
     });
   });
+}
+
+std::vector<std::string> left_out(const Plan& plan, std::span<const Case> cases) {
+  std::vector<std::string> sentences;
+  std::set<std::string_view> measured;
+  for (const Case& spec : cases) measured.insert(spec.workload);
+  for (const auto& [name, values] : plan) {
+    const Axis& axis = axis_named(name);
+    std::set<std::string> present;
+    for (const Case& spec : cases) {
+      present.insert(value_text(axis.field.get(spec)));
+      if (name == "size" && spec.resource == Resource::cube)
+        present.insert(size_text({spec.size.width, spec.size.height}));
+    }
+    std::vector<std::string> missing;
+    for (const AxisValue& value : values) {
+      if (!present.contains(value_text(value))) missing.push_back(value_text(value));
+    }
+    Names lacking;
+    for (const std::string_view workload : measured) {
+      if (axis.unlisted == Unlisted::dropped && !axis.is_varied_by(workload_named(workload)))
+        lacking.push_back(workload);
+    }
+    if (!lacking.empty() && values != AxisValues{axis.field.get({})}) {
+      sentences.push_back(
+          fmt::format("--{} is ignored for {}, which has no such axis.", name, join(lacking, " and for ")));
+    } else if (!missing.empty()) {
+      sentences.push_back(
+          fmt::format("No case has --{} {}, so that is not measured.", name, join(missing, ",")));
+    }
+  }
+  return sentences;
 }
 
 Case parse_case_id(std::string_view id) {

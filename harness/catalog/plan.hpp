@@ -28,6 +28,9 @@ void append_product(std::vector<Case>& cases, const Plan& plan);
 /// Whether the case has one of the values on every axis that is given.
 [[nodiscard]] bool matches(const Plan& plan, const Case& spec);
 
+/// A sentence for each thing that the plan asks for and that none of the cases has.
+[[nodiscard]] std::vector<std::string> left_out(const Plan& plan, std::span<const Case> cases);
+
 /// The inverse of case_id. Throws UsageError.
 [[nodiscard]] Case parse_case_id(std::string_view id);
 

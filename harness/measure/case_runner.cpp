@@ -3,6 +3,7 @@
 #include <new>
 
 #include "catalog/axes.hpp"
+#include "measure/disturbance.hpp"
 #include "measure/sampler.hpp"
 
 namespace interopbench::harness {
@@ -31,7 +32,7 @@ Status status_of(ErrorKind kind) {
 }  // namespace
 
 CaseRunner::CaseRunner(Backend& backend, std::optional<CudaDevice> cuda, bool validate)
-    : backend_(backend), cuda_(std::move(cuda)), validate_(validate) {}
+    : backend_(backend), cuda_(std::move(cuda)), validate_(validate), cpu_(std::make_unique<CpuMonitor>()) {}
 
 CaseRunner::~CaseRunner() = default;
 
@@ -113,7 +114,20 @@ Round CaseRunner::attempt(const Case& spec, const std::function<void(CaseContext
 }
 
 Round CaseRunner::run(const Case& spec, const RoundOptions& options) {
-  return attempt(spec, [&](CaseContext&, Sampler& sampler) { sampler.measure(options); }, options.loads);
+  bool contended = false;
+  const auto measure = [&](CaseContext& context, Sampler& sampler) {
+    contended = gpu_is_contended(context);
+    sampler.measure(options);
+    contended = contended || gpu_is_contended(context);
+  };
+  Round round = attempt(spec, measure, options.loads);
+  // Busy cores delay the tiny kernels' waits too.
+  if (cpu_->was_busy(spec.window ? 1 : 0)) {
+    round.disturbed = "cpu";
+  } else if (contended) {
+    round.disturbed = "gpu";
+  }
+  return round;
 }
 
 Round CaseRunner::verify(const Case& spec, std::uint64_t min_frames, const std::vector<Load>& sized) {

@@ -10,6 +10,7 @@
 namespace interopbench::harness {
 
 struct CaseContext;
+class CpuMonitor;
 class Sampler;
 class WorkloadKernels;
 
@@ -42,6 +43,7 @@ class CaseRunner {
   std::optional<Adapter> adapter_;
   std::pair<std::string_view, bool> open_route_;
   std::optional<Error> open_error_;
+  std::unique_ptr<CpuMonitor> cpu_;
   std::unique_ptr<Graphics> graphics_;
   std::unique_ptr<WorkloadKernels> kernels_;
 };

@@ -22,6 +22,10 @@ inline constexpr std::array<std::string_view, 6> status_names{"ok",          "wr
   return status_names.at(static_cast<std::size_t>(status));
 }
 
+[[nodiscard]] constexpr bool is_failure(Status status) {
+  return status == Status::wrong_data || status == Status::error || status == Status::timeout;
+}
+
 /// A stretch of time on one track of a trace.
 struct TraceSlice {
   std::string track;
@@ -60,6 +64,7 @@ struct Round {
   std::optional<double> missed_frames;  ///< Of a paced case, from 0 to 1.
   std::vector<Load> loads;              ///< Those that it ran.
   std::vector<TraceSlice> trace;
+  std::string disturbed;  ///< "gpu" or "cpu" where other programs were busy on it meanwhile.
 };
 
 /// One cell of the format table.

@@ -101,6 +101,11 @@ void WorkloadKernels::pack(const View& to, Format format, const View& from) {
   copies_.pack(to, format, from, next_order());
 }
 
+void WorkloadKernels::round_trip() {
+  compute_.run_now([this] { copies_.copy(host_counters_->view(), counters_->view()); });
+  barrier();
+}
+
 CheckCounters WorkloadKernels::take_counters() {
   compute_.run_now([this] {
     copies_.copy(host_counters_->view(), counters_->view());

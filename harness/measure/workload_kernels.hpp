@@ -42,6 +42,9 @@ class WorkloadKernels {
   void copy(Copier copier, const View& to, const View& from);
   void pack(const View& to, Format format, const View& from);
 
+  /// Runs a tiny kernel and waits for it.
+  void round_trip();
+
   /// What the checks found since the last call; they have finished.
   [[nodiscard]] CheckCounters take_counters();
   [[nodiscard]] std::uint32_t checks_launched() const noexcept { return checks_launched_; }

@@ -64,6 +64,26 @@ void replace_file(const std::filesystem::path& path, std::string_view content);
 /// Makes an empty file; false if the name is taken.
 [[nodiscard]] bool create_new_file(const std::filesystem::path& path);
 
+/// A file that one process at a time can hold. It is removed on release, and a process that dies releases it.
+class LockFile {
+ public:
+  explicit LockFile(std::filesystem::path path);
+  ~LockFile();
+  [[nodiscard]] bool is_held() const { return state_ != nullptr; }
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Seconds of work since some moment, on the cores that this process may use.
+struct CpuTimes {
+  double all_processes = 0;
+  double own_process = 0;
+  unsigned cores = 0;  ///< Zero where the system does not say.
+};
+[[nodiscard]] CpuTimes read_cpu_times();
+
 [[nodiscard]] std::vector<std::string> arguments(int argc, char** argv);
 [[nodiscard]] std::optional<std::string> variable(const std::string& name);
 [[nodiscard]] std::filesystem::path own_executable();

@@ -1,6 +1,8 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -14,7 +16,9 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <fstream>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -214,6 +218,48 @@ bool create_new_file(const std::filesystem::path& path) {
   if (file.get() < 0 && errno == EEXIST) return false;
   checked(file.get());
   return true;
+}
+
+struct LockFile::State {
+  std::filesystem::path path;
+  Descriptor file;
+};
+
+LockFile::LockFile(std::filesystem::path path) {
+  for (;;) {
+    Descriptor file(checked(::open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)));
+    // Any other error is from a file system that has no locks, on which results could always be written.
+    if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return;
+    struct stat held{};
+    checked(::fstat(file.get(), &held));
+    // The last holder removed it after this process had opened it.
+    if (held.st_nlink == 0) continue;
+    state_ = std::make_unique<State>(State{std::move(path), std::move(file)});
+    return;
+  }
+}
+
+LockFile::~LockFile() {
+  if (state_) ::unlink(state_->path.c_str());
+}
+
+CpuTimes read_cpu_times() {
+  CpuTimes times;
+  cpu_set_t allowed{};
+  if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0) return times;
+  std::ifstream file("/proc/stat");
+  for (std::string line; std::getline(file, line) && line.starts_with("cpu");) {
+    std::istringstream fields(line.substr(3));
+    unsigned core = 0;
+    double user = 0;
+    double nice = 0;
+    double system = 0;
+    if (line[3] == ' ' || !(fields >> core >> user >> nice >> system) || !CPU_ISSET(core, &allowed)) continue;
+    times.all_processes += (user + nice + system) / static_cast<double>(::sysconf(_SC_CLK_TCK));
+    ++times.cores;
+  }
+  times.own_process = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  return times;
 }
 
 std::vector<std::string> arguments(int argc, char** argv) { return {argv, argv + argc}; }

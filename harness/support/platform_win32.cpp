@@ -209,6 +209,40 @@ bool create_new_file(const std::filesystem::path& path) {
   return file != nullptr;
 }
 
+struct LockFile::State {
+  Handle file;
+};
+
+LockFile::LockFile(
+    std::filesystem::path path) {  // NOLINT(performance-unnecessary-value-param): POSIX keeps it.
+  HANDLE file =
+      CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr);
+  if (file == INVALID_HANDLE_VALUE && GetLastError() == ERROR_SHARING_VIOLATION) return;
+  check(file != INVALID_HANDLE_VALUE);
+  state_ = std::make_unique<State>(State{Handle(file)});
+}
+
+LockFile::~LockFile() = default;
+
+CpuTimes read_cpu_times() {
+  const auto seconds = [](FILETIME time) {
+    return (time.dwHighDateTime * 0x1p32 + time.dwLowDateTime) / 1e7;
+  };
+  FILETIME idle{};
+  FILETIME kernel{};  // It includes the idle time.
+  FILETIME user{};
+  FILETIME unused{};
+  FILETIME own_kernel{};
+  FILETIME own_user{};
+  if (!GetSystemTimes(&idle, &kernel, &user) ||
+      !GetProcessTimes(GetCurrentProcess(), &unused, &unused, &own_kernel, &own_user))
+    return {};
+  SYSTEM_INFO system{};
+  GetSystemInfo(&system);
+  return {seconds(kernel) + seconds(user) - seconds(idle), seconds(own_kernel) + seconds(own_user),
+          system.dwNumberOfProcessors};
+}
+
 std::vector<std::string> arguments(int /*argc*/, char** /*argv*/) {
   // main's own are in the ANSI code page, which cannot name every file.
   int count = 0;

@@ -1,9 +1,11 @@
 #include "support/terminal.hpp"
 
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
 
+#include "support/platform.hpp"
 #include "support/text.hpp"
 
 namespace interopbench::harness {
@@ -18,7 +20,29 @@ bool print(std::FILE* stream, std::string_view text) {
   return std::fwrite(shown.data(), 1, shown.size(), stream) == shown.size() && std::fflush(stream) == 0;
 }
 
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           mentions(platform::is_windows ? "-_./:+\\" : "-_./:+,=@", std::string_view(&letter, 1));
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return word;
+  if (platform::is_windows) return fmt::format("\"{}\"", word);
+  if (printable(word) == word) return fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
+  // Printing would replace these bytes.
+  std::string escaped;
+  for (const char letter : word)
+    escaped += is_plain(letter) ? std::string(1, letter)
+                                : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+  return fmt::format("$'{}'", escaped);
+}
+
 }  // namespace
+
+std::string shell_command(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted(words.size());
+  std::transform(words.begin(), words.end(), quoted.begin(), shell_word);
+  return join(quoted, " ");
+}
 
 std::string paragraph(std::string_view text, std::size_t indent) {
   const std::string flat = printable(text);

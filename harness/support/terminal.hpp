@@ -13,6 +13,9 @@ namespace interopbench::harness {
   return std::string("\n").append(paragraph(text));
 }
 
+/// The words as a command that can be pasted into this system's shell.
+[[nodiscard]] std::string shell_command(const std::vector<std::string>& words);
+
 using Row = std::vector<std::string>;
 
 /// Indented, aligned columns under the first row's headings; a column with nothing under its heading is left

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from . import catalog
+from .margins import is_faster
 from .model import Case
 from .ranking import Ranking
 from .wording import listed, longer, micros, number, percent, times
@@ -21,7 +22,7 @@ class Answer:
             return f"Only {winner.spec.approach} was measured: {cost}."
         if ranking.tied:
             names = listed((case.spec.approach for case in (winner, *ranking.tied)), most=3)
-            sentence = f"A tie at about {cost}: the intervals cannot tell {names} apart."
+            sentence = f"A tie at about {cost}: {names} differ by no more than a machine's noise."
         else:
             sentence = f"{winner.spec.approach} is fastest, at {cost}."
         if runner_up := ranking.runner_up:
@@ -45,7 +46,8 @@ class Answer:
                   ("Best on each API", self._per_api), ("Sharing overhead", self._overhead),
                   ("Where the time goes", self._turns), ("Keeping pace", self._pace),
                   ("Bandwidth", self._bandwidth), ("In the window", self.in_window),
-                  ("Failed", self._failures), ("An empty frame", self._emptiness)]
+                  ("Failed", self._failures), ("Not ranked", self._doubts),
+                  ("An empty frame", self._emptiness)]
         return [(heading, sentence) for heading, sentence in points if sentence]
 
     @property
@@ -78,7 +80,7 @@ class Answer:
         plain, winner = self.ranking.best_without_catch, self.ranking.winner
         if plain is None or plain is winner:
             return ""
-        margin = "a tie" if plain.timing.overlaps(winner.timing) else longer(plain.time / winner.time)
+        margin = longer(plain.time / winner.time) if is_faster(winner, plain) else "a tie"
         return f"{plain.spec.approach} takes {micros(plain.time)}, {margin}."
 
     @property
@@ -142,6 +144,11 @@ class Answer:
     def _failures(self) -> str:
         failed = [f"{case.spec.approach}: {case.status}" for case in self.ranking.unranked if case.has_failed]
         return f"{listed(failed)}." if failed else ""
+
+    @property
+    def _doubts(self) -> str:
+        doubted = [f"{case.spec.approach}: {case.doubt}" for case in self.ranking.unranked if case.doubt]
+        return f"{listed(doubted)}." if doubted else ""
 
 
 def unit_of(case: Case) -> str:

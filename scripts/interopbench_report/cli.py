@@ -4,7 +4,6 @@ import argparse
 import contextlib
 import io
 import math
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,10 +15,10 @@ from .errors import ReportError
 from .escaping import printable
 from .loading import load_runs
 from .report import Report, build_report
+from .writing import STDOUT, refuse_overwrites, write
 
 _PROGRAM = "interopbench-report"
 _DONE, _REGRESSION, _BAD_INPUT, _NOTHING_COMPARED, _INTERRUPTED = 0, 1, 2, 3, 130
-_STDOUT = Path("-")
 
 
 def _render_chart(report: Report) -> str:
@@ -70,13 +69,26 @@ def _compare_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"{_PROGRAM} compare", allow_abbrev=False,
         description="Gives each case that two result files share a verdict.",
-        epilog="Exit status: 0 no regression; 1 a case is slower, or passed and now fails; 2 bad usage or a "
-               "bad file; 3 the files share no finished case.")
+        epilog="Exit status: 0 no regression; 1 a case is slower or now fails, a route or CUDA is gone, or "
+               "the new run is incomplete; 2 bad usage or a bad file; 3 the files share no finished case.")
     parser.add_argument("old", metavar="OLD", type=Path, help="the result file to compare against")
     parser.add_argument("new", metavar="NEW", type=Path, help="the result file to judge")
     parser.add_argument("--threshold", metavar="PERCENT", type=_percentage, default=5.0,
                         help="the smallest change that counts (default: 5)")
+    parser.add_argument("--metric", metavar="NAME,...", type=_metric_names, action="extend", default=[],
+                        help="also fail where these are slower, such as latency_us")
+    losses = parser.add_mutually_exclusive_group()
+    losses.add_argument("--strict", action="store_true", help="fail on any case that ran and now did not")
+    losses.add_argument("--allow-lost", action="store_true",
+                        help="pass although a route or CUDA is gone, or the new run is incomplete")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     return parser
+
+
+def _metric_names(text: str) -> list[str]:
+    if names := text.lower().replace("-", "_").replace(",", " ").split():
+        return [name.removesuffix("_us") + "_us" for name in names]
+    raise argparse.ArgumentTypeError("it needs a name, such as latency_us")
 
 
 def _percentage(text: str) -> float:
@@ -88,49 +100,22 @@ def _percentage(text: str) -> float:
 
 def _report(options: argparse.Namespace) -> int:
     targets = {name: path for name in _OUTPUTS if (path := getattr(options, name))}
-    _refuse_overwrites(targets, options.files)
+    refuse_overwrites(targets, options.files)
     report = build_report(load_runs(list(dict.fromkeys(options.files))))
     # Everything is rendered first, so that a refusal leaves no output behind.
     outputs = {path: _OUTPUTS[name][0](report) for name, path in targets.items()}
-    for path, text in (outputs or {_STDOUT: rendering.render_summary(report)}).items():
-        _write(path, text)
+    for path, text in (outputs or {STDOUT: rendering.render_summary(report)}).items():
+        write(path, text)
     return _DONE
 
 
 def _compare(options: argparse.Namespace) -> int:
-    from .comparison import compare  # Loads SciPy.
+    from .comparison import Rules, compare  # Loads SciPy.
+    from .comparison_json import render_comparison_json
     old, new = load_runs([options.old, options.new])
-    comparison = compare(old, new, options.threshold)
-    _write(_STDOUT, rendering.render_comparison(comparison))
-    if not comparison.outcomes:
-        return _NOTHING_COMPARED
-    return _REGRESSION if comparison.regressions else _DONE
-
-
-def _refuse_overwrites(targets: dict[str, Path], inputs: Sequence[Path]) -> None:
-    taken = {os.path.realpath(path): "an input" for path in inputs}
-    for name, path in targets.items():
-        real_path = os.path.realpath(path)
-        if real_path in taken:
-            raise ReportError(f"--{name} {path} would overwrite {taken[real_path]}. Name another file.")
-        # `--html a.json b.json` is a forgotten name, and a run can take minutes to repeat.
-        if path.suffix.lower() == ".json":
-            raise ReportError(f"--{name} {path} is named like a result file. Put the output's name after "
-                              f"--{name}.")
-        taken[real_path] = f"the output of --{name}"
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        if path == _STDOUT:
-            print(text, end="", flush=True)
-        else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8", newline="")
-            print(f"Wrote {printable(str(path))}", file=sys.stderr)
-    except BrokenPipeError:
-        # The reader, such as `head`, has enough. Without this, Python fails on its last flush.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        raise ReportError(f"cannot write {path}: {error.strerror}. Name a file in a folder that you can "
-                          "write to.") from None
+    rules = Rules(options.threshold, options.metric, options.strict, options.allow_lost)
+    comparison = compare(old, new, rules)
+    status = _REGRESSION if comparison.failures else _DONE if comparison.outcomes else _NOTHING_COMPARED
+    write(STDOUT, render_comparison_json(comparison, status) if options.json
+          else rendering.render_comparison(comparison))
+    return status

@@ -1,39 +1,59 @@
 """Matches two runs case by case."""
 
-import math
-import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from . import catalog
+from .errors import ReportError
 from .machines import Machine
 from .model import Case, Run
-from .verdicts import MIN_ROUNDS, Change, estimate_change, log_medians
-from .wording import micros
+from .trials import OVERHEAD, Trial, main_metric, try_metric
+from .verdicts import MIN_ROUNDS
+from .wording import counted, listed, micros
 
-# Regressions come last, beside the total, where a terminal leaves them in view.
-_VERDICTS = ("untimed", "same", "inconclusive", "fixed", "faster", "lost", "slower", "broken")
-_REGRESSIONS = ("slower", "broken")
+# In the order in which they are printed. The last two are only counted.
+_VERDICTS = ("broken", "slower", "lost", "faster", "fixed", "disturbed", "inconclusive", "same", "untimed")
+# A metric that nobody asked about is shown only for a large change, since short calls vary much between runs.
+_NOTABLE_PERCENT = 25
+_NOTABLE_MICROS = 10
+
+
+@dataclass(frozen=True)
+class Rules:
+    threshold_percent: float = 5
+    metrics: Sequence[str] = ()  # Judged beside each case's own.
+    strict: bool = False
+    allow_lost: bool = False
 
 
 @dataclass(frozen=True)
 class Outcome:
     id: str
     verdict: str
-    old: str
-    new: str
-    remark: str
+    statuses: tuple[str, str]
+    trial: Trial | None = None
+    remark: str = ""
+
+    @property
+    def shown(self) -> tuple[str, str]:
+        return (micros(self.trial.old), micros(self.trial.new)) if self.trial else self.statuses
 
 
 @dataclass(frozen=True)
 class Comparison:
     old: Run
     new: Run
-    threshold_percent: float
-    outcomes: Sequence[Outcome]
-    only_old: Sequence[str]
-    only_new: Sequence[str]
+    rules: Rules
+    outcomes: Sequence[Outcome]  # One a case.
+    other_changes: Sequence[Outcome]  # In further metrics. They fail nothing.
+    only_old: Sequence[Case]
+    only_new: Sequence[Case]
+
+    @property
+    def changes(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.verdict not in _VERDICTS[-2:]]
 
     @property
     def changed_facts(self) -> list[tuple[str, str, str]]:
@@ -46,58 +66,105 @@ class Comparison:
         runs = (self.old, self.new)
         cautions = [banner for run in runs if (banner := Machine([run]).banner)]
         cautions += [f"{run.name} is from an interrupted run." for run in runs if not run.complete]
+        if disturbed := self.counts.get("disturbed"):
+            cautions.append(f"Other programs disturbed {counted(disturbed, 'case')}, which cannot be judged. "
+                            "`interopbench run --resume` measures them again.")
         if not any(outcome.verdict in ("same", "faster", "slower") for outcome in self.outcomes):
             cautions.append("No case's time could be judged, so a slowdown would have gone unseen.")
         return list(dict.fromkeys(cautions))
 
-    @property
+    @cached_property
     def counts(self) -> dict[str, int]:
-        return Counter(outcome.verdict for outcome in reversed(self.outcomes))
+        return Counter(outcome.verdict for outcome in self.outcomes)
 
-    @property
-    def regressions(self) -> int:
-        return sum(outcome.verdict in _REGRESSIONS for outcome in self.outcomes)
+    @cached_property
+    def failures(self) -> list[str]:
+        """Why the new run does not pass."""
+        regressions = self.counts.get("slower", 0) + self.counts.get("broken", 0)
+        failures = [counted(regressions, "regression")] * (regressions > 0)
+        lost = self.counts.get("lost", 0) + sum(case.status == "ok" for case in self.only_old)
+        failures += [f"{counted(lost, 'case')} that ran did not run again"] * (self.rules.strict and lost > 0)
+        return failures if self.rules.allow_lost else failures + list(self._losses())
+
+    def _losses(self) -> Iterator[str]:
+        if self.old.compute == "cuda" != self.new.compute:
+            yield "CUDA is gone"
+        working = {case.spec.route_id for case in self.new.cases if case.status == "ok"}
+        # A route that the new run never asked for is not gone.
+        refused = {case.spec.route_id for case in self.new.cases
+                   if case.status == "unavailable" or case.id in self._lost_ids}
+        if gone := [case.spec.route for case in self.old.cases
+                    if case.status == "ok" and case.spec.route_id in refused - working]:
+            yield f"nothing runs any more on {listed(gone, most=12)}"
+        if not self.new.complete:
+            yield "the new run is incomplete"
+
+    @cached_property
+    def _lost_ids(self) -> set[str]:
+        return {outcome.id for outcome in self.outcomes if outcome.verdict == "lost"}
 
 
-def compare(old: Run, new: Run, threshold_percent: float) -> Comparison:
+def compare(old: Run, new: Run, rules: Rules) -> Comparison:
     before, after = ({case.id: case for case in run.cases if case.status != catalog.NOT_RUN}
                      for run in (old, new))
     pairs = [(case, after[case.id]) for case in before.values() if case.id in after]
-    comparable = old.compute == new.compute != "stand-in"
-    changes = {one.id: change for one, other in pairs if comparable and one.is_timed and other.is_timed
-               and (change := estimate_change(*(log_medians(it.timing.rounds) for it in (one, other))))}
-    no_estimate = f"under {MIN_ROUNDS} rounds" if comparable else f"{old.compute} against {new.compute}"
+    timed = [(one, other) for one, other in pairs if one.is_timed and other.is_timed]
+    obstacle = "" if old.compute == new.compute != "stand-in" else f"{old.compute} against {new.compute}"
+    quiet = [pair for pair in timed if not (obstacle or pair[0].disturbed or pair[1].disturbed)]
+    _require_metrics(rules.metrics, timed)
 
-    def judge(one: Case, other: Case) -> tuple[str, str]:
-        if change := changes.get(one.id):
-            return change.verdict(threshold_percent, len(changes)), _describe(change)
-        if one.is_timed and other.is_timed:
-            return "inconclusive", no_estimate
-        verdict = _status_verdict(one, other)
-        return verdict, other.reason if verdict in ("broken", "lost") else ""
+    judged = {one.id: _trials(one, other, [main_metric(one, other), *rules.metrics]) for one, other in timed}
+    tested = sum(bool(trial.change) for one, _ in quiet for trial in judged[one.id])
 
-    outcomes = [Outcome(one.id, verdict, _shown(one), _shown(other), remark)
-                for one, other in pairs for verdict, remark in [judge(one, other)]]
-    outcomes.sort(key=lambda outcome: _VERDICTS.index(outcome.verdict))
-    return Comparison(old, new, threshold_percent, outcomes,
-                      only_old=[case_id for case_id in before if case_id not in after],
-                      only_new=[case_id for case_id in after if case_id not in before])
+    def judge(one: Case, other: Case) -> Outcome:
+        statuses, trials = (one.status, other.status), judged.get(one.id)
+        if not trials:
+            verdict = _status_verdict(one, other)
+            return Outcome(one.id, verdict, statuses, remark=other.reason * (verdict in ("broken", "lost")))
+        if obstacle:
+            return Outcome(one.id, "inconclusive", statuses, trials[0], obstacle)
+        if busy := one.disturbed or other.disturbed:
+            return Outcome(one.id, "disturbed", statuses, trials[0], f"the {busy.upper()} was busy")
+        return min((Outcome(one.id, trial.verdict(rules.threshold_percent, tested), statuses, trial,
+                            trial.description or f"under {MIN_ROUNDS} rounds") for trial in trials),
+                   key=_order)
+
+    outcomes = sorted((judge(one, other) for one, other in pairs), key=_order)
+    return Comparison(old, new, rules, outcomes, _other_changes(quiet, outcomes, rules),
+                      only_old=[case for case in before.values() if case.id not in after],
+                      only_new=[case for case in after.values() if case.id not in before])
+
+
+def _order(outcome: Outcome) -> int:
+    return _VERDICTS.index(outcome.verdict)
+
+
+def _trials(old: Case, new: Case, metrics: Sequence[str]) -> list[Trial]:
+    return [trial for metric in dict.fromkeys(metrics) if (trial := try_metric(old, new, metric))]
+
+
+def _require_metrics(metrics: Sequence[str], pairs: Sequence[tuple[Case, Case]]) -> None:
+    """A check on a metric that no case has would always pass."""
+    shared = {name for old, new in pairs for name in old.metrics.keys() & new.metrics.keys()}
+    shared.update(OVERHEAD for old, new in pairs if try_metric(old, new, OVERHEAD))
+    for metric in metrics:
+        if pairs and metric not in shared:
+            raise ReportError(f"--metric: no case has {metric!r} in both files. "
+                              f"Choices: {', '.join(sorted(shared))}")
+
+
+def _other_changes(pairs: Sequence[tuple[Case, Case]], outcomes: Sequence[Outcome],
+                   rules: Rules) -> list[Outcome]:
+    shown = {(outcome.id, outcome.trial.metric) for outcome in outcomes if outcome.trial}
+    trials = [(old.id, trial) for old, new in pairs for trial in _trials(old, new, list(old.metrics))
+              if (old.id, trial.metric) not in shown and abs(trial.new - trial.old) > _NOTABLE_MICROS]
+    threshold = max(rules.threshold_percent, _NOTABLE_PERCENT)
+    return sorted((Outcome(case_id, verdict, ("ok", "ok"), trial, trial.description)
+                   for case_id, trial in trials
+                   if (verdict := trial.verdict(threshold, len(trials))) in ("slower", "faster")), key=_order)
 
 
 def _status_verdict(old: Case, new: Case) -> str:
     if old.status == "ok" and new.status != "ok":
         return "broken" if new.has_failed else "lost"
     return "fixed" if old.has_failed and new.status == "ok" else "untimed"
-
-
-def _describe(change: Change) -> str:
-    low, high = map(math.expm1, change.log_interval)
-    return f"{math.expm1(change.log_ratio):+.1%} ({low:+.1%} to {high:+.1%})"
-
-
-def _shown(case: Case) -> str:
-    """The time that the verdict rests on, which can differ a little from the file's p50."""
-    if not case.is_timed:
-        return case.status
-    logs = log_medians(case.timing.rounds)
-    return micros(math.exp(statistics.fmean(logs)) if logs else case.time)

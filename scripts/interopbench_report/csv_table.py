@@ -44,12 +44,14 @@ def _row(run: Run, case: Case, more_metrics: Sequence[str]) -> dict[str, str | f
         "notes": "; ".join(case.notes), "driver_messages": "; ".join(case.driver_messages),
         "command": spec.command if was_run else None, "task": case.task,
         "more_axes": " ".join(spec.more_task + spec.more_tuning), "missed_frames": case.missed_frames,
-        **_statistics(case, more_metrics)}
+        **_statistics(case, more_metrics), "not_ranked": case.doubt}
 
 
 def _statistics(case: Case, metrics: Sequence[str]) -> dict[str, float | None]:
     cells = {f"{name}_{column}": getattr(case.metrics[name], field) if name in case.metrics else None
              for name in metrics for column, field in _STATISTICS.items()}
+    cells.update({f"{name}_ci95_{end}": None for name in metrics for end in ("low", "high")
+                  if name in case.metrics and not case.metrics[name].has_interval})
     if case.is_timed and case.metric_name in metrics:
         cells[f"{case.metric_name}_p99"] = case.p99
     return cells

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from .finding import Finding
 from .frame_findings import context_switches, rings, stall
 from .machines import Machine
+from .margins import TIE_SHARE, is_faster
 from .model import Case, Spec, grouped
 from .ranking import fastest
 from .wording import counted, listed, micros, percent, span, times
@@ -19,8 +20,6 @@ _HIDDEN_COPY_RATIO = 1.1
 _HIDDEN_COPY_MICROS = 5
 # A longer row does take longer. This is far slower than any GPU copies one.
 _SLOWEST_BYTES_PER_MICRO = 10_000
-# Tight intervals can separate times that nobody would call different.
-_NEGLIGIBLE = 0.03
 
 
 @dataclass(frozen=True)
@@ -182,7 +181,7 @@ def _flags(cases: Sequence[Case]) -> Finding | None:
         for case in others:
             change = case.time / base.time - 1
             changes.append(abs(change))
-            matters = abs(change) > _NEGLIGIBLE and not case.timing.overlaps(base.timing)
+            matters = is_faster(case, base) or is_faster(base, case)
             (effective if matters else idle).append(
                 [f"{case.spec.route}, {case.spec.workload} {case.spec.method} {case.spec.parameters}",
                  *(f"{micros(it.time)} {it.spec.access or 'default'}" for it in (base, case)),
@@ -196,7 +195,7 @@ def _flags(cases: Sequence[Case]) -> Finding | None:
     return Finding(
         "Access flags change nothing",
         f"In {counted(len(idle), 'comparison')}, no flag moved the time by more than "
-        f"{percent(_NEGLIGIBLE)} or the noise; the largest difference was {percent(max(changes))}.",
+        f"{percent(TIE_SHARE)} or the noise; the largest difference was {percent(max(changes))}.",
         "State them where they are true, since another driver may use them, but look elsewhere for speed.",
         columns, idle) if idle else None
 
@@ -211,8 +210,7 @@ def _crossover(cases: Sequence[Case]) -> Finding | None:
               if case.spec.is_staged and (spec := case.spec._replace(route=case.spec.api)) in shared}
     evidence, claims = [], []
     for series in sorted(_by_size(rivals), key=lambda it: (it[0].spec.format != "rgba8", -len(it))):
-        losses = [index for index, staged in enumerate(series)
-                  if rivals[staged].timing.high >= staged.timing.low]
+        losses = [index for index, staged in enumerate(series) if not is_faster(rivals[staged], staged)]
         first_win = losses[-1] + 1 if losses else 0
         if first_win == len(series):
             where = f"at no size up to {series[-1].spec.size_text}"

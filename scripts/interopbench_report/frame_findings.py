@@ -3,21 +3,13 @@
 from collections.abc import Sequence
 
 from .finding import Finding
+from .margins import pays
 from .model import Case
 from .wording import counted, listed, micros, percent
 
 # A span is always a little longer than the work alone, by its timestamps and by caches that went cold.
 _STALL_MICROS = 100
 _STALL_SHARE = 0.03
-# Less is not worth a change, and is within what a machine drifts between two runs.
-_WORTH_MICROS = 50
-_WORTH_SHARE = 0.01
-
-
-def _beats(way: Case, other: Case) -> bool:
-    """Both the frames and the overheads must show it, since a load's own time varies a little."""
-    saved = min(other.time - way.time, (other.overhead or 0) - (way.overhead or 0))
-    return saved > max(_WORTH_MICROS, _WORTH_SHARE * other.time) and not way.timing.overlaps(other.timing)
 
 
 def _name(case: Case) -> str:
@@ -59,7 +51,7 @@ def stall(cases: Sequence[Case]) -> Finding | None:
     if not stalled:
         return None
     waiting = {case: by_spec.get(case.spec._replace(more_tuning=("wait=cpu",))) for case in stalled}
-    cured = [case for case, other in waiting.items() if other and _beats(other, case)]
+    cured = [case for case, other in waiting.items() if other and pays(other, case)]
     return Finding(
         "CUDA's turn stalls",
         f"In {counted(len(stalled), 'case')}, CUDA's turn takes up to {micros(max(map(_stall_of, stalled)))} "
@@ -76,7 +68,7 @@ def rings(cases: Sequence[Case]) -> Finding | None:
     by_spec = {case.spec: case for case in cases}
     pairs = [(ring, plain) for ring in cases if ring.spec.in_flight > 1 and ring.spec.is_loaded
              and (plain := by_spec.get(ring.spec._replace(in_flight=1)))]
-    losses = [ring.time / plain.time - 1 for ring, plain in pairs if _beats(plain, ring)]
+    losses = [ring.time / plain.time - 1 for ring, plain in pairs if pays(plain, ring)]
     if not losses:
         return None
     return Finding(

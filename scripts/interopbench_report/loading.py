@@ -57,7 +57,8 @@ def _case(case: dict[str, Any]) -> Case:
                 missed_frames=case.get("missed_frames") if metrics else None,
                 payload_bytes=int(case.get("payload_bytes", 0)), cache=_text(case, "cache"),
                 verified_frames=int(case["verified_frames"]) if "verified_frames" in case else None,
-                stopped_by=_text(case, "stopped_by"), notes=_texts(case, "notes"),
+                stopped_by=_text(case, "stopped_by"), disturbed=_text(case, "disturbed"),
+                notes=_texts(case, "notes"),
                 driver_messages=_texts(case, "driver_messages"),
                 metrics={printable(name): metric for name, metric in metrics.items()})
 

@@ -20,6 +20,10 @@ _BANNERS = {
                 "ranked.",
 }
 
+_DOUBTS = {"unverified": "no frame was verified",
+           "disturbed": "other programs kept the GPU or the CPU busy in every round",
+           "too few samples": "there are too few samples for an interval"}
+
 
 @dataclass(frozen=True, eq=False)
 class Machine:
@@ -88,8 +92,10 @@ class Machine:
         if single := sum(len(case.timing.rounds) == 1 for case in self.rankable):
             cautions.append(f"{counted(single, 'case')} had one round, which hides the spread between "
                             "processes: small margins may be noise.")
-        if unverified := sum(case.is_timed and not case.is_rankable for case in self.cases):
-            cautions.append(f"Not ranked, because no frame was verified: {counted(unverified, 'case')}.")
+        for doubt, cause in _DOUBTS.items():
+            if ids := [case.id for case in self.cases if case.doubt == doubt]:
+                cautions.append(f"Not ranked, because {cause}: {counted(len(ids), 'case')}, "
+                                f"namely {listed(ids)}.")
         software = [name for api, name in catalog.API_NAMES.items()
                     if any(run.facts.get(f"backends.{api}.software") == "true" for run in self.runs)]
         if software:

@@ -31,6 +31,11 @@ class Metric:
     rounds: Sequence[Sequence[float]]
     count: int  # The samples taken, of which `rounds` holds some.
 
+    @property
+    def has_interval(self) -> bool:
+        """Fewer samples cannot bound a median at 95%, and fewer rounds say little of their spread."""
+        return self.count >= 6 or len(self.rounds) >= 3
+
     def overlaps(self, other: "Metric") -> bool:
         return self.low <= other.high and other.low <= self.high
 
@@ -164,6 +169,7 @@ class Case:
     cache: str = ""
     verified_frames: int | None = None
     stopped_by: str = ""
+    disturbed: str = ""  # "gpu" or "cpu", where other programs kept it busy in every round.
     notes: Sequence[str] = ()
     driver_messages: Sequence[str] = ()
     metrics: Mapping[str, Metric] = field(default_factory=dict)  # Empty unless the status is ok.
@@ -185,8 +191,21 @@ class Case:
         return self.metric_name in self.metrics
 
     @property
+    def doubt(self) -> str:
+        """Why its time cannot be ranked, if it has one."""
+        if not self.is_timed:
+            return ""
+        if self.verified_frames == 0:
+            return "unverified"
+        return "disturbed" if self.disturbed else "" if self.timing.has_interval else "too few samples"
+
+    @property
+    def standing(self) -> str:
+        return self.doubt or self.status
+
+    @property
     def is_rankable(self) -> bool:
-        return self.is_timed and self.verified_frames != 0
+        return self.is_timed and not self.doubt
 
     @property
     def timing(self) -> Metric:

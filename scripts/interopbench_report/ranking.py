@@ -7,6 +7,7 @@ from functools import cached_property
 
 from . import catalog
 from .machines import Machine
+from .margins import is_faster
 from .model import Case, Spec, grouped
 
 # How far past the middle bar a linear axis may reach before the short bars become unreadable.
@@ -32,8 +33,7 @@ class Ranking:
         """Leaves out a ring, batch or flag that gains nothing, so that noise cannot recommend it."""
         plain = {case.spec: case for case in self.contenders if not case.spec.tuning}
         return [case for case in self.contenders
-                if (base := plain.get(case.spec.untuned, case)) is case
-                or case.timing.high < base.timing.low]
+                if (base := plain.get(case.spec.untuned, case)) is case or is_faster(case, base)]
 
     @property
     def winner(self) -> Case:
@@ -47,12 +47,12 @@ class Ranking:
 
     @property
     def tied(self) -> list[Case]:
-        return [case for case in self.rivals if case.timing.overlaps(self.winner.timing)]
+        return [case for case in self.rivals if not is_faster(self.winner, case)]
 
     @property
     def runner_up(self) -> Case | None:
-        """The fastest rival that the intervals tell from the winner."""
-        return next((case for case in self.rivals if not case.timing.overlaps(self.winner.timing)), None)
+        """The fastest rival that is no tie with the winner."""
+        return next((case for case in self.rivals if is_faster(self.winner, case)), None)
 
     @property
     def best_per_api(self) -> list[Case]:
@@ -112,7 +112,7 @@ def rank(machine: Machine) -> dict[str, list[Ranking]]:
 
 def _rank_task(cases: Sequence[Case]) -> Ranking:
     timed = sorted((case for case in cases if case.is_rankable), key=lambda case: case.time)
-    limits = [case for case in cases if case.is_limit and case.is_timed]
+    limits = [case for case in cases if case.is_limit and case.doubt in ("", "unverified") and case.is_timed]
     return Ranking(cases[0].spec.task, contenders=[case for case in timed if case.competes],
                    limit=fastest(limits) if limits else None,
                    controls=[case for case in timed if case.role == "control"],

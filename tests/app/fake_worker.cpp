@@ -51,6 +51,13 @@ class Worker {
     for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
   }
 
+  [[nodiscard]] int times_called(const Case& spec) const {
+    std::ifstream file(program_.parent_path() / "calls");
+    int count = 0;
+    for (std::string line; std::getline(file, line);) count += line.ends_with(case_id(spec)) ? 1 : 0;
+    return count;
+  }
+
   [[nodiscard]] CudaSystem cuda() const {
     if (says("query-crashes")) std::abort();
     if (says("query-hangs")) hang();
@@ -111,6 +118,16 @@ class Worker {
       case hangs_in_second_round:
         if (!first && says("hold")) hang();
         break;
+      case crashes_in_third_round:
+        if (says("hold") && times_called(request.spec) == 3) std::abort();
+        break;
+      case always_disturbed:
+      case disturbed_at_first:
+        if (request.spec.size.width == always_disturbed ? !says("hold") : !first) break;
+        reply.round.disturbed = "gpu";
+        for (double& sample : samples) sample *= 10;
+        break;
+      case faults_unseen: hang();
       default: break;
     }
     return reply;
@@ -133,5 +150,8 @@ int main() {
   }
   worker.log("start " + worker.name());
   std::cout << "a library's banner\nwith no end of line" << std::flush;
-  serve([&worker](const Request& request) { return worker.answer(request); });
+  serve([&worker](const Request& request) { return worker.answer(request); },
+        [](const Request& request) {
+          return request.spec.size.width == fake::faults_unseen ? "CUDA gave error 700" : "";
+        });
 }

@@ -15,5 +15,12 @@ inline constexpr std::uint32_t refuses_with_escape_codes = 16;
 inline constexpr std::uint32_t replies_nonsense = 17;
 /// Only while the script says "hold".
 inline constexpr std::uint32_t hangs_in_second_round = 18;
+/// These too.
+inline constexpr std::uint32_t crashes_in_third_round = 19;
+inline constexpr std::uint32_t always_disturbed = 20;
+/// The first call of each such case takes ten times as long, beside another program.
+inline constexpr std::uint32_t disturbed_at_first = 21;
+/// It waits for ever, as graphics does for the semaphore of a context that is lost.
+inline constexpr std::uint32_t faults_unseen = 22;
 
 }  // namespace interopbench::harness::fake

@@ -196,7 +196,8 @@ TEST(Selection, LimitsAreRefused) {
 TEST(Plan, TakesValuesListsAndComments) {
   EXPECT_EQ(ids(parse_plan(R"([ // Mine.
     {"Method": "surface", "route": "gl/staged", "size": ["8x8", "4k"], "in_flight": 2.0}, /* And: */
-    {"workload": "display", "method": "upload", "route": "vk/staged", "size": "8x8", "window": true}])")),
+    {"workload": "display", "method": "upload", "route": "vk/staged", "size": "8x8", "window": true}])")
+                    .cases),
             (Lines{"produce/surface/gl/staged/texture2d/rgba8/8x8/in-flight=2",
                    "produce/surface/gl/staged/texture2d/rgba8/3840x2160/in-flight=2",
                    "display/upload/vulkan/staged/texture2d/rgba8/8x8/window"}));
@@ -232,7 +233,7 @@ TEST(Plan, ReadsWhatEditorsSave) {
   }
   const Scratch scratch;
   for (const std::string& bytes : {text, "\xEF\xBB\xBF" + text, little, big}) {
-    EXPECT_EQ(read_plan(scratch.write("plan.json", bytes)), cases("--format r8"));
+    EXPECT_EQ(read_plan(scratch.write("plan.json", bytes)).cases, cases("--format r8"));
   }
   const auto refusal_of = [&](const std::string& bytes) {
     return refusal([&] { std::ignore = read_plan(scratch.write("plan.json", bytes)); });

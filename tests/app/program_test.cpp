@@ -125,16 +125,126 @@ TEST_F(Program, ResumeRefusesAnotherEnvironmentAndKeepsTheFile) {
   EXPECT_EQ(scratch.read("r.json"), before);
 }
 
-TEST_F(Program, ResumeRunsCasesThatNeverBeganButNotThoseThatFailed) {
-  ASSERT_EQ(run("run --rounds 1" + widths({fake::crashes})), 1);
+TEST_F(Program, ResumeRunsCasesThatNeverBeganButNotThoseWithWrongData) {
+  ASSERT_EQ(run("run --rounds 2" + widths({fake::wrong_in_second_round})), 1);
+  EXPECT_OMITS(err, "--resume");
   Result stopped = result();
   stopped.cases.push_back({case_of_width(100)});
   scratch.write("r.json", ResultFormatter().format(stopped));
   EXPECT_MENTIONS(scratch.read("r.json"), "\"not_run\"");
   scratch.write("calls", "");
   EXPECT_EQ(run("run --resume --out r.json"), 1);
-  EXPECT_EQ(scratch.calls("verify"), Lines{"verify " + case_id(case_of_width(100))});
+  EXPECT_EQ(scratch.calls("measure"), Lines{"measure " + case_id(case_of_width(100))});
   EXPECT_OMITS(scratch.read("r.json"), "\"not_run\"");
+}
+
+TEST_F(Program, AKilledWorkerKeepsTheGoodRoundsForAnotherTry) {
+  scratch.write("script", "hold");
+  ASSERT_EQ(run("run" + widths({fake::crashes_in_third_round})), 1);
+  EXPECT_TRUE(result().cases.at(0).metrics.empty());
+  EXPECT_MENTIONS(err, "To measure the rest");
+  scratch.write("script", "");
+  scratch.write("calls", "");
+  ASSERT_EQ(run("run --resume --out r.json"), 0) << err;
+  EXPECT_EQ(scratch.calls("measure").size(), 3U);
+  EXPECT_EQ(result().cases.at(0).time()->rounds.size(), 5U);
+  EXPECT_MENTIONS(out, "a round ended as error before the run was resumed");
+}
+
+TEST_F(Program, DisturbedCasesAreNamedUnrankedAndMeasuredAgainOnResume) {
+  scratch.write("script", "hold");
+  ASSERT_EQ(run("run" + widths({fake::always_disturbed})), 0);
+  EXPECT_MENTIONS(out, "kept the GPU busy");
+  EXPECT_MENTIONS(out, "  -  gl/register");
+  scratch.write("script", "");
+  ASSERT_EQ(run("run --resume --out r.json"), 0);
+  EXPECT_MENTIONS(out, "  1  gl/register");
+  EXPECT_EQ(result().cases.at(0).time()->max, fake::always_disturbed + 1);
+}
+
+TEST_F(Program, AResumeThatAddsCasesRecordsBothCommands) {
+  ASSERT_EQ(run("run" + widths({100})), 0);
+  ASSERT_EQ(run("run --resume --out r.json"), 0);
+  EXPECT_TRUE(result().resumed_from.empty());
+  ASSERT_EQ(run("run --resume" + widths({101})), 0);
+  EXPECT_EQ(result().command.back(), "101x1,");
+  EXPECT_EQ(result().resumed_from.at(0).command.back(), "100x1,");
+  EXPECT_FALSE(fs::exists(scratch / "r.json.old-1"));
+}
+
+TEST_F(Program, NoRunCostsAnEarlierResult) {
+  ASSERT_EQ(run("run" + widths({100})), 0);
+  const std::string first = scratch.read("r.json");
+  const pid_t process = start_shell("exec ./interopbench run" + widths({fake::hangs}));
+  EXPECT_TRUE(eventually([&] { return !scratch.calls("hang").empty(); }));
+  ::kill(process, SIGINT);
+  EXPECT_EQ(finish(process), 130);
+  EXPECT_MENTIONS(err, "r.json is left as it was");
+  scratch.write("script", "no-gpu");
+  EXPECT_EQ(run("run" + widths({100})), 3);
+  EXPECT_EQ(scratch.read("r.json"), first);
+
+  scratch.write("script", "");
+  for (const std::uint32_t width : {101U, 102U}) ASSERT_EQ(run("run" + widths({width})), 0);
+  EXPECT_MENTIONS(err, "the earlier one beside it in r.json.old-2");
+  EXPECT_EQ(scratch.read("r.json.old-1"), first);
+  EXPECT_EQ(load_result(scratch / "r.json.old-2").cases.at(0).spec, case_of_width(101));
+}
+
+TEST_F(Program, ASecondWriterIsRefusedAndAKilledOneLeavesNoLock) {
+  const pid_t process = start_shell("exec ./interopbench run --trace t.json" + widths({fake::hangs}));
+  EXPECT_TRUE(eventually([&] { return !scratch.calls("hang").empty(); }));
+  fs::create_symlink("r.json", scratch / "link.json");
+  for (const char* flags :
+       {"run --out r.json", "run --resume --out r.json", "advise --out link.json", "run --trace t.json"}) {
+    EXPECT_EQ(run(flags), 2) << flags;
+    EXPECT_MENTIONS(err, "another interopbench is writing it");
+  }
+  ::kill(process, SIGKILL);
+  finish(process);
+  EXPECT_EQ(run("run" + widths({100})), 0) << err;
+  EXPECT_FALSE(fs::exists(scratch / "r.json.lock"));
+}
+
+TEST_F(Program, TheCommandToResumeCanBePasted) {
+  for (const std::string name : {"a b'$(c).json", "-x.json", "new\nline\xff.json"}) {
+    scratch.write("script", "hold");
+    scratch.write("calls", "");
+    scratch.write("name", name);
+    ASSERT_EQ(run("run --method surface --route gl/register --size 19x1 \"--out=$(cat name)\""), 1) << err;
+    const std::string lead = "To measure the rest: ";
+    scratch.write("pasted", err.substr(err.find(lead) + lead.size()));
+    EXPECT_EQ(shell("bash pasted"), 0) << err;
+    EXPECT_TRUE(load_result(scratch / name).cases.at(0).ok());
+  }
+}
+
+TEST_F(Program, AResultIsAPlanWithItsSettings) {
+  ASSERT_EQ(run("run --rounds 2 --cuda-ms 1" + widths({100, 101})), 0);
+  const Result baseline = result();
+  ASSERT_EQ(run("run --plan r.json --out r.json"), 0) << err;
+  EXPECT_EQ(result().settings.rounds, 2U);
+  ASSERT_EQ(result().cases.size(), 2U);
+  EXPECT_EQ(result().cases[1].spec, baseline.cases[1].spec);
+}
+
+TEST_F(Program, WhatWasAskedForAndIsNotMeasuredIsNamed) {
+  scratch.write("plan.json", R"({"workload": "depth", "region": "row"})");
+  for (const auto& [flags, words] :
+       {std::pair("list --workload depth --direction from-surface", "--direction is ignored for depth"),
+        {"run --rounds 1 --route gl/staged --window", "--window is ignored for produce"},
+        {"list --workload produce,display --window", "--window is ignored for produce"},
+        {"list --workload produce,tiles --method atlas", "No case has --workload produce"},
+        {"list --suite quick --size 4k,5x5", "No case has --size 5x5"},
+        {"list --plan plan.json", "In the plan: --region is ignored for depth"},
+        {"formats --format r8+nv12 --resource cube", "No case has --format nv12"},
+        {"run --rounds 1 --method surface --route gl/staged,d3d11/staged",
+         "Not measured, for the reasons"}}) {
+    EXPECT_EQ(run(flags), 0) << flags;
+    EXPECT_MENTIONS(err, words);
+  }
+  EXPECT_EQ(run("list --workload copy --region row --resource cube --size 8x8 --access default"), 0);
+  EXPECT_EQ(err, "");
 }
 
 TEST_F(Program, ExitStatuses) {

@@ -5,7 +5,9 @@
 #include "app/output/format_table.hpp"
 #include "app/output/progress.hpp"
 #include "app/output/summary.hpp"
+#include "app/result/ranking.hpp"
 #include "app/result/result_file.hpp"
+#include "measure/disturbance.hpp"
 #include "measure/statistics.hpp"
 #include "support.hpp"
 
@@ -18,9 +20,10 @@ std::vector<double> counting(std::size_t count, double first = 1) {
   return samples;
 }
 
-CaseResult measured(std::string_view id, const Samples& samples) {
+CaseResult measured(std::string_view id, const Samples& samples, int rounds = 3) {
   CaseResult result{parse_case_id(id)};
-  add_round(result, {.payload_bytes = 4, .verified_frames = 3, .samples = samples});
+  for (int round = 0; round < rounds; ++round)
+    add_round(result, {.payload_bytes = 4, .verified_frames = 3, .samples = samples});
   return result;
 }
 
@@ -78,7 +81,8 @@ TEST(CaseResult, PercentilesUseAllSamplesAndRoundsKeepFew) {
 }
 
 TEST(CaseResult, LoadedRoundsKeepTheirWeight) {
-  const CaseResult first = measured("produce/surface/gl/staged/texture2d/rgba8/8x8", {{"t", counting(1000)}});
+  const CaseResult first =
+      measured("produce/surface/gl/staged/texture2d/rgba8/8x8", {{"t", counting(1000)}}, 1);
   CaseResult loaded = parse_result(ResultFormatter().format(on_cuda({first}))).cases.at(0);
   add_round(loaded, {.samples = {{"t", std::vector<double>(30, 900)}}});
   EXPECT_NEAR(loaded.metric("t")->p50, 515, 25);
@@ -88,7 +92,7 @@ TEST(CaseResult, LoadedRoundsKeepTheirWeight) {
 
 TEST(ResultFile, DamageIsNamed) {
   const std::string good = ResultFormatter().format(
-      on_cuda({measured("produce/surface/gl/staged/texture2d/rgba8/8x8", {{"frame_us", {5}}})}));
+      on_cuda({measured("produce/surface/gl/staged/texture2d/rgba8/8x8", {{"frame_us", {5}}}, 1)}));
   const auto with = [&](std::string_view from, std::string_view to) {
     return refusal([&] { std::ignore = parse_result(replace_all(good, from, to)); });
   };
@@ -106,7 +110,7 @@ TEST(ResultFile, DamageIsNamed) {
 TEST(ResultFile, OnlyAResultOrNothingIsReplaced) {
   const Scratch scratch;
   const auto guard = [](const std::filesystem::path& path) {
-    return refusal([&] { check_may_write(path); });
+    return refusal([&] { const OutputFile file(path, result_kind); });
   };
   EXPECT_MENTIONS(guard(scratch.write("notes.txt", "my notes")), "will not be overwritten");
   EXPECT_MENTIONS(guard(scratch.write("plan.json", "{}")), "not a result");
@@ -116,7 +120,8 @@ TEST(ResultFile, OnlyAResultOrNothingIsReplaced) {
   const Result result;
   for (int save = 0; save < 2; ++save) {
     EXPECT_EQ(guard(scratch / "out.json"), "(accepted)");
-    ResultFile(scratch / "out.json", result).save();
+    OutputFile file(scratch / "out.json", result_kind);
+    ResultFile(file, result).save();
   }
   EXPECT_EQ(scratch.read("notes.txt"), "my notes");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / "."), {}), 4);
@@ -143,6 +148,46 @@ TEST(Summary, RanksByFrameTimeWithLatencyAndOverheadBeside) {
   EXPECT_MENTIONS(summary(result), "NO CUDA");
   result.environment.compute = "stand-in";
   EXPECT_OMITS(summary(result), "330");
+}
+
+TEST(Summary, OneSampleGivesNoIntervalAndNoWinner) {
+  const Result result =
+      on_cuda({measured("produce/surface/gl/register/texture2d/rgba8/8x8", {{"frame_us", {330}}}, 1),
+               measured("produce/surface/gl/staged/texture2d/rgba8/8x8", {{"frame_us", {900}}}, 2)});
+  EXPECT_MENTIONS(squeezed(summary(result)),
+                  " - gl/register surface 330 too few samples\n - gl/staged surface 900 too few samples\n");
+  EXPECT_EQ(result.cases[0].time()->ci95, unbounded_interval);
+}
+
+TEST(Ranking, AMarginUnderThreePercentIsATie) {
+  const auto taking = [](double us) {
+    return measured("produce/surface/gl/register/texture2d/rgba8/8x8", {{"frame_us", {us}}});
+  };
+  EXPECT_FALSE(is_faster(taking(340), taking(350)));
+  EXPECT_TRUE(is_faster(taking(340), taking(351)));
+}
+
+TEST(Ranking, ALoadedCaseIsJudgedOnItsOverheadAndItsBaselinesNoise) {
+  const auto taking = [](double us, std::vector<double> drawing = {2000}) {
+    return measured("produce/surface/gl/register/texture2d/rgba8/8x8/cuda-ms=4/graphics-ms=2",
+                    {{"frame_us", {us}}, {"cuda_only_us", {4000}}, {"graphics_only_us", std::move(drawing)}});
+  };
+  EXPECT_TRUE(is_faster(taking(6400), taking(6420)));
+  EXPECT_FALSE(is_faster(taking(6400), taking(6410)));
+  EXPECT_FALSE(is_faster(taking(6400), taking(6420, {1970, 2000, 2030})));
+  EXPECT_FALSE(is_faster(taking(6290, {1890}), taking(6400)));
+}
+
+TEST(Disturbance, TimeSlicesShowAndADesktopsDrawDoesNot) {
+  EXPECT_TRUE(shows_time_slices(std::vector<double>{2100, 2150, 2090, 2200, 2100}));
+  EXPECT_FALSE(shows_time_slices(std::vector<double>{900, 12, 1500, 11, 800, 12}));
+}
+
+TEST(Disturbance, OnlyOtherProcessesCountAsBusyCores) {
+  EXPECT_TRUE(cores_were_busy({}, {7.5, 0.5, 16}, 0.5, 0));
+  EXPECT_FALSE(cores_were_busy({}, {7.5, 7.0, 16}, 0.5, 0));
+  EXPECT_TRUE(cores_were_busy({}, {1.0, 0.5, 2}, 0.5, 0));
+  EXPECT_FALSE(cores_were_busy({}, {1.0, 0.5, 2}, 0.5, 1));
 }
 
 TEST(ResultFile, ACaseSaysItsTaskAndItsOverhead) {

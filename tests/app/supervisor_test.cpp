@@ -62,6 +62,9 @@ TEST_F(Supervising, AHang) { expect_contained(fake::hangs, Status::timeout, "no 
 TEST_F(Supervising, ALostContext) {
   expect_contained(fake::loses_context, Status::error, "the context is lost");
 }
+TEST_F(Supervising, AFaultBehindASemaphoreIsThatErrorAndNoTimeout) {
+  expect_contained(fake::faults_unseen, Status::error, "CUDA gave error 700");
+}
 TEST_F(Supervising, ANonsenseReply) {
   expect_contained(fake::replies_nonsense, Status::error, "cannot be read");
 }
@@ -71,6 +74,22 @@ TEST_F(Supervising, WrongDataInALaterRoundTakesAwayTheMetrics) {
   EXPECT_EQ(outcome(0).status, Status::wrong_data);
   EXPECT_TRUE(result.cases[0].metrics.empty());
   EXPECT_EQ(scratch.calls("start").size(), 2U);
+}
+
+TEST_F(Supervising, ADisturbedRoundIsMeasuredAgainAndLeftOut) {
+  run({case_of_width(fake::disturbed_at_first), case_of_width(100)}, 3);
+  const CaseResult& touched = result.cases[0];
+  EXPECT_EQ(std::pair(touched.rounds, touched.disturbed_rounds), std::pair(3U, 1U));
+  EXPECT_FALSE(touched.is_disturbed());
+  EXPECT_EQ(touched.time()->max, fake::disturbed_at_first + 1);
+  EXPECT_EQ(scratch.calls("measure").size(), 5U);
+}
+
+TEST_F(Supervising, ADisturbanceThatGoesOnEndsTheRepeats) {
+  scratch.write("script", "hold");
+  run({case_of_width(fake::always_disturbed)}, 5);
+  EXPECT_EQ(outcome(0).disturbed, "gpu");
+  EXPECT_EQ(result.cases[0].disturbed_rounds, 8U);
 }
 
 TEST_F(Supervising, NoiseOnStandardOutputChangesNothing) {

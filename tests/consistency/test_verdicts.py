@@ -14,7 +14,8 @@ from interopbench_report.report import build_report
 
 RESULTS = Path(__file__).resolve().parents[2] / "results"
 FILES = sorted(path for path in RESULTS.glob("*.json") if "cases" in json.loads(path.read_text()))
-ROW = re.compile(r"  (\S+) +(\w+/\S+(?: on DXVK)?) +(\S+(?: \S+=\S+)*) +[\d.]+ +[\d.]+-[\d.]+ *(tie)?")
+ROW = re.compile(r"  (\S+) +(\w+/\S+(?: on DXVK)?) +(\S+(?: \S+=\S+)*) +[\d.]+ +(?:[\d.]+-[\d.]+|disturbed)"
+                 r" *(tie)?")
 
 
 def shift(case, metric, micros):
@@ -50,7 +51,12 @@ def jittered(document):
         case["verified_frames"] *= rng.random() > 0.1
         case.pop("overhead_us", None)
         for name, metric in case["metrics"].items():
-            shift(case, name, metric["p50"] * rng.uniform(0, 0.02))
+            shift(case, name, metric["p50"] * rng.uniform(0, 0.05))
+
+
+def partly_disturbed(document):
+    for case in document["cases"][::7]:
+        case["disturbed"] = "gpu"
 
 
 def on_the_cpu(document):
@@ -83,7 +89,7 @@ def way(case):
 
 
 @pytest.fixture(params=[as_measured, copy_hidden_in_the_map, texel_as_slow_as_the_whole, flags_alone,
-                        jittered, on_the_cpu])
+                        jittered, partly_disturbed, on_the_cpu])
 def change(request):
     return request.param
 

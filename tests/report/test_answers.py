@@ -115,3 +115,20 @@ def test_different_drivers_stand_side_by_side(report):
     other = run([case("vulkan/timeline", frame_us=600), case(size=(8, 8, 1), frame_us=100)], driver="2.0")
     prose = report(one, other, "--markdown", "-").prose
     assert "is fastest" not in prose and "rgba8/8x8 | 200 µs | 100 µs |" in prose
+
+
+def test_a_margin_under_three_percent_is_a_tie(report):
+    def verdict(time):
+        return report(run([case(frame_us=metric(340, spread=0)),
+                           case("vulkan/timeline", frame_us=metric(time, spread=0))])).prose
+
+    assert "A tie" in verdict(349) and "is fastest" in verdict(352)
+
+
+@pytest.mark.parametrize("fields, cause", [
+    ({"frame_us": 100, "disturbed": "gpu"}, "other programs kept the GPU or the CPU busy"),
+    ({"frame_us": {**metric(100), "rounds": [[100]], "ci95": [100, 100]}}, "too few samples")])
+def test_a_doubtful_case_is_named_and_wins_nothing(report, fields, cause):
+    prose = report(run([case(**fields), case("gl/staged", frame_us=900)])).prose
+    assert cause in prose and "produce/surface/gl/register/" in prose
+    assert "gl/register (surface) is fastest" not in prose

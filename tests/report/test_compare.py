@@ -3,7 +3,6 @@
 import itertools
 import json
 import random
-import re
 
 import pytest
 from cut_fixture import FIXTURES, cut
@@ -15,8 +14,12 @@ HEADLINE = "produce/surface/gl/register/texture2d/rgba8/1920x1080"
 
 
 def verdicts(result):
-    rows = result.out.partition("interval\n")[2].partition("\n\n")[0].splitlines()
-    return {re.search(r"\S+/\S+", row)[0]: row.split()[0] for row in rows}
+    return {case["id"]: case["verdict"] for case in json.loads(result.out)["cases"]}
+
+
+@pytest.fixture
+def compare(report):
+    return lambda *arguments: report("compare", *arguments, "--json")
 
 
 def timed(median, seed, **options):
@@ -33,20 +36,20 @@ def back_to_back(request):
     return [json.loads(path.read_bytes()) for path in paths]
 
 
-def test_back_to_back_runs_raise_no_alarm(report, back_to_back):
+def test_back_to_back_runs_raise_no_alarm(compare, back_to_back):
     assert len(back_to_back) >= 5
     for old, new in itertools.combinations(back_to_back, 2):
-        result = report("compare", old, new)
+        result = compare(old, new)
         judged = [verdict for verdict in verdicts(result).values() if verdict != "untimed"]
         assert result.status == 0 and set(judged) <= {"same", "inconclusive"}
         assert judged.count("same") >= 0.9 * len(judged) > 0
 
 
-def test_a_tenth_added_to_one_case_is_caught(report, back_to_back):
+def test_a_tenth_added_to_one_case_is_caught(compare, back_to_back):
     old, new = back_to_back[:2]
     frame = next(it for it in new["cases"] if it["id"] == HEADLINE)["metrics"]["frame_us"]
     frame["rounds"] = [[sample * 1.1 for sample in samples] for samples in frame["rounds"]]
-    result = report("compare", old, new)
+    result = compare(old, new)
     assert result.status == 1
     assert [name for name, verdict in verdicts(result).items() if verdict == "slower"] == [HEADLINE]
 
@@ -64,27 +67,29 @@ def test_a_cut_run_compares_as_the_whole_does(report):
     (timed(110, 2), ["--threshold", "20%"], "same", 0),
     (timed(110, 2, spread=0.3), [], "inconclusive", 0),
     (timed(200, 2, rounds=2), [], "inconclusive", 0),
-    (run([case(frame_us=900)], compute="cpu"), [], "inconclusive", 0),
+    (run([case(frame_us=900)], compute="cpu"), ["--allow-lost"], "inconclusive", 0),
+    (run([case(frame_us=900, disturbed="cpu")]), [], "disturbed", 0),
     (run([case(status="wrong-data")]), [], "broken", 1),
     (run([case(status="error")]), [], "broken", 1),
     (run([case(status="timeout")]), [], "broken", 1),
-    (run([case(status="unavailable")]), [], "lost", 0),
+    (run([case(status="unavailable")]), [], "lost", 1),
+    (run([case(status="unavailable")]), ["--allow-lost"], "lost", 0),
 ])
-def test_verdict_and_exit_status(report, new, flags, verdict, status):
-    result = report("compare", timed(100, 1), new, *flags)
+def test_verdict_and_exit_status(compare, new, flags, verdict, status):
+    result = compare(timed(100, 1), new, *flags)
     assert (verdicts(result), result.status) == ({HEADLINE: verdict}, status)
 
 
 @pytest.mark.parametrize("new, verdict", [(timed(100, 1), "fixed"), (run([case(status="error")]), "untimed")])
-def test_an_old_failure_is_no_regression(report, new, verdict):
-    result = report("compare", run([case(status="error")]), new)
+def test_an_old_failure_is_no_regression(compare, new, verdict):
+    result = compare(run([case(status="error")]), new)
     assert (verdicts(result), result.status) == ({HEADLINE: verdict}, 0)
 
 
-def test_rounds_that_agree_exactly_still_get_a_verdict(report):
+def test_rounds_that_agree_exactly_still_get_a_verdict(compare):
     old, new = (run([case(frame_us={**metric(time), "rounds": [[time]] * 3})]) for time in (100, 120))
-    assert verdicts(report("compare", old, old)) == {HEADLINE: "same"}
-    assert verdicts(report("compare", old, new)) == {HEADLINE: "slower"}
+    assert verdicts(compare(old, old)) == {HEADLINE: "same"}
+    assert verdicts(compare(old, new)) == {HEADLINE: "slower"}
 
 
 def test_copies_are_judged_on_their_gpu_time(report):
@@ -99,9 +104,62 @@ def test_cases_on_one_side_and_the_environment_are_listed(report):
     assert result.status == 3 and "Nothing was compared" in result.prose
 
 
+@pytest.mark.parametrize("new, cause", [
+    (run([case(status="unavailable"), case("gl/staged", frame_us=900)]), "runs any more on gl/register"),
+    (run([case(size=(8, 8, 1), status="unavailable"), case("gl/staged", frame_us=900)]), "on gl/register"),
+    (run([case("gl/staged", frame_us=900)], compute="cpu"), "CUDA is gone"),
+    (run([case(frame_us=100)], complete=False), "the new run is incomplete"),
+])
+def test_what_a_driver_update_takes_away_fails(report, new, cause):
+    old = run([case(frame_us=100), case("gl/staged", frame_us=900)])
+    result = report("compare", old, new)
+    assert result.status == 1 and cause in result.prose and "No regression" not in result.prose
+    assert report("compare", old, new, "--allow-lost").status == 0
+
+
+@pytest.mark.parametrize("second", [[], [case(format="r8", status="unsupported")]])
+def test_only_strict_fails_on_one_lost_case(report, second):
+    old, new = run([case(frame_us=100), case(format="r8", frame_us=9)]), run([case(frame_us=100), *second])
+    assert [report("compare", old, new, *flags).status for flags in ([], ["--strict"])] == [0, 1]
+
+
+def test_a_run_of_fewer_routes_loses_none(report):
+    old = run([case(frame_us=100), case("gl/staged", frame_us=900)])
+    assert report("compare", old, timed(100, 1)).status == 0
+
+
+def test_tripled_latency_is_shown_and_fails_when_named(report):
+    old, new = (run([case(frame_us=100, latency_us=latency)]) for latency in (120, 360))
+    result = report("compare", old, new)
+    assert result.status == 0 and f"{HEADLINE} latency_us +200.0%" in result.prose
+    for name in ("latency_us", "Latency", "frame_us, latency-us"):
+        assert report("compare", old, new, "--metric", name).status == 1
+    result = report("compare", old, new, "--metric", "latncy")
+    assert result.status == 2 and "Choices: frame_us, latency_us" in result.err
+
+
+@pytest.mark.parametrize("frame, drawing, verdict", [
+    (6600, 2000, "slower"), (6310, 2000, "same"), (6900, 2600, "same"), (5000, 2000, "faster")])
+def test_a_loaded_case_is_judged_on_its_overhead(compare, frame, drawing, verdict):
+    def loaded(*times):
+        names = ("frame_us", "cuda_only_us", "graphics_only_us")
+        metrics = {name: metric(time, spread=0.0005) for name, time in zip(names, times)}
+        return run([case(cuda_ms=4, **metrics)])
+
+    result = compare(loaded(6300, 4000, 2000), loaded(frame, 4000, drawing))
+    assert list(verdicts(result).values()) == [verdict]
+
+
+def test_changes_come_first_and_the_unchanged_are_a_count(report):
+    old, new = (run([case(format="r8", frame_us=9), case(frame_us=time)]) for time in (100, 150))
+    result = report("compare", old, new)
+    assert result.out.splitlines()[4].startswith("slower") and "/r8/" not in result.out
+    assert "1 slower, 1 same" in result.prose
+
+
 def test_more_cases_demand_more_evidence():
     change = estimate_change([0, 0.03, -0.03, 0.01, -0.01], [0.07, 0.1, 0.04, 0.08, 0.06])
-    assert (change.verdict(5, cases_tested=1), change.verdict(5, 400)) == ("slower", "inconclusive")
+    assert (change.verdict(0.05, 1), change.verdict(0.05, 400)) == ("slower", "inconclusive")
 
 
 def test_the_statistic_is_welchs():

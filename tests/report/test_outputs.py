@@ -1,7 +1,11 @@
 """The CSV table, the format grid, the headline chart, and where outputs go."""
 
 import csv
+import fcntl
 import io
+import os
+import resource
+import signal
 from xml.etree import ElementTree
 
 import pytest
@@ -96,3 +100,46 @@ def test_a_bad_output_path_is_refused(report, flags, cause):
     result = report(run([]), *flags)
     assert result.status == 2 and cause in result.err
     assert report("run0.json").status == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_another_result_is_safe_under_any_name(report, tmp_path, encoding):
+    other = tmp_path / "a.json.old-1"
+    other.write_text('{\n  "schema_version": 1}', encoding=encoding)
+    result = report(run([]), "--html", other)
+    assert result.status == 2 and "would overwrite JSON" in result.err
+
+
+def test_a_hard_link_to_an_input_is_an_input(report, tmp_path):
+    report(run([]))
+    os.link(tmp_path / "run0.json", tmp_path / "twin")
+    assert "would overwrite an input" in report("run0.json", "--csv", "twin").err
+
+
+def test_an_earlier_report_is_kept_beside_a_different_one(report, tmp_path):
+    for time in (1, 1, 2):
+        result = report(run([case(frame_us=time)]), "--csv", "out.csv")
+    assert "kept the earlier one as out.csv.old-1" in result.err
+    assert sorted(path.name for path in tmp_path.glob("out*")) == ["out.csv", "out.csv.old-1"]
+
+
+def test_a_failed_write_leaves_the_earlier_report(report, tmp_path):
+    report(run([]), "--html", "out.html")
+    before = (tmp_path / "out.html").read_bytes()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))
+    try:
+        result = report(run([], driver="2.0"), "--html", "out.html")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+    assert result.status == 2 and (tmp_path / "out.html").read_bytes() == before
+    assert [path.name for path in tmp_path.glob("out*")] == ["out.html"]
+
+
+def test_a_second_writer_is_refused(report, tmp_path):
+    with (tmp_path / "out.csv.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        result = report(run([]), "--csv", "out.csv")
+    assert result.status == 2 and "another interopbench is writing" in result.err

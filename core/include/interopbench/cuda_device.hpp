@@ -40,4 +40,8 @@ struct CudaSystem {
 /// Creates no CUDA context. A missing driver or device is an answer, not an error.
 [[nodiscard]] CudaSystem query_cuda();
 
+/// Why the device's context is lost, as after a kernel's bad access; empty while it works. Graphics that
+/// waits for a lost context's semaphore waits for ever, so ask from another thread. It does not block.
+[[nodiscard]] std::string cuda_fault(int ordinal);
+
 }  // namespace interopbench

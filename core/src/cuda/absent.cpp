@@ -17,6 +17,8 @@ constexpr const char* reason =
 
 CudaSystem query_cuda() { return {.problem = reason}; }
 
+std::string cuda_fault(int /*ordinal*/) { return {}; }
+
 std::shared_ptr<StreamCompute> make_cuda_compute(int /*ordinal*/) { refuse(); }
 
 std::shared_ptr<StreamCompute> adopt_cuda_stream(CUstream_st* /*stream*/) { refuse(); }

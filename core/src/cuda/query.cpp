@@ -57,4 +57,15 @@ CudaSystem query_cuda() {
   return system;
 }
 
+std::string cuda_fault(int ordinal) {
+  if (cuda_runtime_is_stand_in()) return {};  // It serves one thread.
+  cudaError_t error = cudaSetDevice(ordinal);
+  if (error == cudaSuccess) error = cudaStreamQuery(cudaStreamPerThread);
+  // These are the errors after which every call in the process fails.
+  const bool is_lost = error == cudaErrorIllegalAddress || error == cudaErrorLaunchTimeout ||
+                       error == cudaErrorAssert || error == cudaErrorECCUncorrectable ||
+                       (error >= cudaErrorHardwareStackError && error <= cudaErrorLaunchFailure);
+  return is_lost ? "CUDA gave " + explain_cuda_error(error) : "";
+}
+
 }  // namespace interopbench

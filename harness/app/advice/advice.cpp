@@ -12,22 +12,13 @@ double median_us(const CaseResult& result, MetricName name) {
 /// Less is not worth a change, and is within what a machine drifts between two runs.
 double least_worth_us(const CaseResult& from) { return std::max(50.0, 0.01 * from.frame()->p50); }
 
-/// A load's own time differs a little between APIs, which is not sharing's doing. So between ways with the
-/// same work, only as much counts as both the frames and the overheads show.
-double saved_us(const CaseResult& from, const CaseResult& to) {
-  const double in_frame = from.frame()->p50 - to.frame()->p50;
-  if (from.spec.method != to.spec.method) return in_frame;
-  const double in_overhead = from.overhead_us().value_or(0) - to.overhead_us().value_or(0);
-  return std::clamp(0.0, std::min(in_frame, in_overhead), std::max(in_frame, in_overhead));
-}
-
 bool beats(const CaseResult& way, const CaseResult& other) {
-  return saved_us(other, way) > least_worth_us(other) && !way.frame()->overlaps(*other.frame());
+  return lead_us(way, other) > least_worth_us(other) && is_faster(way, other);
 }
 
 /// Nobody waits a whole frame longer to save a hundredth of one.
 bool is_worth_its_latency(const CaseResult& way, const CaseResult& other) {
-  return saved_us(other, way) > 0.05 * (median_us(way, "latency_us") - median_us(other, "latency_us"));
+  return lead_us(way, other) > 0.05 * (median_us(way, "latency_us") - median_us(other, "latency_us"));
 }
 
 /// A paced frame ends before the next begins, so only a run flat out shows what overlapping them gains.
@@ -37,7 +28,9 @@ const CaseResult* way_that_holds_rate(const Result& result, const CaseResult& to
   flat_out.hz = 0;
   for (const Cases& ways : rank(result.cases)) {
     const CaseResult* best = ways.front();
-    if (task_id(best->spec) == task_id(flat_out) && best->frame()->ci95[1] < 1e6 / today.spec.hz) return best;
+    if (task_id(best->spec) == task_id(flat_out) && competes(*best) &&
+        best->frame()->ci95[1] < 1e6 / today.spec.hz)
+      return best;
   }
   return nullptr;
 }
@@ -106,9 +99,9 @@ std::optional<Advice> advise(const Result& result) {
     const CaseResult& today = **found;
     Advice advice{&result.environment, &today, today.frame()->p50, *lost_us, losses_of(today, *lost_us), {}};
     for (const CaseResult* way : ways) {
-      if (way == &today || !way->overhead_us() || role_of(way->spec) != Role::contender) continue;
+      if (way == &today || !way->overhead_us() || !competes(*way) || !competes(today)) continue;
       advice.options.push_back({way, effort_of(today.spec, way->spec), Verdict::no_difference,
-                                saved_us(today, *way),
+                                lead_us(*way, today),
                                 median_us(*way, "latency_us") - median_us(today, "latency_us")});
     }
     for (Option& option : advice.options) option.verdict = verdict_on(option, today, advice.options);

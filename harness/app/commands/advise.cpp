@@ -17,7 +17,7 @@ Round try_briefly(Supervisor& supervisor, Case spec) {
 
 int advise_command(const Options& options, const Installation& installation) {
   const std::vector<Case> candidates = candidates_for_today(options.selection);
-  check_output_files(options);
+  OutputFiles files(options, result_kind);
   const Settings settings = with_options(advice_settings, options);
   const Names own_routes = select_routes({.backend = options.selection.backend});
   Supervisor supervisor(installation, settings.timeout);
@@ -38,7 +38,7 @@ int advise_command(const Options& options, const Installation& installation) {
     Result result = begin_result(options.recorded, settings, supervisor.system());
     result.today = case_id(today);
     for (const Case& way : ways_to_try(today, own_routes)) result.cases.push_back({way});
-    const int status = measure_and_report(options, supervisor, result);
+    const int status = measure_and_report(options, files, supervisor, result);
     return exit_status(failures) == exit_case_failed ? exit_case_failed : status;
   }
   print_message(

@@ -8,7 +8,9 @@
 namespace interopbench::harness {
 
 int formats_command(const Options& options, const Installation& installation) {
-  const std::vector<Case> probes = select_probes(options.selection);
+  const Selection selection = with_single_formats(options.selection);
+  const std::vector<Case> probes = select_probes(selection);
+  warn_of_left_out(selection, probes);
   Settings settings;
   settings.timeout = options.timeout.value_or(settings.timeout);
   settings.device = options.device.value_or(settings.device);

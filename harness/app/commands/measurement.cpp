@@ -28,6 +28,18 @@ void measure(const Options& options, Supervisor& supervisor, Result& result, Res
   supervisor.while_waiting = [] {};
 }
 
+/// Empty where resuming would add nothing.
+std::string how_to_go_on(const Options& options, const Result& result, const OutputFile& out) {
+  const bool is_worth_it = std::any_of(result.cases.begin(), result.cases.end(), [&](CaseResult record) {
+    reopen(record);
+    return record.rounds_left(result.settings) > 0;
+  });
+  if (result.complete && !is_worth_it) return "";
+  const std::string file = out.name().starts_with('-') ? "./" + out.name() : out.name();
+  return fmt::format("To measure the rest: {}\n",
+                     shell_command({options.program, "run", "--resume", "--out", file}));
+}
+
 }  // namespace
 
 Settings with_options(Settings settings, const Options& options) {
@@ -43,18 +55,19 @@ Settings with_options(Settings settings, const Options& options) {
   return settings;
 }
 
-void check_output_files(const Options& options) {
-  if (options.out) check_may_write(*options.out);
-  if (options.trace) check_may_write(*options.trace, trace_kind);
+OutputFiles::OutputFiles(const Options& options, FileKind out_kind) {
+  using enum OutputFile::Earlier;
+  if (options.out) out.emplace(*options.out, out_kind, options.resume ? continued : kept_beside);
+  if (options.trace) trace.emplace(*options.trace, trace_kind);
 }
 
-int measure_and_report(const Options& options, Supervisor& supervisor, Result& result) {
-  const std::filesystem::path path = options.out ? *options.out : claim_default_path();
-  const std::string file_name = platform::to_text(path);
-  ResultFile file(path, result);
+int measure_and_report(const Options& options, OutputFiles& files, Supervisor& supervisor, Result& result) {
+  OutputFile& out =
+      files.out ? *files.out : files.out.emplace(claim_default_path("interopbench"), result_kind);
+  ResultFile file(out, result);
   file.save();
   print_message(fmt::format("Measuring {} in {}, into {}\n", counted(result.cases.size(), "case"),
-                            counted(result.settings.rounds, "round"), file_name));
+                            counted(result.settings.rounds, "round"), out.name()));
   measure(options, supervisor, result, file);
   try {
     file.save();
@@ -63,17 +76,13 @@ int measure_and_report(const Options& options, Supervisor& supervisor, Result& r
     throw;
   }
   print_result(result.complete && !result.today.empty() ? advice_text(result) : summary(result));
-  print_message(fmt::format("The result is in {}\n", file_name));
-  if (options.trace) {
-    save_file(*options.trace, trace_json(result));
-    print_message(fmt::format("The trace is in {}. Open it at https://ui.perfetto.dev\n",
-                              platform::to_text(*options.trace)));
-  }
-  if (!result.complete) {
-    print_message(
-        fmt::format("To measure the rest: {} run --resume --out {}\n", options.recorded.front(), file_name));
-    throw Interrupted();
-  }
+  print_message(not_measured(result));
+  print_message(out.holds_earlier()
+                    ? fmt::format("Nothing was measured, so {} is left as it was\n", out.name())
+                    : out.whereabouts("result") + "\n");
+  if (files.trace) write_trace(*files.trace, traces_of(result), result.environment.compute);
+  if (!out.holds_earlier()) print_message(how_to_go_on(options, result, out));
+  if (!result.complete) throw Interrupted();
   std::vector<Status> statuses;
   statuses.reserve(result.cases.size());
   for (const CaseResult& record : result.cases) statuses.push_back(record.outcome.status);

@@ -11,7 +11,7 @@ void add_present_adapters(Supervisor& supervisor, const Result& earlier, Environ
   for (const RouteInfo& route : routes) {
     const auto ran =
         std::find_if(earlier.cases.begin(), earlier.cases.end(), [&route](const CaseResult& record) {
-          return record.ok() && record.rounds > 0 && record.spec.route == route.name;
+          return record.ok() && record.was_tried() && record.spec.route == route.name;
         });
     if (ran == earlier.cases.end() || environment.backends.contains(route.backend())) continue;
     const DiagnosedReply answer = supervisor.perform(Task::verify, ran->spec);
@@ -35,6 +35,7 @@ void check_own_backend(const Result& earlier, std::string_view backend) {
 }
 
 Result continued(Result earlier, Result now, Supervisor& supervisor, const std::string& file_name) {
+  for (CaseResult& record : earlier.cases) reopen(record);
   add_present_adapters(supervisor, earlier, now.environment);
   std::vector<std::string> changes = differences(earlier.environment, now.environment);
   if (earlier.tool != now.tool) {

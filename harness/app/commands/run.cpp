@@ -1,4 +1,5 @@
 #include <unordered_set>
+#include <utility>
 
 #include "app/commands/commands.hpp"
 #include "app/commands/measurement.hpp"
@@ -9,12 +10,14 @@
 namespace interopbench::harness {
 namespace {
 
-void add_cases(Result& result, const std::vector<Case>& specs) {
+/// Returns whether any was new.
+bool add_cases(Result& result, const std::vector<Case>& specs) {
   std::unordered_set<std::string> ids;
   for (const CaseResult& record : result.cases) ids.insert(case_id(record.spec));
   for (const Case& spec : specs) {
     if (!ids.contains(case_id(spec))) result.cases.push_back({spec});
   }
+  return result.cases.size() > ids.size();
 }
 
 void prepare_in_process(Result& result) {
@@ -34,21 +37,29 @@ void prepare_in_process(Result& result) {
 int run_command(const Options& options, const Installation& installation) {
   const Selection& selection = options.selection;
   const Names used_routes = likely_routes(selection);
+  OutputFiles files(options, result_kind);
+  // Read under the lock, after any other run's last save.
   std::optional<Result> earlier;
   if (options.resume) earlier = load_result(*options.out);
   if (earlier) check_own_backend(*earlier, selection.backend);
-  check_output_files(options);
-  const Settings settings = with_options(earlier ? earlier->settings : Settings{}, options);
+  const Settings planned = selection.plan ? selection.plan->settings.value_or(Settings{}) : Settings{};
+  const Settings settings = with_options(earlier ? earlier->settings : planned, options);
 
   Supervisor supervisor(installation, settings.timeout);
   supervisor.find_gpu(settings.device, used_routes);
-  Result result = begin_result(options.recorded, settings, supervisor.system());
-  if (earlier) result = continued(std::move(*earlier), result, supervisor, platform::to_text(*options.out));
+  const Result now = begin_result(options.recorded, settings, supervisor.system());
+  Result result =
+      earlier ? continued(std::move(*earlier), now, supervisor, platform::to_text(*options.out)) : now;
   if (!options.resume || !selection.is_default()) {
-    add_cases(result, select_cases(selection, supervisor.machine()));
+    const std::vector<Case> cases = select_cases(selection, supervisor.machine());
+    warn_of_left_out(selection, cases);
+    if (add_cases(result, cases) && options.resume) {
+      result.resumed_from.push_back(
+          {std::exchange(result.command, now.command), std::exchange(result.started, now.started)});
+    }
   }
   if (options.in_process) prepare_in_process(result);
-  return measure_and_report(options, supervisor, result);
+  return measure_and_report(options, files, supervisor, result);
 }
 
 }  // namespace interopbench::harness

@@ -55,7 +55,8 @@ void add_selection_flags(CLI::App& command, Selection& selection) {
   add_flag(command, "suite", "NAME", "quick (about a minute) or full (every workload, and the format table)",
            [&](Typed typed) { selection.suite = parse_name("suite", typed, suite_names); });
   add_flag(command, "plan", "FILE",
-           "Your own cases as JSON: an object, or a list of objects, with these axes as keys",
+           "Your own cases as JSON: an object, or a list of objects, with these axes as keys. Or a result, "
+           "to measure its cases again",
            [&](Typed typed) { selection.plan = read_plan(parse_path(typed)); });
   for (const Axis& axis : axes()) add_axis(command, axis, selection.axes);
 }
@@ -88,7 +89,8 @@ void add_flags(CLI::App& command, Command which, Options& options) {
       add_axis(command, axis_named(axis), options.selection.axes);
   }
   if (which == run) {
-    add_flag(command, "resume", "", "Go on with the interrupted run in --out",
+    add_flag(command, "resume", "",
+             "Go on with the run in --out, and try again what crashed, hung or was disturbed",
              [&](Typed typed) { options.resume = parse_switch(typed); });
     add_flag(command, "in-process", "", "Run one backend's cases in this process, for Nsight or a debugger",
              [&](Typed typed) { options.in_process = parse_switch(typed); });
@@ -162,7 +164,9 @@ std::vector<std::string> without_folders(std::vector<std::string> words) {
 Options parse_command_line(const std::vector<std::string>& arguments, std::string_view backend) {
   const std::string program = backend.empty() ? "interopbench" : fmt::format("interopbench-{}", backend);
   if (arguments.size() < 2) throw UsageError("a command is missing.\n\n" + program_help(program));
-  Options options{.recorded = without_folders(arguments), .selection = {.backend = backend}};
+  Options options{.program = arguments.front(),
+                  .recorded = without_folders(arguments),
+                  .selection = {.backend = backend}};
   options.recorded.front() = program;
 
   CLI::App app;

@@ -40,6 +40,7 @@ inline constexpr auto commands = std::to_array<CommandInfo>({
 struct Options {
   Command command = Command::show_text;
   std::string text;                   ///< The help or the version.
+  std::string program;                ///< As it was typed.
   std::vector<std::string> recorded;  ///< The command line with paths cut to file names, which name no user.
   Selection selection;
   std::optional<std::filesystem::path> out;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "app/result/result_json.hpp"
 #include "catalog/plan.hpp"
 #include "catalog/values.hpp"
 #include "support/platform.hpp"
@@ -14,11 +15,12 @@ namespace interopbench::harness {
 namespace {
 
 constexpr std::size_t max_plan_megabytes = 1;
+constexpr std::size_t max_result_megabytes = 256;
 
 /// Reads the parser's events, since a parsed document has lost its repeated keys and their places.
 class PlanReader final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  std::vector<Case> cases;
+  PlanFile plan;
 
   bool null() override { throw UsageError("null is no value: give one, or leave the key out"); }
   bool boolean(bool value) override { return add(value ? "true" : "false"); }
@@ -48,7 +50,10 @@ class PlanReader final : public nlohmann::json_sax<nlohmann::json> {
 
   bool end_object() override {
     in_entry_ = false;
-    append_product(cases, axes_);
+    const std::size_t first = plan.cases.size();
+    append_product(plan.cases, axes_);
+    for (const std::string& sentence : left_out(axes_, std::span(plan.cases).subspan(first)))
+      add_once(plan.left_out, "In the plan: " + sentence);
     return true;
   }
 
@@ -104,9 +109,20 @@ std::ptrdiff_t line_reached(std::istringstream& stream, std::string_view text) {
   return 1 + std::count(read.begin(), read.end(), '\n');
 }
 
+PlanFile plan_of(const Result& result) {
+  if (result.cases.empty()) throw UsageError("it is a result with no cases");
+  PlanFile plan{.settings = result.settings};
+  // Through its id, so that a case which was edited past a limit is refused as in any plan.
+  for (const CaseResult& record : result.cases) plan.cases.push_back(parse_case_id(case_id(record.spec)));
+  // The machine may be another, and the format table is no case.
+  plan.settings->device = 0;
+  plan.settings->formats = false;
+  return plan;
+}
+
 }  // namespace
 
-std::vector<Case> parse_plan(const std::string& text) {
+PlanFile parse_plan(const std::string& text) {
   std::istringstream stream(text);
   PlanReader reader;
   try {
@@ -115,14 +131,18 @@ std::vector<Case> parse_plan(const std::string& text) {
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("line {}: {}", line_reached(stream, text), error.what()));
   }
-  if (reader.cases.empty())
+  if (reader.plan.cases.empty())
     throw UsageError(R"(it has no cases: add an object such as {"workload": "copy"})");
-  return std::move(reader.cases);
+  return std::move(reader.plan);
 }
 
-std::vector<Case> read_plan(const std::filesystem::path& path) {
+PlanFile read_plan(const std::filesystem::path& path) {
   try {
-    return parse_plan(read_text_file(path, max_plan_megabytes));
+    const std::string text = read_text_file(path, max_result_megabytes);
+    if (mentions(text, R"("schema_version")")) return plan_of(parse_result(text));
+    if (text.size() > max_plan_megabytes << 20)
+      throw UsageError(fmt::format("it is over the limit of {} MB", max_plan_megabytes));
+    return parse_plan(text);
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{}: {}", platform::to_text(path), error.what()));
   }

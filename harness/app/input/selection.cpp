@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "catalog/routes.hpp"
+#include "support/terminal.hpp"
 #include "support/text.hpp"
 #include "support/usage_error.hpp"
 
@@ -15,7 +16,7 @@ std::vector<Case> select_cases(const Selection& selection, Machine machine) {
   std::vector<Case> cases;
   if (selection.depends_on_gpu())
     cases = selection.suite == "full" ? full_suite(machine) : quick_suite(machine);
-  if (selection.plan) cases.insert(cases.end(), selection.plan->begin(), selection.plan->end());
+  if (selection.plan) cases.insert(cases.end(), selection.plan->cases.begin(), selection.plan->cases.end());
   if (cases.empty()) {
     append_product(cases, axes);
   } else {
@@ -32,6 +33,23 @@ std::vector<Case> select_cases(const Selection& selection, Machine machine) {
       "no case of the suite or plan has these values. Beside --suite or --plan the axes only filter: leave "
       "that "
       "out to run their product, or see the cases with 'interopbench list'");
+}
+
+void warn_of_left_out(const Selection& selection, const std::vector<Case>& cases) {
+  std::vector<std::string> sentences = left_out(selection.axes, cases);
+  if (selection.plan) {
+    sentences.insert(sentences.end(), selection.plan->left_out.begin(), selection.plan->left_out.end());
+    const auto elsewhere =
+        std::count_if(selection.plan->cases.begin(), selection.plan->cases.end(), [&](const Case& spec) {
+          return !selection.backend.empty() && route_named(spec.route).backend() != selection.backend;
+        });
+    if (elsewhere > 0) {
+      sentences.push_back(
+          fmt::format("The plan has {} on other backends, which only interopbench itself measures.",
+                      counted(static_cast<std::size_t>(elsewhere), "case")));
+    }
+  }
+  for (const std::string& sentence : sentences) print_message(paragraph("warning: " + sentence));
 }
 
 Names select_routes(const Selection& selection) {
@@ -57,14 +75,17 @@ Names likely_routes(const Selection& selection) {
   return used;
 }
 
+Selection with_single_formats(Selection selection) {
+  if (!selection.axes.contains("format")) return selection;
+  const AxisValues asked = selection.axes.extract("format").mapped();
+  for (const AxisValue& formats : asked)
+    add_values(selection.axes, "format", replace_all(value_text(formats), "+", ","));
+  return selection;
+}
+
 std::vector<Case> select_probes(const Selection& selection) {
   Plan axes = selection.axes;
   if (!axes.contains("resource")) add_values(axes, "resource", "all");
-  if (axes.contains("format")) {
-    axes.erase("format");
-    for (const AxisValue& formats : selection.axes.at("format"))
-      add_values(axes, "format", replace_all(value_text(formats), "+", ","));
-  }
   std::vector<Case> probes;
   for (const std::string_view route : select_routes(selection)) {
     for (const AxisValue& resource : axes.at("resource")) {

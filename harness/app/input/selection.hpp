@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/input/plan_file.hpp"
 #include "catalog/plan.hpp"
 #include "catalog/suites.hpp"
 
@@ -12,7 +13,7 @@ namespace interopbench::harness {
 /// Which cases the user asked for.
 struct Selection {
   std::string_view suite;  ///< "quick", "full" or empty.
-  std::optional<std::vector<Case>> plan;
+  std::optional<PlanFile> plan;
   Plan axes;
   std::string_view backend;  ///< The one backend of this executable; empty in the front program.
 
@@ -26,11 +27,17 @@ struct Selection {
 /// Throws UsageError where none is left.
 [[nodiscard]] std::vector<Case> select_cases(const Selection& selection, Machine machine);
 
+/// Names on standard error all that was asked for and is not among the cases.
+void warn_of_left_out(const Selection& selection, const std::vector<Case>& cases);
+
 /// The routes that match the axes and the executable. Throws UsageError where none does.
 [[nodiscard]] Names select_routes(const Selection& selection);
 
 /// The routes whose workers are worth starting. It also refuses a bad product before any of them starts.
 [[nodiscard]] Names likely_routes(const Selection& selection);
+
+/// With "a,b" for the format "a+b".
+[[nodiscard]] Selection with_single_formats(Selection selection);
 
 /// The cells of the format table, as cases of which only the route, resource and format count.
 [[nodiscard]] std::vector<Case> select_probes(const Selection& selection);

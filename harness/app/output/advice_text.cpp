@@ -171,6 +171,12 @@ std::string advice_text(const Result& result) {
   const std::optional<Advice> advice = advise(result);
   if (!advice || result.environment.compute == "stand-in")
     return summary(result) + set_off("There is no advice, since today's way has no time to compare with.");
+  if (const std::string_view doubt = doubt_about(*advice->today); !doubt.empty()) {
+    return environment_banner(result.environment) + today_text(*advice) +
+           set_off(
+               fmt::format("There is no advice, since today's time is not to be relied on ({}).", doubt)) +
+           problems_and_totals(result);
+  }
   return environment_banner(result.environment) + today_text(*advice) + losses_text(*advice) +
          context_switches(result) + paying_options(*advice) +
          other_options(*advice, Verdict::easier_way_pays, "No better than a simpler change above") +

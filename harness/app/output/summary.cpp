@@ -51,11 +51,15 @@ std::string ranking_table(const Cases& cases, const Environment& environment) {
       return copies || name.text == metric ? "" : median_text(result->metric(name.text));
     };
     std::string margin;
-    if (role == Role::contender && &time != &best)
-      margin = time.overlaps(best) ? "tie" : ratio_text(time.p50, &best, "x");
-    rows.push_back({role == Role::contender ? std::to_string(rows.size()) : std::string(name(role)),
+    if (competes(*result) && &time != &best)
+      margin = is_faster(*cases.front(), *result) ? ratio_text(time.p50, &best, "x") : "tie";
+    const std::string unranked(role == Role::contender ? "-" : name(role));
+    const std::string_view doubt = doubt_about(*result);
+    rows.push_back({competes(*result) ? std::to_string(rows.size()) : unranked,
                     route_label(environment, result->spec.route), approach_text(result->spec),
-                    number(time.p50), fmt::format("{}-{}", number(time.ci95[0]), number(time.ci95[1])),
+                    number(time.p50),
+                    doubt.empty() ? fmt::format("{}-{}", number(time.ci95[0]), number(time.ci95[1]))
+                                  : std::string(doubt),
                     margin, of_frame("latency_us"), p99_text(*result),
                     missed ? fmt::format("{:.3g}%", 100 * *missed) : "", overhead ? number(*overhead) : "",
                     of_frame("to_cuda_us"), of_frame("cuda_span_us"), of_frame("to_graphics_us"),
@@ -124,8 +128,40 @@ std::string hidden_copies(const std::vector<CaseResult>& cases) {
   return text;
 }
 
+/// A run may have thousands.
+std::string some_ids(const std::vector<const Case*>& specs, std::size_t most) {
+  std::vector<std::string> ids;
+  for (std::size_t i = 0; i < std::min(specs.size(), most); ++i) ids.push_back(case_id(*specs[i]));
+  if (specs.size() > most) ids.push_back(fmt::format("and {} more", specs.size() - most));
+  return join(ids);
+}
+
+std::string doubts(const Result& result) {
+  Groups<const Case*> by_cause;
+  for (const CaseResult& record : result.cases) {
+    if (record.time() == nullptr) continue;
+    if (record.is_disturbed()) {
+      by_cause.add(fmt::format("Not ranked, since other programs kept the {} busy in every round. Measure "
+                               "again when they have ended",
+                               record.outcome.disturbed == "gpu" ? "GPU" : "CPU's cores"),
+                   &record.spec);
+    } else if (!record.time()->has_interval()) {
+      by_cause.add("Not ranked, for too few samples. Raise --rounds or --max-time", &record.spec);
+    } else if (record.disturbed_rounds > 0) {
+      by_cause.add(record.rounds_left(result.settings) > 0
+                       ? "Other programs spoiled some rounds, so these have fewer than planned"
+                       : "Other programs spoiled some rounds, which were measured again",
+                   &record.spec);
+    }
+  }
+  std::string text;
+  for (const auto& [cause, specs] : by_cause)
+    text += set_off(fmt::format("{}: {}.", cause, counted(specs.size(), "case"))) +
+            paragraph(some_ids(specs, 10), 2);
+  return text;
+}
+
 std::string problems(const std::vector<CaseResult>& cases) {
-  constexpr std::size_t max_ids = 5;
   std::string text;
   for (const Status status :
        {Status::unavailable, Status::unsupported, Status::timeout, Status::error, Status::wrong_data}) {
@@ -136,15 +172,9 @@ std::string problems(const std::vector<CaseResult>& cases) {
     for (const auto& [reason, specs] : by_reason) {
       // What is unavailable is a route, whatever the case.
       std::vector<std::string> names;
-      for (const Case* spec : specs) {
-        if (status == Status::unavailable) add_once(names, spec->route);
-        if (status != Status::unavailable && names.size() < max_ids) names.push_back(case_id(*spec));
-      }
-      if (status != Status::unavailable && specs.size() > max_ids) {
-        names.push_back(fmt::format("and {} more", specs.size() - max_ids));
-      }
+      for (const Case* spec : specs) add_once(names, spec->route);
       text += set_off(fmt::format("{}, {}: {}", name(status), counted(specs.size(), "case"), reason));
-      text += paragraph(join(names), 2);
+      text += paragraph(status == Status::unavailable ? join(names) : some_ids(specs, 5), 2);
     }
   }
   return text;
@@ -168,7 +198,7 @@ std::string notes(const std::vector<CaseResult>& cases) {
 std::string totals(const std::vector<CaseResult>& cases) {
   Groups<bool> by_status;
   for (const CaseResult& result : cases) {
-    by_status.add(std::string(result.rounds == 0 ? "not run" : name(result.outcome.status)), true);
+    by_status.add(std::string(result.was_tried() ? name(result.outcome.status) : "not run"), true);
   }
   std::vector<std::string> parts;
   for (const auto& [status, members] : by_status)
@@ -210,8 +240,17 @@ std::string context_switches(const Result& result) {
       found->route, number(found->hand_off_us), number(found->unshared_us), 100 * found->share()));
 }
 
+std::string not_measured(const Result& result) {
+  std::vector<const Case*> specs;
+  for (const CaseResult& record : result.cases) {
+    if (!record.ok()) specs.push_back(&record.spec);
+  }
+  if (specs.empty()) return "";
+  return paragraph(fmt::format("Not measured, for the reasons in the summary: {}", some_ids(specs, 3)));
+}
+
 std::string problems_and_totals(const Result& result) {
-  std::string text = notes(result.cases) + problems(result.cases);
+  std::string text = notes(result.cases) + doubts(result) + problems(result.cases);
   for (const std::string& warning : result.environment.warnings) text += set_off("Warning: " + warning);
   return text + totals(result.cases);
 }

@@ -20,6 +20,9 @@ inline constexpr std::string_view paced_gap_note =
 /// What did not run and why, the warnings, and the count of each status.
 [[nodiscard]] std::string problems_and_totals(const Result& result);
 
+/// For standard error: the cases that have no time. Empty where there are none.
+[[nodiscard]] std::string not_measured(const Result& result);
+
 /// What a run closes with: the ways to do each workload, fastest first, then what did not run and why.
 [[nodiscard]] std::string summary(const Result& result);
 

@@ -1,5 +1,8 @@
 #include "app/result/ranking.hpp"
 
+#include <cmath>
+#include <tuple>
+
 #include "catalog/routes.hpp"
 #include "support/groups.hpp"
 
@@ -26,7 +29,44 @@ bool follows_size(const CaseResult& smaller, const CaseResult& larger, std::stri
          !after->overlaps(*before) && after->p50 - before->p50 > 5 + std::max(more_bytes, 0.0) / 1e4;
 }
 
+bool is_reliable(const CaseResult& result) { return is_rankable(result) && doubt_about(result).empty(); }
+
+double baselines_noise_us(const CaseResult& result) {
+  double noise = 0;
+  for (const char* name : {"cuda_only_us", "graphics_only_us"}) {
+    const Metric* alone = result.metric(name);
+    if (alone->has_interval()) noise += (alone->ci95[1] - alone->ci95[0]) / 2;
+  }
+  return noise;
+}
+
+bool have_overheads(const CaseResult& a, const CaseResult& b) {
+  return a.spec.is_loaded() && a.overhead_us() && b.overhead_us();
+}
+
 }  // namespace
+
+std::string_view doubt_about(const CaseResult& result) {
+  if (result.is_disturbed()) return "disturbed";
+  return result.time()->has_interval() ? "" : "too few samples";
+}
+
+double lead_us(const CaseResult& way, const CaseResult& other) {
+  const double in_time = other.time()->p50 - way.time()->p50;
+  if (!have_overheads(way, other) || way.spec.method != other.spec.method) return in_time;
+  const double in_overhead = other.overhead_us().value_or(0) - way.overhead_us().value_or(0);
+  return std::clamp(0.0, std::min(in_time, in_overhead), std::max(in_time, in_overhead));
+}
+
+bool is_faster(const CaseResult& way, const CaseResult& other) {
+  constexpr double tie_share = 0.03;
+  double tie_us = tie_share * way.time()->p50;
+  if (have_overheads(way, other)) {
+    tie_us = std::max({tie_share * std::abs(way.overhead_us().value_or(0)), baselines_noise_us(way),
+                       baselines_noise_us(other)});
+  }
+  return lead_us(way, other) > tie_us && !way.time()->overlaps(*other.time());
+}
 
 std::vector<Cases> rank(const std::vector<CaseResult>& cases) {
   Groups<const CaseResult*> tasks;
@@ -37,12 +77,12 @@ std::vector<Cases> rank(const std::vector<CaseResult>& cases) {
   for (const auto& [task, members] : tasks) {
     Cases& order = rankings.emplace_back(members);
     const auto place = [](const CaseResult* result) {
-      return std::pair(role_of(result->spec), result->time()->p50);
+      return std::tuple(role_of(result->spec), !competes(*result), result->time()->p50);
     };
     std::stable_sort(order.begin(), order.end(), [&](auto* a, auto* b) { return place(a) < place(b); });
     const auto winner = std::find_if(order.begin(), order.end(), [&order](const CaseResult* result) {
       const CaseResult* plain = find_case(order, untuned(result->spec));
-      return plain == nullptr || plain == result || result->time()->ci95[1] < plain->time()->ci95[0];
+      return plain == nullptr || plain == result || !competes(*plain) || is_faster(*result, *plain);
     });
     std::rotate(order.begin(), winner, winner + 1);
   }
@@ -52,12 +92,12 @@ std::vector<Cases> rank(const std::vector<CaseResult>& cases) {
 std::optional<ContextSwitches> find_context_switches(const std::vector<CaseResult>& cases) {
   for (const CaseResult& control : cases) {
     Case spec = control.spec;
-    if (spec.method != "unshared" || !is_rankable(control) || spec.is_loaded() || spec.is_paced() ||
+    if (spec.method != "unshared" || !is_reliable(control) || spec.is_loaded() || spec.is_paced() ||
         !route_named(spec.route).waits_on_gpu())
       continue;
     spec.method = "empty";
     for (const CaseResult& empty : cases) {
-      if (empty.spec == spec && is_rankable(empty) && empty.overhead_us() > 0)
+      if (empty.spec == spec && is_reliable(empty) && empty.overhead_us() > 0)
         return {{control.spec.route, empty.overhead_us().value_or(0), control.overhead_us().value_or(0)}};
     }
   }
@@ -70,7 +110,7 @@ std::vector<HiddenCopy> suspected_hidden_copies(const std::vector<CaseResult>& c
   for (const CaseResult& result : cases) {
     Case spec = result.spec;
     // A staged route copies the whole surface openly.
-    if (spec.workload != "copy" || !is_rankable(result) || role_of(spec) != Role::contender ||
+    if (spec.workload != "copy" || !is_reliable(result) || role_of(spec) != Role::contender ||
         route_named(spec.route).is_staged())
       continue;
     copies.push_back(&result);

@@ -7,9 +7,21 @@ namespace interopbench::harness {
 
 using Cases = std::vector<const CaseResult*>;
 
-/// The verified cases of each task: the winner, then the other contenders from the fastest on, then those
-/// that are not ranked. A ring, batch or flag wins only if it beats the same case without it beyond the
-/// noise.
+/// Why a verified case's time cannot be ranked: "disturbed" or "too few samples". Empty where it can.
+[[nodiscard]] std::string_view doubt_about(const CaseResult& result);
+[[nodiscard]] inline bool competes(const CaseResult& result) {
+  return role_of(result.spec) == Role::contender && doubt_about(result).empty();
+}
+
+/// How much sooner `way` is done. A load's own time differs a little between APIs, which is not sharing's
+/// doing; so between loaded ways with the same work, only as much counts as both frames and overheads show.
+[[nodiscard]] double lead_us(const CaseResult& way, const CaseResult& other);
+
+/// Whether its lead is beyond the intervals, and beyond what a machine drifts between two runs.
+[[nodiscard]] bool is_faster(const CaseResult& way, const CaseResult& other);
+
+/// The verified cases of each task: the winner, then the others that compete from the fastest on, then those
+/// that are not ranked. A ring, batch or flag wins only if it is faster than the same case without it.
 [[nodiscard]] std::vector<Cases> rank(const std::vector<CaseResult>& cases);
 
 /// The overheads of an empty hand-off and of its control on one route.

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "app/exit_status.hpp"
 #include "app/version.hpp"
@@ -45,9 +46,19 @@ void add_samples(Metric& metric, const std::vector<double>& samples) {
   for (const std::vector<double>& round : metric.rounds) medians.push_back(median(round));
   const Interval interval = interval_over_rounds(metric.pooled, medians);
   metric.ci95 = {four_digits(interval.low), four_digits(interval.high)};
+  if (!metric.has_interval()) metric.ci95 = unbounded_interval;
   metric.p50 = four_digits(median(metric.pooled));
   metric.p95 = four_digits(percentile(metric.pooled, 0.95));
   metric.p99 = four_digits(percentile(metric.pooled, 0.99));
+}
+
+void drop_samples(CaseResult& result) {
+  result.metrics.clear();
+  result.kept_metrics.clear();
+  result.outcome.stopped_by.clear();
+  result.outcome.missed_frames.reset();
+  result.outcome.trace.clear();
+  result.outcome.disturbed.clear();
 }
 
 }  // namespace
@@ -77,7 +88,10 @@ Result begin_result(std::vector<std::string> command, const Settings& settings, 
 
 void add_round(CaseResult& result, const Round& round) {
   Round& outcome = result.outcome;
-  ++result.rounds;
+  ++result.revision;
+  const bool is_disturbed = round.status == Status::ok && !round.disturbed.empty();
+  if (result.is_disturbed() && !is_disturbed) drop_samples(result);
+  ++(is_disturbed ? result.disturbed_rounds : result.rounds);
   outcome.status = round.status;
   outcome.reason = round.reason;
   outcome.payload_bytes = std::max(outcome.payload_bytes, round.payload_bytes);
@@ -88,12 +102,12 @@ void add_round(CaseResult& result, const Round& round) {
     if (outcome.driver_messages.size() < max_driver_messages) add_once(outcome.driver_messages, message);
   }
   if (!result.ok()) {
-    result.metrics.clear();
-    outcome.stopped_by.clear();
-    outcome.missed_frames.reset();
-    outcome.trace.clear();
+    result.kept_metrics = std::exchange(result.metrics, {});
+    if (round.status == Status::wrong_data) drop_samples(result);
     return;
   }
+  if (is_disturbed && result.rounds > 0) return;
+  outcome.disturbed = round.disturbed;
   if (outcome.trace.empty()) outcome.trace = round.trace;
   if (round.missed_frames) {
     const double before = result.frame() == nullptr ? 0 : result.frame()->count();
@@ -105,6 +119,26 @@ void add_round(CaseResult& result, const Round& round) {
   for (const auto& [name, samples] : round.samples) {
     if (!samples.empty()) add_samples(result.metrics[name], samples);
   }
+}
+
+void reopen(CaseResult& result) {
+  Round& outcome = result.outcome;
+  if (outcome.status != Status::error && outcome.status != Status::timeout && result.kept_metrics.empty())
+    return;
+  add_once(outcome.notes, fmt::format("a round ended as {} before the run was resumed: {}",
+                                      name(outcome.status), outcome.reason));
+  outcome.status = Status::ok;
+  outcome.reason.clear();
+  result.metrics = std::exchange(result.kept_metrics, {});
+  result.rounds = rounds_of(result.metrics);
+  result.disturbed_rounds = 0;
+  ++result.revision;
+}
+
+std::uint32_t rounds_of(const std::map<std::string, Metric, std::less<>>& metrics) {
+  std::size_t most = 0;
+  for (const auto& [name, metric] : metrics) most = std::max(most, metric.rounds.size());
+  return static_cast<std::uint32_t>(most);
 }
 
 void add_loads(Result& result, const std::vector<Load>& loads) {
@@ -120,9 +154,7 @@ void add_loads(Result& result, const std::vector<Load>& loads) {
 }
 
 int exit_status(const std::vector<Status>& statuses) {
-  for (const Status failure : {Status::wrong_data, Status::error, Status::timeout}) {
-    if (contains(statuses, failure)) return exit_case_failed;
-  }
+  if (std::any_of(statuses.begin(), statuses.end(), is_failure)) return exit_case_failed;
   return contains(statuses, Status::ok) ? exit_done : exit_nothing_ran;
 }
 

@@ -11,6 +11,7 @@
 namespace interopbench::harness {
 
 INTEROPBENCH_FIELDS(Tool, version, commit)
+INTEROPBENCH_FIELDS(Invocation, command, started)
 INTEROPBENCH_FIELDS_AND_OPTIONAL(Settings, (rounds, min_time, max_time, timeout, device), (formats))
 INTEROPBENCH_FIELDS(Metric, p50, p95, p99, min, max, ci95, rounds, counts)
 
@@ -32,9 +33,13 @@ void fields(Json& json, CaseResult& result) {
   json.field("reason", result.outcome.reason);
   json.field("verified_frames", result.outcome.verified_frames);
   json.field("stopped_by", result.outcome.stopped_by);
+  json.optional("disturbed", result.outcome.disturbed);
+  if (std::is_same_v<Json, JsonReader> || result.disturbed_rounds > 0)
+    json.optional("disturbed_rounds", result.disturbed_rounds);
   json.optional("notes", result.outcome.notes);
   json.optional("driver_messages", result.outcome.driver_messages);
   json.field("metrics", result.metrics);
+  json.optional("kept_metrics", result.kept_metrics);
 }
 
 namespace {
@@ -51,6 +56,7 @@ void fields(Json& json, Document& document) {
   json.field("tool", document.result.tool);
   json.field("command", document.result.command);
   json.field("started", document.result.started);
+  json.optional("resumed_from", document.result.resumed_from);
   json.field("complete", document.result.complete);
   json.optional("settings", document.result.settings);
   json.field("environment", document.result.environment);
@@ -90,15 +96,17 @@ void check_case(CaseResult& result) {
   if (parse_case_id(id).route != result.spec.route) {
     throw UsageError(fmt::format("it has the unknown case {}", quote(id)));
   }
-  result.rounds = 1;
-  for (const auto& [name, metric] : result.metrics) {
-    const auto is_empty = [](const std::vector<double>& round) { return round.empty(); };
-    if (metric.rounds.size() > max_rounds || metric.counts.size() != metric.rounds.size() ||
-        std::any_of(metric.rounds.begin(), metric.rounds.end(), is_empty)) {
-      throw UsageError(fmt::format("the rounds of {} in {} are damaged", quote(name), id));
+  for (auto* metrics : {&result.metrics, &result.kept_metrics}) {
+    for (auto& [name, metric] : *metrics) {
+      const auto is_empty = [](const std::vector<double>& round) { return round.empty(); };
+      if (metric.rounds.size() > max_rounds || metric.counts.size() != metric.rounds.size() ||
+          std::any_of(metric.rounds.begin(), metric.rounds.end(), is_empty)) {
+        throw UsageError(fmt::format("the rounds of {} in {} are damaged", quote(name), id));
+      }
+      if (!metric.has_interval()) metric.ci95 = unbounded_interval;
     }
-    result.rounds = std::max(result.rounds, static_cast<std::uint32_t>(metric.rounds.size()));
   }
+  result.rounds = result.is_disturbed() ? 0 : std::max(rounds_of(result.metrics), 1U);
 }
 
 void check_settings(const Settings& settings) {
@@ -123,11 +131,11 @@ std::string ResultFormatter::format(const Result& result) {
   lines_.resize(result.cases.size());
   for (std::size_t i = 0; i < lines_.size(); ++i) {
     const CaseResult& record = result.cases[i];
-    if (lines_[i].text.empty() || lines_[i].rounds != record.rounds) {
-      lines_[i] = {record.rounds,
-                   record.rounds == 0 ? JsonWriter::text(case_id(record.spec)) : JsonWriter::text(record)};
+    if (lines_[i].text.empty() || lines_[i].revision != record.revision) {
+      lines_[i] = {record.revision,
+                   record.was_tried() ? JsonWriter::text(record) : JsonWriter::text(case_id(record.spec))};
     }
-    (record.rounds == 0 ? not_run : cases).push_back(lines_[i].text);
+    (record.was_tried() ? cases : not_run).push_back(lines_[i].text);
   }
   std::map<std::string, std::string> meanings;
   for (const MetricInfo& row : metric_table) {
@@ -146,6 +154,7 @@ std::string ResultFormatter::format(const Result& result) {
   add("tool", JsonWriter::text(result.tool));
   add("command", JsonWriter::text(result.command));
   add("started", JsonWriter::text(result.started));
+  if (!result.resumed_from.empty()) add("resumed_from", JsonWriter::text(result.resumed_from));
   add("complete", JsonWriter::text(result.complete));
   add("settings", JsonWriter::text(result.settings));
   add("environment", replace_all(JsonWriter::text(result.environment, 2), "\n", "\n  "));

@@ -8,7 +8,7 @@
 
 namespace interopbench::harness {
 
-/// Makes the text of a result, a case a line. It remembers each case's line until the case gains a round, so
+/// Makes the text of a result, a case a line. It remembers each case's line until the case changes, so
 /// saving often is cheap: give it the same result each time.
 class ResultFormatter {
  public:
@@ -16,7 +16,7 @@ class ResultFormatter {
 
  private:
   struct Line {
-    std::uint32_t rounds = 0;
+    std::uint32_t revision = 0;
     std::string text;
   };
   std::vector<Line> lines_;

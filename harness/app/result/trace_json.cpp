@@ -1,11 +1,21 @@
 #include "app/result/trace_json.hpp"
 
 #include "app/json_fields.hpp"
+#include "app/version.hpp"
+#include "support/terminal.hpp"
 #include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 
-std::string trace_json(const Result& result) {
+std::vector<Trace> traces_of(const Result& result) {
+  std::vector<Trace> traces;
+  for (const CaseResult& record : result.cases) {
+    if (!record.outcome.trace.empty()) traces.push_back({case_id(record.spec), record.outcome.trace});
+  }
+  return traces;
+}
+
+std::string trace_json(const std::vector<Trace>& traces, const std::string& compute) {
   std::vector<std::string> events;
   const auto add_name = [&events](std::string_view of, std::size_t process, std::size_t thread,
                                   const std::string& name) {
@@ -13,11 +23,10 @@ std::string trace_json(const Result& result) {
                                  of, process, thread, JsonWriter::text(name)));
   };
   std::size_t process = 0;
-  for (const CaseResult& record : result.cases) {
-    if (record.outcome.trace.empty()) continue;
-    add_name("process", ++process, 0, case_id(record.spec));
+  for (const Trace& trace : traces) {
+    add_name("process", ++process, 0, trace.name);
     std::map<std::string, std::size_t> threads;
-    for (const TraceSlice& slice : record.outcome.trace) {
+    for (const TraceSlice& slice : trace.slices) {
       // Perfetto takes a thread's number for one of the whole system's.
       const auto [thread, is_new] =
           threads.try_emplace(slice.track, 1'000'000 + 10 * process + threads.size());
@@ -29,8 +38,14 @@ std::string trace_json(const Result& result) {
   }
   return fmt::format(
       "{{\"otherData\": {{\"interopbench\": {}, \"compute\": {}}}, \"traceEvents\": [\n{}\n]}}\n",
-      JsonWriter::text(result.tool.version), JsonWriter::text(result.environment.compute),
-      join(events, ",\n"));
+      JsonWriter::text(std::string(tool_version)), JsonWriter::text(compute), join(events, ",\n"));
+}
+
+void write_trace(OutputFile& file, const std::vector<Trace>& traces, const std::string& compute) {
+  if (traces.empty()) print_message("warning: no frame was traced.\n");
+  if (traces.empty() && file.holds_earlier()) return;
+  file.write(trace_json(traces, compute));
+  print_message(file.whereabouts("trace") + ". Open it at https://ui.perfetto.dev\n");
 }
 
 void check_is_trace(std::string_view text) {

@@ -1,11 +1,24 @@
 #pragma once
 
-#include "app/result/result_file.hpp"
+#include "app/result/output_file.hpp"
+#include "app/result/result.hpp"
 
 namespace interopbench::harness {
 
-/// Chrome's trace-event JSON, with a process for each case that has a trace and a thread for each track.
-[[nodiscard]] std::string trace_json(const Result& result);
+/// What Perfetto shows as one process, with a thread for each track.
+struct Trace {
+  std::string name;
+  std::vector<TraceSlice> slices;
+};
+
+/// One for each case that has slices.
+[[nodiscard]] std::vector<Trace> traces_of(const Result& result);
+
+/// Chrome's trace-event JSON. `compute` is what ran the kernels.
+[[nodiscard]] std::string trace_json(const std::vector<Trace>& traces, const std::string& compute);
+
+/// Writes it and says so, unless an empty trace would take an earlier one's place.
+void write_trace(OutputFile& file, const std::vector<Trace>& traces, const std::string& compute);
 
 /// Throws UsageError unless the text is a trace that this program wrote.
 void check_is_trace(std::string_view text);

@@ -28,7 +28,7 @@ INTEROPBENCH_FIELDS(TraceSlice, track, name, begin_us, duration_us)
 INTEROPBENCH_FIELDS_AND_OPTIONAL(Round,
                                  (status, reason, payload_bytes, cache, verified_frames, stopped_by, samples,
                                   notes, driver_messages),
-                                 (missed_frames, loads, trace))
+                                 (missed_frames, loads, trace, disturbed))
 INTEROPBENCH_FIELDS(AdapterList, loader_found, problem, adapters)
 INTEROPBENCH_FIELDS_AND_OPTIONAL(NvmlReading, (driver, gpus, driver_model, throttling),
                                  (mig, drives_display, processes, sm_clock_mhz, max_sm_clock_mhz,

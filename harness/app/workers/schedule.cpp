@@ -12,15 +12,18 @@
 namespace interopbench::harness {
 namespace {
 
-/// The cases of one backend, route by route, since opening a route or a window is slow.
-std::vector<CaseResult*> due_cases(Result& result, std::string_view backend, std::uint32_t round) {
+/// The cases of one backend, route by route, since opening a route or a window is slow. A pass beyond the
+/// planned rounds takes those that lost a round to a disturbance.
+std::vector<CaseResult*> due_cases(Result& result, std::string_view backend, std::uint32_t pass) {
   std::vector<CaseResult*> due;
   for (const bool window : {false, true}) {
     for (const RouteInfo& route : routes) {
       if (route.backend() != backend) continue;
       for (CaseResult& record : result.cases) {
         const bool here = record.spec.route == route.name && record.spec.window == window;
-        if (here && record.ok() && record.rounds == round) due.push_back(&record);
+        const bool its_turn =
+            pass >= result.settings.rounds || record.rounds + record.disturbed_rounds == pass;
+        if (here && its_turn && record.rounds_left(result.settings) > 0) due.push_back(&record);
       }
     }
   }
@@ -39,37 +42,51 @@ DiagnosedReply perform(Supervisor& supervisor, Task task, const Case& spec, cons
   return answer;
 }
 
+void measure_round(Supervisor& supervisor, Result& result, CaseResult& record, bool trace) {
+  const Settings& settings = result.settings;
+  const RoundOptions options{.min_time = settings.min_time,
+                             .max_time = settings.max_time,
+                             .verify = record.outcome.verified_frames == 0,
+                             .rounds = settings.rounds,
+                             .trace = trace && (record.outcome.trace.empty() || record.is_disturbed()),
+                             .loads = loads_of(record.spec, result)};
+  const Round measured = perform(supervisor, Task::measure, record.spec, options, result).round;
+  add_round(record, measured);
+  // A load that was sized on a busy machine is too light for a quiet one.
+  if (measured.disturbed.empty()) add_loads(result, measured.loads);
+}
+
 }  // namespace
 
 void measure_rounds(Supervisor& supervisor, Result& result, const std::function<void()>& changed,
                     bool trace) {
+  constexpr int max_disturbed_in_a_row = 3;
   const Settings& settings = result.settings;
   Progress progress;
   std::size_t done = 0;
   std::size_t left = 0;
+  int disturbed_in_a_row = 0;
   for (const CaseResult& record : result.cases) left += record.rounds_left(settings);
-  for (std::uint32_t round = 0; round < settings.rounds; ++round) {
-    const std::string stage = fmt::format("round {} of {}", round + 1, settings.rounds);
+  for (std::uint32_t pass = 0; pass < 2 * settings.rounds; ++pass) {
+    const bool repeats = pass >= settings.rounds;
+    const std::string stage =
+        repeats ? "disturbed rounds again" : fmt::format("round {} of {}", pass + 1, settings.rounds);
     // Once a round is enough, and starting NVML takes a while.
     bool wants_reading = result.environment.compute == "cuda";
     for (const std::string_view backend : names_of(backends)) {
-      const std::vector<CaseResult*> due = due_cases(result, backend, round);
+      const std::vector<CaseResult*> due = due_cases(result, backend, pass);
       for (CaseResult* record : due) {
         progress.show(done, left, stage, case_id(record->spec));
-        const RoundOptions options{.min_time = settings.min_time,
-                                   .max_time = settings.max_time,
-                                   .verify = record->outcome.verified_frames == 0,
-                                   .rounds = settings.rounds,
-                                   .trace = trace && record->outcome.trace.empty(),
-                                   .loads = loads_of(record->spec, result)};
+        const std::uint32_t disturbed_before = record->disturbed_rounds;
         left -= record->rounds_left(settings);
-        const Round measured = perform(supervisor, Task::measure, record->spec, options, result).round;
-        add_round(*record, measured);
-        add_loads(result, measured.loads);
+        measure_round(supervisor, result, *record, trace);
         left += record->rounds_left(settings);
         // A refusal takes no time, and would make the rest look short.
         if (record->ok()) ++done;
         changed();
+        disturbed_in_a_row =
+            repeats && record->disturbed_rounds > disturbed_before ? disturbed_in_a_row + 1 : 0;
+        if (disturbed_in_a_row == max_disturbed_in_a_row) return supervisor.dismiss_worker();
       }
       if (due.empty()) continue;
       if (wants_reading && std::any_of(due.begin(), due.end(), [](auto* record) { return record->ok(); })) {

@@ -10,7 +10,8 @@
 namespace interopbench::harness {
 
 /// Gives every case the rounds that it lacks. In each round the backends take turns, each in a fresh worker,
-/// so that drift in the machine falls on all of them alike.
+/// so that drift in the machine falls on all of them alike. Disturbed rounds are made up for at the end,
+/// unless the disturbance goes on.
 void measure_rounds(Supervisor& supervisor, Result& result, const std::function<void()>& changed,
                     bool trace = false);
 

@@ -1,0 +1,73 @@
+"""Sets one metric of a case in two runs against each other."""
+
+import math
+import statistics
+from dataclasses import dataclass
+
+from . import catalog
+from .margins import baselines_noise
+from .model import Case
+from .verdicts import Change, estimate_change, log_medians, medians
+from .wording import micros
+
+OVERHEAD = "overhead_us"
+# An overhead is a small difference of large times, and drifts with them.
+_DRIFT_OF_FRAME = 0.005
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`old` and `new` are what the verdict rests on, and can differ a little from a file's p50."""
+
+    metric: str
+    old: float
+    new: float
+    change: Change | None  # Of the logs; for an overhead, which can be negative, of the microseconds.
+    noise: float = 0
+
+    def verdict(self, threshold_percent: float, figures_tested: int) -> str:
+        if not self.change:
+            return "inconclusive"
+        share = threshold_percent / 100
+        threshold = max(share * abs(self.old), self.noise) if self.metric == OVERHEAD else math.log1p(share)
+        return self.change.verdict(threshold, figures_tested)
+
+    @property
+    def description(self) -> str:
+        if not self.change:
+            return ""
+        values = (self.change.difference, *self.change.interval)
+        if self.metric == OVERHEAD:
+            return "{} ({} to {})".format(*("+" * (value >= 0) + micros(value) for value in values))
+        return "{:+.1%} ({:+.1%} to {:+.1%})".format(*(math.expm1(min(value, 100)) for value in values))
+
+
+def main_metric(old: Case, new: Case) -> str:
+    """In a loaded frame, a doubled hand-off would hide behind the loads."""
+    return OVERHEAD if old.spec.is_loaded and _overheads(old) and _overheads(new) else old.metric_name
+
+
+def try_metric(old: Case, new: Case, metric: str) -> Trial | None:
+    """None unless both cases have it."""
+    if metric == OVERHEAD:
+        before, after = _overheads(old), _overheads(new)
+        if not (before and after):
+            return None
+        frame = old.metrics[old.spec.frame_metric].p50
+        return Trial(metric, statistics.fmean(before), statistics.fmean(after),
+                     estimate_change(before, after, frame),
+                     max(_DRIFT_OF_FRAME * frame, min(baselines_noise(old), baselines_noise(new))))
+    if metric not in old.metrics or metric not in new.metrics:
+        return None
+    logs = [log_medians(case.metrics[metric].rounds) for case in (old, new)]
+    old_time, new_time = (math.exp(statistics.fmean(values)) if values else case.metrics[metric].p50
+                          for case, values in zip((old, new), logs))
+    return Trial(metric, old_time, new_time, estimate_change(logs[0], logs[1]))
+
+
+def _overheads(case: Case) -> list[float]:
+    names = (case.spec.frame_metric, *catalog.BASELINES)
+    if not all(name in case.metrics for name in names):
+        return []
+    return [frame - cuda - graphics
+            for frame, cuda, graphics in zip(*(medians(case.metrics[name].rounds) for name in names))]
