@@ -12,6 +12,12 @@ if(INTEROPBENCH_GL AND INTEROPBENCH_VULKAN)
   foreach(benchmark raw_frame planted_delay)
     target_link_libraries(interopbench_${benchmark} PRIVATE interopbench_gl_passes interopbench_vulkan_passes)
   endforeach()
+
+  add_executable(interopbench_watched watched/gl.cpp watched/program.cpp watched/vulkan.cpp)
+  interopbench_unite(interopbench_watched)
+  target_include_directories(interopbench_watched PRIVATE .)
+  target_link_libraries(interopbench_watched PRIVATE interopbench_gl_passes interopbench_vulkan_passes)
+  interopbench_add_cuda(interopbench_watched watched_kernels watched/kernels.cu ARCHITECTURES 75)
 endif()
 
 if(INTEROPBENCH_VULKAN)

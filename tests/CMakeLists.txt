@@ -5,5 +5,8 @@ add_subdirectory(package)
 if(WIN32)
   add_subdirectory(windows)
 else()
+  # The first Python on PATH may not see the distribution's packages.
+  find_program(INTEROPBENCH_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
   add_subdirectory(consistency)
+  add_subdirectory(watch)
 endif()

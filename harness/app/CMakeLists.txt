@@ -16,6 +16,7 @@ add_library(interopbench_app STATIC
   commands/measurement.cpp
   commands/resume.cpp
   commands/run.cpp
+  commands/watch_${INTEROPBENCH_OS}.cpp
   input/command_line.cpp
   input/help.cpp
   input/plan_file.cpp
@@ -43,6 +44,22 @@ add_library(interopbench_app STATIC
   workers/worker.cpp
   workers/worker_process.cpp
   "${version_source}")
+if(NOT WIN32)
+  target_sources(interopbench_app PRIVATE
+    output/watch_text.cpp
+    watch/advise_command.cpp
+    watch/analysis.cpp
+    watch/findings.cpp
+    watch/frames.cpp
+    watch/observer.cpp
+    watch/result.cpp
+    watch/sequencer.cpp
+    watch/session_posix.cpp
+    watch/tally.cpp
+    watch/turn_times.cpp)
+  # For the events that the tracer writes.
+  target_include_directories(interopbench_app PUBLIC "${PROJECT_SOURCE_DIR}")
+endif()
 interopbench_unite(interopbench_app)
 # A new commit must not rebuild its neighbours.
 set_source_files_properties("${version_source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -41,8 +41,9 @@ int dispatch(const std::vector<std::string>& arguments, Backend* backend) {
   if (options.in_process) {
     if (backend == nullptr) become_backend(options, installation, arguments);
     installation.in_process = backend;
-  } else {
-    // In process nothing else could end a hang, so Ctrl-C keeps its usual meaning there.
+  } else if (options.command != Command::watch) {
+    // In process nothing else could end a hang, so Ctrl-C keeps its usual meaning there. Under `watch` the
+    // signals are the program's.
     platform::catch_stop_signals();
   }
   switch (options.command) {
@@ -51,6 +52,7 @@ int dispatch(const std::vector<std::string>& arguments, Backend* backend) {
     case Command::formats: return formats_command(options, installation);
     case Command::list: return list_command(options, installation);
     case Command::run: return run_command(options, installation);
+    case Command::watch: return watch_command(options, installation);
     case Command::show_text: break;
   }
   print_result(options.text);

@@ -1,8 +1,6 @@
 add_executable(interopbench_closing_table closing_table.cpp)
 target_link_libraries(interopbench_closing_table PRIVATE interopbench_app)
 
-# The first Python on PATH may not see the distribution's packages.
-find_program(INTEROPBENCH_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME consistency COMMAND "${INTEROPBENCH_TEST_PYTHON}" -B -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}")
 set_tests_properties(consistency PROPERTIES TIMEOUT 300
   ENVIRONMENT "CLOSING_TABLE=$<TARGET_FILE:interopbench_closing_table>;PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")

@@ -1,6 +1,7 @@
 // The library's CUDA entry points in a build without the toolkit.
 
 #include "interopbench/cuda_device.hpp"
+#include "interopbench/route/cuda_check.hpp"
 #include "interopbench/route/external.hpp"
 #include "src/replay.hpp"
 
@@ -16,6 +17,8 @@ constexpr const char* reason =
 }  // namespace
 
 CudaSystem query_cuda() { return {.problem = reason}; }
+
+std::string explain_cuda_error(int code) { return "error " + std::to_string(code); }
 
 std::string cuda_fault(int /*ordinal*/) { return {}; }
 

@@ -73,8 +73,19 @@ void add_frame_flags(CLI::App& command, Plan& plan) {
   }
 }
 
+void add_watch_flags(CLI::App& command, Options& options) {
+  add_flag(command, "seconds", "SECONDS",
+           "End the recording then, and report while the program runs on. Default: at its end",
+           [&](Typed typed) { options.seconds = parse_seconds(typed); });
+  add_flag(command, "out", "FILE", "The result file. Default: interopbench-watch-DATE-TIME.json",
+           [&](Typed typed) { options.out = parse_path(typed); });
+  add_flag(command, "trace", "FILE", "The last frames on CPU, CUDA and graphics tracks, for Perfetto",
+           [&](Typed typed) { options.trace = parse_path(typed); });
+}
+
 void add_flags(CLI::App& command, Command which, Options& options) {
   using enum Command;
+  if (which == watch) return add_watch_flags(command, options);
   const Settings usual = which == advise ? advice_settings : Settings{};
   const auto add_seconds = [&](std::string_view name, std::string_view help, double preset,
                                std::optional<double>& time) {
@@ -159,6 +170,18 @@ std::vector<std::string> without_folders(std::vector<std::string> words) {
   return words;
 }
 
+/// Where the watched program's own words start: after "--", or at the first that is neither flag nor value.
+std::size_t start_of_watched(const std::vector<std::string>& arguments) {
+  if (lower_case(arguments[1]) != "watch") return arguments.size();
+  std::size_t i = 2;
+  for (; i < arguments.size() && arguments[i] != "--" && arguments[i].starts_with('-'); ++i) {
+    const bool takes_next =
+        arguments[i].starts_with("--") && arguments[i] != "--help" && !mentions(arguments[i], "=");
+    if (takes_next && i + 1 < arguments.size() && arguments[i + 1] != "--") ++i;
+  }
+  return i;
+}
+
 }  // namespace
 
 Options parse_command_line(const std::vector<std::string>& arguments, std::string_view backend) {
@@ -174,7 +197,9 @@ Options parse_command_line(const std::vector<std::string>& arguments, std::strin
   const CLI::Option* version = app.add_flag("--version");
   for (const CommandInfo& row : commands)
     add_flags(*app.add_subcommand(std::string(row.name)), row.command, options);
-  std::vector<std::string> words(arguments.rbegin(), arguments.rend() - 1);
+  const auto watched = arguments.begin() + static_cast<std::ptrdiff_t>(start_of_watched(arguments));
+  options.watched.assign(watched + (watched != arguments.end() && *watched == "--" ? 1 : 0), arguments.end());
+  std::vector<std::string> words(std::make_reverse_iterator(watched), arguments.rend() - 1);
   if (words.back() == "help") words.back() = "--help";
   std::string problem;
   try {
@@ -198,6 +223,8 @@ Options parse_command_line(const std::vector<std::string>& arguments, std::strin
   refuse_extras(command, program);
 
   options.command = row.command;
+  if (row.command == Command::watch && options.watched.empty() && !platform::is_windows)
+    throw UsageError(fmt::format("watch needs a program to run, as in '{} watch -- ./viewer'", program));
   if (options.resume && !options.out) throw UsageError("--resume needs --out with the file to go on with");
   if (options.out && options.trace &&
       std::filesystem::weakly_canonical(std::filesystem::absolute(*options.out)) ==

@@ -10,7 +10,7 @@
 
 namespace interopbench::harness {
 
-enum class Command : std::uint8_t { show_text, advise, doctor, formats, list, run };
+enum class Command : std::uint8_t { show_text, advise, doctor, formats, list, run, watch };
 
 struct CommandInfo {
   std::string_view name;
@@ -34,6 +34,8 @@ inline constexpr auto commands = std::to_array<CommandInfo>({
      "\n--method surface --format rgba8,rgba16f --size 1080p,4k\n--method surface --in-flight 1,3 --batch "
      "1,8\n"
      "--plan mine.json --out result.json"},
+    {"watch", Command::watch, "Runs your own program unchanged, and says what it loses to sharing, and why.",
+     "-- ./viewer scene.ply\n--seconds 10 --out watch.json --trace trace.json -- python3 demo.py"},
 });
 
 /// What was typed, checked. Settings that were left out stay empty, since --resume takes them from the file.
@@ -50,6 +52,8 @@ struct Options {
   std::optional<double> min_time;
   std::optional<double> max_time;
   std::optional<double> timeout;
+  std::optional<double> seconds;
+  std::vector<std::string> watched;  ///< The program and its arguments.
   bool resume = false;
   bool in_process = false;
   bool json = false;

@@ -21,20 +21,22 @@ std::string program_help(std::string_view program) {
 Examples:
   {0} doctor
   {0} advise --cuda-ms 4 --graphics-ms 2 --hz 144 --size 1440p
+  {0} watch -- ./viewer
   {0} run
   {0} run --workload copy --size 1080p,4k --out copy.json
   {0} run --help
   {0} --version
 
 Exit status: 0 done; 1 a case ended as wrong-data, error or timeout; 2 bad usage or a bad file;
-3 nothing could run here.
+3 nothing could run here. watch has the status of its program.
 )",
                             program);
 }
 
 std::string command_help(std::string_view program, const CommandInfo& command, std::string_view flags) {
   std::string text =
-      fmt::format("{}\nUsage: {} {} [FLAGS]\n\nFlags:\n{}", command.summary, program, command.name, flags);
+      fmt::format("{}\nUsage: {} {} [FLAGS]{}\n\nFlags:\n{}", command.summary, program, command.name,
+                  command.command == Command::watch ? " -- PROGRAM [ARGUMENT...]" : "", flags);
   if (mentions(flags, "--suite")) {
     text += set_off(
         "With no suite, plan or axis: the quick suite. Axes alone give their product; beside a suite or a "

@@ -199,6 +199,17 @@ MaybeDiagnosis diagnose_cuda(const SystemInfo& system) {
   return Diagnosis{"no-device", cuda.problem.empty() ? "CUDA finds no device." : cuda.problem, ""};
 }
 
+Diagnosis diagnose_misplaced(const SystemInfo& system, std::string_view backend, std::string_view subject,
+                             std::string_view adapter) {
+  if (auto finding = diagnose_platform(system)) return *finding;
+  const auto variable = steering_variable(system, backend);
+  return {"window-elsewhere",
+          fmt::format("{} is on {}, which is not the CUDA device, so CUDA cannot share with it.", subject,
+                      adapter),
+          (variable ? fmt::format("{} points away from NVIDIA's driver. ", *variable) : "") +
+              offload_remedy(system, backend)};
+}
+
 MaybeDiagnosis diagnose_case(const SystemInfo& system, const Case& spec, Status status,
                              std::string_view reason) {
   const RouteInfo& route = route_named(spec.route);

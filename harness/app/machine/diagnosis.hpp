@@ -27,6 +27,10 @@ struct Diagnosis {
 /// Why there is no CUDA device; empty where there is one.
 [[nodiscard]] std::optional<Diagnosis> diagnose_cuda(const SystemInfo& system);
 
+/// For a context or window, named by `subject`, that is on `adapter` though CUDA is not.
+[[nodiscard]] Diagnosis diagnose_misplaced(const SystemInfo& system, std::string_view backend,
+                                           std::string_view subject, std::string_view adapter);
+
 /// What lies behind a case that ended with this status and reason; empty where `system` adds nothing.
 [[nodiscard]] std::optional<Diagnosis> diagnose_case(const SystemInfo& system, const Case& spec,
                                                      Status status, std::string_view reason);

@@ -8,6 +8,7 @@
 
 #include "app/machine/environment.hpp"
 #include "app/result/settings.hpp"
+#include "app/version.hpp"
 #include "catalog/roles.hpp"
 #include "measure/outcome.hpp"
 
@@ -63,13 +64,6 @@ struct CaseResult {
   [[nodiscard]] std::uint32_t rounds_left(const Settings& settings) const {
     return ok() && rounds < settings.rounds ? settings.rounds - rounds : 0;
   }
-};
-
-struct Tool {
-  std::string version;
-  std::string commit;
-
-  friend bool operator==(const Tool&, const Tool&) = default;
 };
 
 struct Invocation {

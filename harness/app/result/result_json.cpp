@@ -10,7 +10,6 @@
 
 namespace interopbench::harness {
 
-INTEROPBENCH_FIELDS(Tool, version, commit)
 INTEROPBENCH_FIELDS(Invocation, command, started)
 INTEROPBENCH_FIELDS_AND_OPTIONAL(Settings, (rounds, min_time, max_time, timeout, device), (formats))
 INTEROPBENCH_FIELDS(Metric, p50, p95, p99, min, max, ci95, rounds, counts)
@@ -78,6 +77,8 @@ JsonReader::Json parse_document(std::string_view text) {
   } catch (const JsonReader::Json::exception& error) {
     throw UsageError(fmt::format("it is not valid JSON ({:.300})", printable(error.what())));
   }
+  if (json.contains("kind") && json["kind"] == "watch")
+    throw UsageError("it is from 'watch', and has no cases");
   if (!json.contains("schema_version") || !json.contains("tool") || !json.contains("environment") ||
       !json.contains("cases") || !json["schema_version"].is_number()) {
     throw UsageError("it is not a result of interopbench");

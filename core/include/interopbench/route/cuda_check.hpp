@@ -4,7 +4,7 @@
 
 namespace interopbench {
 
-/// A cudaError_t's number and name, with its likely cause and remedy. Only in builds with CUDA.
+/// A cudaError_t's number and, in a build with CUDA, its name with its likely cause and remedy.
 [[nodiscard]] std::string explain_cuda_error(int code);
 
 [[noreturn]] void throw_cuda_error(int code, const char* call, const char* file, int line);

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "tracer/recorder.hpp"
+#include "tracer/vulkan/device.hpp"
+
+namespace interopbench::tracer::vulkan {
+
+/// GPU timestamps around the batches of one queue. Like the queue, it serves one thread at a time. It never
+/// waits: while all its slots are in use, batches go unstamped.
+class QueueStamps {
+ public:
+  struct Bracket {
+    VkCommandBuffer before = VK_NULL_HANDLE;
+    VkCommandBuffer after = VK_NULL_HANDLE;
+  };
+
+  QueueStamps(const Device& device, std::uint32_t family) : device_(device), family_(family) {}
+  QueueStamps(const QueueStamps&) = delete;
+  QueueStamps& operator=(const QueueStamps&) = delete;
+  /// The queue is idle.
+  ~QueueStamps();
+
+  /// Records the stamps that the GPU has taken.
+  void collect();
+  /// Records a submit, in which the caller puts these around the batch's own command buffers.
+  [[nodiscard]] std::optional<Bracket> next();
+  /// After a submit that failed, whose stamps will never come.
+  void give_up() { has_failed_ = true; }
+
+ private:
+  struct Slot {
+    Bracket bracket;
+    VkEvent done = VK_NULL_HANDLE;  ///< Until it is set, the queries may still hold their last use's results.
+    std::uint64_t number = 0;
+  };
+
+  [[nodiscard]] bool make_pools();
+  [[nodiscard]] bool prepare(Slot& slot, std::uint32_t first_query);
+  [[nodiscard]] std::uint64_t nanoseconds(std::uint64_t ticks) const;
+
+  const Device& device_;
+  std::uint32_t family_;
+  VkCommandPool commands_ = VK_NULL_HANDLE;
+  VkQueryPool queries_ = VK_NULL_HANDLE;
+  std::array<Slot, 128> slots_{};
+  std::uint32_t issued_ = 0;
+  std::uint32_t collected_ = 0;
+  bool has_failed_ = false;
+  ClockReader clock_;
+};
+
+}  // namespace interopbench::tracer::vulkan
