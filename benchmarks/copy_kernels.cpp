@@ -1,5 +1,5 @@
-// The copy and pack kernels against a device-to-device copy of as many bytes, on CUDA's own arrays. A figure
-// is printed only after every texel of its result has been checked.
+// The copy, pack and conversion kernels against a device-to-device copy of as many bytes, on CUDA's own
+// arrays. A figure is printed only after every texel of its result has been checked.
 
 #include <fmt/format.h>
 
@@ -49,7 +49,53 @@ class Benchmark {
                100 * limit_us / us);
   }
 
+  void packed_rgb(Format packed, Extent size) {
+    kernels_.load_conversions();
+    const Set linear = allocate({Resource::buffer, packed, size});
+    const Set image = allocate({Resource::texture2d, texture_format(packed), size});
+    const double limit_us = device_to_device_us(size.texels() * info(packed).texel_bytes * 7 / 6);
+    fill(linear, packed);
+    const double there_us =
+        time([&](std::size_t i) { kernels_.copy(Copier::kernel, image[i]->view(), linear[i]->view()); });
+    spoil(linear, packed);
+    const double back_us =
+        time([&](std::size_t i) { kernels_.copy(Copier::kernel, linear[i]->view(), image[i]->view()); });
+    verify(linear, packed, {});
+    print_conversion("linear", packed, size, limit_us, there_us, back_us);
+  }
+
+  void tensor(Format format, Format element, Extent size) {
+    kernels_.load_conversions();
+    const Set planes =
+        allocate({Resource::buffer, element, {size.width, size.height, harness::tensor_planes}});
+    const Set image = allocate({Resource::texture2d, format, size});
+    const double limit_us = device_to_device_us(
+        size.texels() * (info(format).texel_bytes + harness::tensor_planes * info(element).texel_bytes) / 2);
+    ++seed_;
+    for (const auto& storage : planes) kernels_.fill_tensor(storage->view(), format, seed_);
+    const double there_us =
+        time([&](std::size_t i) { kernels_.from_tensor(image[i]->view(), format, planes[i]->view()); });
+    spoil(planes, element);
+    const double back_us =
+        time([&](std::size_t i) { kernels_.to_tensor(planes[i]->view(), image[i]->view(), format); });
+    for (const auto& storage : planes) kernels_.check_tensor(storage->view(), format, seed_, true);
+    require_no_wrong_texel(format);
+    print_conversion(element == Format::r16f ? "halves" : "floats", format, size, limit_us, there_us,
+                     back_us);
+  }
+
  private:
+  static void print_conversion(std::string_view layout, Format format, Extent size, double limit_us,
+                               double there_us, double back_us) {
+    fmt::print("{:7} {:11} {:>14} {:9.1f} {:10.1f}% {:12.1f}%\n", layout, name(format), text(size), limit_us,
+               100 * limit_us / there_us, 100 * limit_us / back_us);
+  }
+
+  /// So that a round trip which writes nothing fails.
+  void spoil(const Set& set, Format format) {
+    for (const auto& storage : set) kernels_.fill(storage->view(), format, ~seed_);
+  }
+
   static std::string text(Extent size) {
     return fmt::format("{}x{}x{}", size.width, size.height, size.depth);
   }
@@ -67,6 +113,10 @@ class Benchmark {
 
   void verify(const Set& set, Format format, harness::CudaExpectation expectation) {
     for (const auto& storage : set) kernels_.check(storage->view(), format, seed_, true, expectation);
+    require_no_wrong_texel(format);
+  }
+
+  void require_no_wrong_texel(Format format) {
     const harness::CheckCounters counters = kernels_.take_counters();
     if (counters.checks != sets || counters.wrong_texels != 0) {
       throw Error(ErrorKind::failed,
@@ -121,6 +171,15 @@ void run_all() {
     for (const Resource resource : {Resource::texture2d, Resource::buffer}) {
       benchmark.pack(resource, format, {4096, 2048});
       benchmark.pack(resource, format, {7680, 4320});
+    }
+  }
+  fmt::print("\nPacked RGB and tensors, to and from a texture of 64 MB\n");
+  for (const std::uint32_t odd : {0U, 1U}) {
+    benchmark.packed_rgb(Format::rgb8_packed, {4096 + odd, 4096});
+    benchmark.packed_rgb(Format::rgb32f, {2048 + odd, 2048});
+    for (const Format element : {Format::r32f, Format::r16f}) {
+      benchmark.tensor(Format::rgba8, element, {4096 + odd, 4096});
+      benchmark.tensor(Format::rgba16f, element, {4096 + odd, 2048});
     }
   }
 }

@@ -10,6 +10,7 @@ install(FILES
   "${PROJECT_BINARY_DIR}/package/interopbenchConfigVersion.cmake"
   cmake/EmbedFile.cmake
   cmake/Kernels.cmake
+  cmake/glibc_math.h
   cmake/WriteDefinitions.cmake
   DESTINATION "${package_dir}")
 install(FILES LICENSE TYPE DOC)

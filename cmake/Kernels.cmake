@@ -1,8 +1,25 @@
 # Also installed with the package, where the policies would otherwise be the user's.
 cmake_policy(VERSION 3.22)
 
-set(INTEROPBENCH_CUDA_ARCHITECTURES "75;80;90;100;120" CACHE STRING
-    "GPU architectures to compile kernels for; others compile the oldest one's PTX at start")
+# Once the toolkit is known. CUDA 13 has dropped the GTX 10 series.
+function(_interopbench_default_architectures)
+  set(architectures 75 80 90 100 120)
+  if(CUDAToolkit_VERSION AND CUDAToolkit_VERSION VERSION_LESS 13)
+    list(PREPEND architectures 61)
+  endif()
+  set(INTEROPBENCH_CUDA_ARCHITECTURES "${architectures}" CACHE STRING
+      "GPU architectures to compile kernels for; newer GPUs compile the oldest one's PTX at start")
+endfunction()
+
+# Sets INTEROPBENCH_NVCC_FLAGS to what nvcc needs on this system. CMake's own CUDA needs them in CMAKE_CUDA_FLAGS.
+function(_interopbench_nvcc_flags)
+  set(flags "")
+  if(CMAKE_HOST_SYSTEM_NAME STREQUAL Linux)
+    # nvcc would cut a path with a space or a comma apart, unless it is in a folder that -I names.
+    set(flags "-I${CMAKE_CURRENT_FUNCTION_LIST_DIR}" -Xcompiler=-include,glibc_math.h)
+  endif()
+  set(INTEROPBENCH_NVCC_FLAGS "${flags}" PARENT_SCOPE)
+endfunction()
 
 # CMake knows nvcc's flag for C++20, which the headers need, only from 3.25.2.
 function(_interopbench_pass_standard_to_nvcc target)
@@ -36,7 +53,8 @@ endfunction()
 
 # nvcc would otherwise take the first compiler on PATH, whatever the project is built with.
 function(_interopbench_nvcc_command result)
-  set(command "${INTEROPBENCH_NVCC}")
+  _interopbench_nvcc_flags()
+  set(command "${INTEROPBENCH_NVCC}" ${INTEROPBENCH_NVCC_FLAGS})
   if(CMAKE_CUDA_HOST_COMPILER)
     list(APPEND command -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
   elseif(NOT MINGW AND CMAKE_CXX_COMPILER_ID MATCHES "^(GNU|MSVC)$")
@@ -46,7 +64,8 @@ function(_interopbench_nvcc_command result)
 endfunction()
 
 # Reads the arguments that both functions below take. Sets `stem`, the start of the outputs' paths; `oldest`, the
-# architecture of the PTX; `gencode`; and `nvcc`, a command that depends on `inputs`.
+# architecture of the PTX; `gencode`, or `fatbin_flags` where there may be several PTX; and `nvcc`, a command that
+# depends on `inputs`.
 macro(_interopbench_prepare_nvcc)
   cmake_parse_arguments(PARSE_ARGV 3 given "" "" "ARCHITECTURES;FLAGS")
   if(DEFINED given_UNPARSED_ARGUMENTS)
@@ -58,11 +77,18 @@ macro(_interopbench_prepare_nvcc)
   list(SORT given_ARCHITECTURES COMPARE NATURAL)
   list(GET given_ARCHITECTURES 0 oldest)
   set(gencode -gencode=arch=compute_${oldest},code=compute_${oldest})
+  set(fatbin_flags ${gencode})
   foreach(architecture IN LISTS given_ARCHITECTURES)
     if(NOT architecture MATCHES "^[0-9]+[af]?$")
       message(FATAL_ERROR "'${architecture}' is no CUDA architecture: give numbers, such as 80 90")
     endif()
     list(APPEND gencode -gencode=arch=compute_${oldest},code=sm_${architecture})
+    # The copy kernels are tuned with __grid_constant__, which PTX for older GPUs lacks.
+    set(from ${oldest})
+    if(oldest VERSION_LESS 75 AND NOT architecture VERSION_LESS 75)
+      set(from 75)
+    endif()
+    list(APPEND fatbin_flags -gencode=arch=compute_${from},code=sm_${architecture})
   endforeach()
 
   get_filename_component(source "${source}" ABSOLUTE)
@@ -108,7 +134,6 @@ function(interopbench_add_kernels target name source)
   endif()
 
   _interopbench_prepare_nvcc()
-  set(fatbin_flags ${gencode})
   set(ptx_flags -arch=compute_${oldest})
   foreach(form fatbin ptx)
     add_custom_command(OUTPUT "${stem}.${form}"

@@ -2,6 +2,7 @@ interopbench_add_library(core
   src/binary_chain.cpp
   src/capture.cpp
   src/compute.cpp
+  src/convert_kernels.cpp
   src/copy_kernels.cpp
   src/cpu_compute.cpp
   src/cuda_device.cpp
@@ -17,6 +18,7 @@ interopbench_add_library(core
 target_include_directories(interopbench_core PRIVATE .)
 _interopbench_pass_standard_to_nvcc(interopbench_core)
 interopbench_add_kernels(interopbench_core core_kernels kernels/copy.cu)
+interopbench_add_kernels(interopbench_core convert_kernels kernels/convert.cu)
 
 if(INTEROPBENCH_HAS_CUDA)
   target_sources(interopbench_core PRIVATE

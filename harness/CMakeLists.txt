@@ -19,6 +19,7 @@ target_link_libraries(interopbench_support PUBLIC interopbench_fmt ${CMAKE_DL_LI
 add_library(interopbench_measure STATIC
   catalog/axes.cpp
   catalog/case.cpp
+  catalog/format_names.cpp
   catalog/plan.cpp
   catalog/suites.cpp
   catalog/values.cpp
@@ -30,6 +31,7 @@ add_library(interopbench_measure STATIC
   measure/case_resources.cpp
   measure/case_runner.cpp
   measure/disturbance.cpp
+  measure/dry_run.cpp
   measure/format_probe.cpp
   measure/frame_context.cpp
   measure/load.cpp
@@ -51,6 +53,7 @@ add_library(interopbench_measure STATIC
   workloads/produce.cpp
   workloads/readback.cpp
   workloads/slices.cpp
+  workloads/tensor.cpp
   workloads/tiles.cpp
   workloads/video.cpp)
 target_link_libraries(interopbench_measure PUBLIC interopbench::core interopbench_support)

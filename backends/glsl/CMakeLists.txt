@@ -31,14 +31,14 @@ foreach(entry IN LISTS shaders)
 #include \"${file}\"
 " @ONLY)
   foreach(variant RANGE ${last_variant})
-    foreach(integer 0 1)
+    foreach(integer 0 1 2)
       set(output "${CMAKE_CURRENT_BINARY_DIR}/${id}_${variant}_${integer}.inc")
       add_custom_command(OUTPUT "${output}"
         COMMAND "${INTEROPBENCH_GLSLANG}" --quiet -V -x "-I${CMAKE_CURRENT_SOURCE_DIR}"
                 -DVARIANT=${variant} -DINTEGER=${integer} -o "${output}" "${whole}"
         DEPENDS "${whole}" common.glsl ${file} VERBATIM)
       list(APPEND outputs "${output}")
-      string(APPEND lookups "  if (shader == Shader{File::${id}, ${variant}, ${integer} != 0}) {
+      string(APPEND lookups "  if (shader == Shader{File::${id}, ${variant}, harness::Texels{${integer}}}) {
     static const std::uint32_t words[] = {
 #include \"${output}\"
     };

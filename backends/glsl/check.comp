@@ -23,7 +23,8 @@ uvec4 expected_codes(uvec3 at) {
           pattern_codes(uvec3(at.x, before.y, at.z)) + pattern_codes(uvec3(at.x, after.y, at.z))) / 8u;
 }
 
-bool is_right(uvec3 at, uvec4 found) { return (found & MASK) == expected_codes(at); }
+bool is_right(uvec3 at, uvec4 found) { return mix(found, uvec4(0u), equal(MASK, uvec4(0u))) == expected_codes(at); }
+bool is_right(uvec3 at, ivec4 found) { return is_right(at, uvec4(found)); }
 
 bool is_right(uvec3 at, vec4 found) {
   vec4 expected = TRANSFORM >= 3u ? expected_video(at) : vec4(expected_codes(at));

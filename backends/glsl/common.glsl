@@ -29,7 +29,10 @@ uniform uvec4 constants[8];
 #define PLANE_MASK constants[7].z
 #define PLANE_SCALE uintBitsToFloat(constants[7].w)
 
-#if INTEGER
+#if INTEGER == 2
+#define TEXEL ivec4
+#define SAMPLER(kind) isampler##kind
+#elif INTEGER
 #define TEXEL uvec4
 #define SAMPLER(kind) usampler##kind
 #else

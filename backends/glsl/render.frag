@@ -9,7 +9,7 @@ void main() {
 #if VARIANT == 2
   gl_FragDepth = float(codes.x) * STEP.x;
 #elif INTEGER
-  colour = codes;
+  colour = TEXEL(codes);
 #else
   colour = vec4(codes) * STEP;
 #if VARIANT == 1

@@ -19,13 +19,13 @@ namespace interopbench::glsl {
 Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
   using harness::Pass;
   const ChannelKind kind = info(desc.format).kind;
-  const bool integer = kind == ChannelKind::uint;
+  const harness::Texels texels = harness::texels_of(desc.format);
   const Shader fullscreen{File::fullscreen_vert};
   switch (pass) {
     case Pass::check: {
       const bool layered = desc.resource == Resource::array || desc.resource == Resource::cube;
       if (desc.resource == Resource::buffer) return {{File::check_comp, 3}};
-      return {{File::check_comp, layered ? 1 : desc.resource == Resource::texture3d ? 2 : 0, integer}};
+      return {{File::check_comp, layered ? 1 : desc.resource == Resource::texture3d ? 2 : 0, texels}};
     }
     case Pass::render:
       return {fullscreen,
@@ -33,11 +33,11 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
                kind == ChannelKind::depth  ? 2
                : kind == ChannelKind::srgb ? 1
                                            : 0,
-               integer}};
+               texels}};
     case Pass::draw_planes: return {fullscreen, {File::draw_frag, 1}};
-    case Pass::draw_texel_buffer: return {fullscreen, {File::draw_frag, 2, integer}};
-    case Pass::draw_points: return {{File::points_vert, 0, integer}, {File::draw_frag, 3, integer}};
-    case Pass::draw_texture: return {fullscreen, {File::draw_frag, 0, integer}};
+    case Pass::draw_texel_buffer: return {fullscreen, {File::draw_frag, 2, texels}};
+    case Pass::draw_points: return {{File::points_vert, 0, texels}, {File::draw_frag, 3, texels}};
+    case Pass::draw_texture: return {fullscreen, {File::draw_frag, 0, texels}};
     case Pass::load: return {fullscreen, {File::load_frag}};
     default: throw Error(ErrorKind::misuse, "that pass has no shader");
   }
@@ -49,8 +49,8 @@ std::string source_of(Shader shader) {
   const auto text = [](std::span<const unsigned char> bytes) {
     return reinterpret_cast<const char*>(bytes.data());
   };
-  return fmt::format("#version 450\n#define VARIANT {}\n#define INTEGER {:d}\n{}{}", shader.variant,
-                     shader.integer, text(embedded::common_glsl()),
+  return fmt::format("#version 450\n#define VARIANT {}\n#define INTEGER {}\n{}{}", shader.variant,
+                     static_cast<int>(shader.texels), text(embedded::common_glsl()),
                      text(files.at(static_cast<std::size_t>(shader.file) - 1)()));
 }
 

@@ -23,7 +23,7 @@ enum class File : std::uint8_t {
 struct Shader {
   File file = File::none;
   int variant = 0;  ///< Each file says what its variants are.
-  bool integer = false;
+  harness::Texels texels = harness::Texels::floats;
 
   friend auto operator<=>(const Shader&, const Shader&) = default;
 };

@@ -63,6 +63,13 @@ Window::Window(Kind kind) {
   hint(GLFW_VISIBLE, kind == Kind::hidden_gl ? GLFW_FALSE : GLFW_TRUE);
   // With no border, a window can be as large as the screen.
   hint(GLFW_DECORATED, GLFW_FALSE);
+  // GLFW_SCALE_FRAMEBUFFER, without which Wayland's scaling changes the size in pixels. It is asked for by
+  // number, since the library may be newer than its header.
+  constexpr int scale_framebuffer = 0x0002200D;
+  int major = 0;
+  int minor = 0;
+  GLFW(glfwGetVersion)(&major, &minor, nullptr);
+  if (major > 3 || minor >= 4) hint(scale_framebuffer, GLFW_FALSE);
   window_.reset(GLFW(glfwCreateWindow)(64, 64, "interopbench", nullptr, nullptr));
   if (!window_)
     throw_glfw_error("the window could not be made", "check that the display's driver has OpenGL 4.5");

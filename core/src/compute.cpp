@@ -7,7 +7,7 @@ ChannelLayout channel_layout_for(Format format) {
   // CUDA has no packed or depth channels, so those travel as one word.
   if (row.bits[0] % 8 != 0 || row.kind == ChannelKind::depth) return {1, 32, "unsigned"};
   return {row.texel_bytes * 8 / row.bits[0], row.bits[0],
-          row.kind == ChannelKind::sfloat ? "float" : "unsigned"};
+          row.kind == ChannelKind::sfloat ? "float" : (is_signed(format) ? "signed" : "unsigned")};
 }
 
 unsigned long long Storage::texture() {

@@ -42,8 +42,12 @@ std::unique_lock<std::recursive_mutex> Device::enter() {
 Refusal Device::why_not_apart_from_memory(const SurfaceDesc& desc) {
   const auto call = enter();
   if (Refusal refusal = why_invalid(desc)) return refusal;
+  if (desc.format == Format::d24s8) {
+    return "no route shares d24s8, which each API lays out in its own way: copy its depth to r32f with a "
+           "shader, or read it into a buffer";
+  }
   if (desc.access_at_registration && !has_registration_flags()) {
-    return std::string(route_) + " has no access flags at registration; only gl/register does";
+    return "only gl/register has access flags at registration";
   }
   return why_not_here(desc);
 }

@@ -61,6 +61,18 @@ constexpr std::array table{
   plain(rgba8_typeless,   "rgba8-typeless",   unorm,  4, 8,  "", "", "DXGI_FORMAT_R8G8B8A8_TYPELESS"),
   plain(rgba16f_typeless, "rgba16f-typeless", sfloat, 4, 16, "", "", "DXGI_FORMAT_R16G16B16A16_TYPELESS"),
   plain(r32f_typeless,    "r32f-typeless",    sfloat, 1, 32, "", "", "DXGI_FORMAT_R32_TYPELESS"),
+  plain(rgb8_packed, "rgb8-packed", unorm,  3, 8,  "",          "VK_FORMAT_R8G8B8_UNORM",     ""),
+  plain(rgb32f,      "rgb32f",      sfloat, 3, 32, "GL_RGB32F", "VK_FORMAT_R32G32B32_SFLOAT", "DXGI_FORMAT_R32G32B32_FLOAT"),
+  plain(rgba8_snorm, "rgba8-snorm", snorm, 4, 8,  "GL_RGBA8_SNORM", "VK_FORMAT_R8G8B8A8_SNORM",    "DXGI_FORMAT_R8G8B8A8_SNORM"),
+  plain(r16_snorm,   "r16-snorm",   snorm, 1, 16, "GL_R16_SNORM",   "VK_FORMAT_R16_SNORM",         "DXGI_FORMAT_R16_SNORM"),
+  plain(rg16_snorm,  "rg16-snorm",  snorm, 2, 16, "GL_RG16_SNORM",  "VK_FORMAT_R16G16_SNORM",      "DXGI_FORMAT_R16G16_SNORM"),
+  plain(r16i,        "r16i",        sint,  1, 16, "GL_R16I",        "VK_FORMAT_R16_SINT",          "DXGI_FORMAT_R16_SINT"),
+  plain(r32i,        "r32i",        sint,  1, 32, "GL_R32I",        "VK_FORMAT_R32_SINT",          "DXGI_FORMAT_R32_SINT"),
+  plain(rgba32i,     "rgba32i",     sint,  4, 32, "GL_RGBA32I",     "VK_FORMAT_R32G32B32A32_SINT", "DXGI_FORMAT_R32G32B32A32_SINT"),
+  FormatInfo{sbgra8, "sbgra8", srgb, 4, 4, {8, 8, 8, 8}, {16, 8, 0, 24},
+             "", "VK_FORMAT_B8G8R8A8_SRGB", "DXGI_FORMAT_B8G8R8A8_UNORM_SRGB"},
+  FormatInfo{d24s8, "d24s8", depth, 1, 4, {24, 0, 0, 0}, {},
+             "GL_DEPTH24_STENCIL8", "VK_FORMAT_D24_UNORM_S8_UINT", "DXGI_FORMAT_D24_UNORM_S8_UINT"},
 };
 // clang-format on
 
@@ -68,7 +80,7 @@ constexpr bool in_enum_order() {
   for (std::size_t i = 0; i < table.size(); ++i) {
     if (static_cast<std::size_t>(table.at(i).format) != i) return false;
   }
-  return table.back().format == r32f_typeless;
+  return table.back().format == d24s8;
 }
 static_assert(in_enum_order(), "one row for each Format, in the enum's order");
 

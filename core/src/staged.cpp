@@ -5,13 +5,28 @@
 namespace interopbench {
 namespace {
 
+/// No kernel can reach it.
+class PageableMemory final : public Storage {
+ public:
+  explicit PageableMemory(const SurfaceDesc& desc) : bytes_(desc.bytes()) {}
+  View view(Part /*part*/) override { return {}; }
+  std::byte* host() override { return bytes_.data(); }
+
+ private:
+  std::vector<std::byte> bytes_;
+};
+
 /// Three copies of the texels: the graphics object, host memory, and CUDA's own.
 class StagedSurface final : public SharedSurface {
  public:
   StagedSurface(std::unique_ptr<Stageable> object, const SurfaceDesc& desc, StreamCompute& compute)
       : SharedSurface(desc), compute_(compute), object_(std::move(object)), copied_(compute.make_fence()) {
     const SurfaceDesc bytes = staging_desc(desc);
-    if (std::byte* mapping = object_->mapping()) host_ = compute.pin(mapping, bytes);
+    if (desc.pageable) {
+      host_ = std::make_unique<PageableMemory>(bytes);
+    } else if (std::byte* mapping = object_->mapping()) {
+      host_ = compute.pin(mapping, bytes);
+    }
     if (!host_) host_ = compute.allocate_host(bytes);
     memory_ = compute.allocate(desc);
   }
@@ -70,6 +85,7 @@ class StagedSurface final : public SharedSurface {
                                              desc().part_extent(part.level)));
     }
     copied_->record();
+    if (desc().pageable) copied_->wait();
   }
 
   StreamCompute& compute_;

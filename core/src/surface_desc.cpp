@@ -56,6 +56,11 @@ Refusal why_invalid(const SurfaceDesc& desc) {
   if (channels == ChannelKind::depth && (desc.resource == texture3d || desc.resource == buffer)) {
     return "a " + kind + " cannot hold a depth format: use r32f";
   }
+  if (is_packed_rgb(desc.format) && desc.resource != buffer) {
+    return "only a buffer holds " + std::string(name(desc.format)) + ": a " + kind +
+           " has four channels, so use " + std::string(name(texture_format(desc.format))) +
+           " and convert in a kernel";
+  }
   if (is_typeless(desc.format) && desc.resource == buffer)
     return "only a texture can be typeless: name the format of its view";
   if (desc.levels > 1 && (desc.resource == buffer || desc.resource == renderbuffer)) {

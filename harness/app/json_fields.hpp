@@ -207,6 +207,7 @@ INTEROPBENCH_FIELDS_AND_OPTIONAL(GpuRecord, (name, driver),
                                   driver_model, hardware_scheduling, mps, mig, drives_display,
                                   other_processes, sm_clock_mhz, max_sm_clock_mhz, memory_clock_mhz,
                                   throttling))
+INTEROPBENCH_FIELDS(Growth, gpu_bytes, handles)
 INTEROPBENCH_FIELDS(Tool, version, commit)
 INTEROPBENCH_FIELDS(Load, side, ms, launches, rows, iterations, measured_ms)
 INTEROPBENCH_FIELDS(Environment, compute, os, cpu, gpu, backends, warnings)

@@ -47,11 +47,18 @@ AxisValues choice(std::string_view what, std::string_view typed, std::span<const
 }
 
 AxisValues parse_method(std::string_view typed) {
-  Names choices;
+  Names choices{all_methods};
   for (const WorkloadInfo& workload : workloads()) {
     for (const std::string_view method : workload.methods) add_once(choices, method);
   }
   return choice("method", typed, choices);
+}
+
+AxisValues parse_element(std::string_view typed) {
+  const std::string key = normalized(typed);
+  if (key == "float32" || key == "fp32") typed = "float";
+  if (key == "float16" || key == "fp16") typed = "half";
+  return choice("element", typed, element_names);
 }
 
 AxisValues parse_route(std::string_view typed) {
@@ -86,10 +93,12 @@ std::span<const Axis> axes() {
        resource_names()},
       {"format", formats_field, task, varied, canonical_formats,
        join(names_of(all_formats())) +
-           "; or an API's own name, such as GL_RGBA16F; or A+B for unlike surfaces in one frame",
+           "; or its name in an API, such as GL_RGBA16F, rgba8unorm or float4; or A+B for unlike surfaces in "
+           "one frame. rgb8 takes 4 bytes a texel, and rgb8-packed 3",
        names_of(all_formats())},
       {"size", field<&Case::size>, task, varied, one<parse_size>,
-       "Such as 1920x1080, 1080p, 4k or 256x256x256"},
+       "Such as 1920x1080, 1080p, 4k or 256x256x256; for a buffer also elements or bytes, such as 1000000 or "
+       "64MB"},
       {"count", field<&Case::count>, task, refused, whole_number<max_surfaces>, "Surfaces per frame"},
       {"in-flight", field<&Case::in_flight>, tuning, refused, whole_number<max_surfaces>,
        "The length of the ring of surfaces"},
@@ -101,7 +110,7 @@ std::span<const Axis> axes() {
        task,
        dropped,
        [](Typed typed) { return choice("direction", typed, direction_names); },
-       "Of a copy: " + join(direction_names),
+       "Of a copy, video or tensor: " + join(direction_names),
        {},
        std::string(direction_names.front())},
       {"region",
@@ -124,6 +133,12 @@ std::span<const Axis> axes() {
       {"wait", field<&Case::wait>, tuning, refused,
        [](Typed typed) { return choice("wait", typed, wait_names); },
        "gpu, or cpu: the CPU waits for CUDA before it hands back. Default: gpu"},
+      {"element", field<&Case::element>, task, refused, parse_element,
+       "Of a tensor: float or half. Default: float"},
+      {"staging", field<&Case::staging>, tuning, varied,
+       [](Typed typed) { return choice("staging", typed, staging_names); },
+       "On a staged route: pinned, or pageable memory with blocking calls, as most programs have it. "
+       "Default: pinned"},
   };
   return table;
 }
@@ -134,7 +149,8 @@ std::string value_text(const AxisValue& value) {
         if constexpr (std::is_enum_v<T>) {
           return std::string(name(held));
         } else if constexpr (std::is_same_v<T, Extent>) {
-          return size_text(held);
+          return is_length(held) ? fmt::format("{}{}", held.width, held.depth == 0 ? "" : "B")
+                                 : size_text(held);
         } else {
           return fmt::format("{}", held);
         }

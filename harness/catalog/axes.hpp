@@ -12,6 +12,9 @@ inline constexpr std::uint32_t max_surfaces = 65'536;
 /// The most load in one hand-off. A display's watchdog resets the GPU after two seconds.
 inline constexpr double max_hand_off_ms = 1000;
 
+/// It stands for other methods in each workload, so it stays in a plan as it is.
+inline constexpr std::string_view all_methods = "all";
+
 using AxisValue = std::variant<std::string, std::uint32_t, double, bool, Resource, Extent>;
 using AxisValues = std::vector<AxisValue>;
 
@@ -70,6 +73,8 @@ inline constexpr std::size_t required_axes = 14;
 inline constexpr std::array<std::string_view, 5> access_names{"none", "read-only", "write-discard",
                                                               "register-read-only", "register-write-discard"};
 inline constexpr std::array<std::string_view, 2> direction_names{"to-surface", "from-surface"};
+inline constexpr std::array<std::string_view, 2> element_names{"float", "half"};
+inline constexpr std::array<std::string_view, 2> staging_names{"pinned", "pageable"};
 inline constexpr std::array<std::string_view, 2> wait_names{"gpu", "cpu"};
 inline constexpr std::array<std::string_view, 3> region_names{"all", "row", "texel"};
 

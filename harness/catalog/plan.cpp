@@ -8,14 +8,18 @@
 namespace interopbench::harness {
 namespace {
 
-/// A cube's size may be given as that of one face.
-Case with_faces(Case spec) {
+/// A cube's size may be given as that of one face, and a buffer's as a length.
+Case with_whole_size(Case spec) {
+  if (spec.resource == Resource::buffer && is_length(spec.size))
+    spec.size = fold_length(spec.size, spec.format);
   if (spec.resource == Resource::cube && spec.size.depth == 1) spec.size.depth = 6;
   return spec;
 }
 
+bool has_all_methods(const Plan& plan) { return allows(plan, "method", std::string(all_methods)); }
+
 void check_methods(const Plan& plan) {
-  if (!plan.contains("method")) return;
+  if (has_all_methods(plan)) return;
   for (const AxisValue& method : plan.at("method")) {
     Names owners;
     Names selected;
@@ -37,7 +41,7 @@ void check_methods(const Plan& plan) {
 Plan narrowed(Plan plan, const AxisValue& name) {
   const WorkloadInfo& workload = workload_named(value_text(name));
   plan["workload"] = {name};
-  if (!plan.contains("method")) add_values(plan, "method", join(workload.methods));
+  if (has_all_methods(plan)) add_values(plan, "method", join(workload.methods));
   std::erase_if(plan["method"],
                 [&](const AxisValue& method) { return !contains(workload.methods, value_text(method)); });
   if (!plan.contains("route")) add_values(plan, "route", "all");
@@ -81,7 +85,11 @@ std::vector<Case> product(Plan plan) {
   }
   for (Case& spec : cases) {
     if (!plan.contains("size")) spec.size = default_size(workload_named(spec.workload), spec.resource);
-    spec = with_faces(spec);
+    spec = with_whole_size(spec);
+    if (is_length(spec.size)) {
+      throw UsageError(fmt::format("{} is no size for a {}. Write WIDTHxHEIGHT, or add --resource buffer",
+                                   quote(value_text(spec.size)), name(spec.resource)));
+    }
     if (!is_within_limits(spec)) throw UsageError(exceeded_limit(spec));
   }
   return cases;
@@ -140,9 +148,10 @@ bool matches(const Plan& plan, const Case& spec) {
   return std::all_of(plan.begin(), plan.end(), [&spec](const auto& entry) {
     const Axis& axis = axis_named(entry.first);
     return std::any_of(entry.second.begin(), entry.second.end(), [&](const AxisValue& value) {
+      if (value == AxisValue(std::string(all_methods)) && axis.name == "method") return true;
       Case wanted = spec;
       axis.field.set(wanted, value);
-      return with_faces(wanted) == spec;
+      return with_whole_size(wanted) == spec;
     });
   });
 }
@@ -161,7 +170,13 @@ std::vector<std::string> left_out(const Plan& plan, std::span<const Case> cases)
     }
     std::vector<std::string> missing;
     for (const AxisValue& value : values) {
-      if (!present.contains(value_text(value))) missing.push_back(value_text(value));
+      const Extent* size = std::get_if<Extent>(&value);
+      // Whatever stands for other values is looked for case by case.
+      const bool is_indirect = size != nullptr ? is_length(*size) : name == "method";
+      const auto has_it = [&, &name = name](const Case& spec) { return matches({{name, {value}}}, spec); };
+      if (!present.contains(value_text(value)) &&
+          !(is_indirect && std::any_of(cases.begin(), cases.end(), has_it)))
+        missing.push_back(value_text(value));
     }
     Names lacking;
     for (const std::string_view workload : measured) {

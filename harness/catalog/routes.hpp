@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "interopbench/format.hpp"
 #include "support/platform.hpp"
 #include "support/text.hpp"
 
@@ -10,19 +11,20 @@ namespace interopbench::harness {
 struct BackendInfo {
   std::string_view name;
   std::string_view title;
-  std::string_view aliases;                ///< Other names that people type, with commas between them.
+  std::string_view aliases;  ///< Other names that people type, with commas between them.
+  std::string_view FormatInfo::* format_name;
   std::string_view loader_package = {};    ///< On Debian and Ubuntu.
   std::string_view driver_variables = {};  ///< Those that choose the API's driver, with commas between them.
   std::string_view offload_setting = {};   ///< What moves it to the NVIDIA GPU of a Linux laptop.
 };
 
 inline constexpr auto backends = std::to_array<BackendInfo>({
-    {"gl", "OpenGL", "opengl,ogl", "libegl1", "__EGL_VENDOR_LIBRARY_FILENAMES,__GLX_VENDOR_LIBRARY_NAME",
-     "__GLX_VENDOR_LIBRARY_NAME=nvidia"},
-    {"vulkan", "Vulkan", "vk", "libvulkan1", "VK_DRIVER_FILES,VK_ICD_FILENAMES",
+    {"gl", "OpenGL", "opengl,ogl", &FormatInfo::gl_name, "libegl1",
+     "__EGL_VENDOR_LIBRARY_FILENAMES,__GLX_VENDOR_LIBRARY_NAME", "__GLX_VENDOR_LIBRARY_NAME=nvidia"},
+    {"vulkan", "Vulkan", "vk", &FormatInfo::vulkan_name, "libvulkan1", "VK_DRIVER_FILES,VK_ICD_FILENAMES",
      "__VK_LAYER_NV_optimus=NVIDIA_only"},
-    {"d3d11", "Direct3D 11", "dx11,d3d,direct3d,direct3d11,directx11", "libvulkan1", "",
-     "__VK_LAYER_NV_optimus=NVIDIA_only"},
+    {"d3d11", "Direct3D 11", "dx,dx11,d3d,direct3d,direct3d11,directx,directx11", &FormatInfo::dxgi_name,
+     "libvulkan1", "", "__VK_LAYER_NV_optimus=NVIDIA_only"},
 });
 
 enum class Sharing : std::uint8_t { registered, external, host_synced, in_queue, async_compute, staged };

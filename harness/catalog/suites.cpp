@@ -115,7 +115,12 @@ Entries further_entries() {
       {"lifecycle,video", "", usual},
       {"video", "surface", "vulkan/in-queue"},
       {"video", "surface", usual, "format=p010"},
+      {"video", "surface", gl_and_vulkan, "direction=from-surface"},
       {"depth", "", usual},
+      {"depth", "shader-copy,pixel-buffer", gl, "format=d24s8"},
+      {"tensor", "", gl, "direction=to-surface,from-surface"},
+      {"produce", "kernel-copy,upload", gl, "format=rgb8-packed"},
+      {"produce,consume", "surface", "gl/staged", "staging=pageable"},
   };
 }
 

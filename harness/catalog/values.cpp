@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 #include <optional>
 
@@ -18,6 +19,10 @@ struct Alias {
 };
 
 constexpr auto resource_aliases = std::to_array<Alias>({{"pbo", "buffer"},
+                                                        {"vbo", "buffer"},
+                                                        {"ssbo", "buffer"},
+                                                        {"vertexbuffer", "buffer"},
+                                                        {"pixelbuffer", "buffer"},
                                                         {"vkbuffer", "buffer"},
                                                         {"id3d11buffer", "buffer"},
                                                         {"texture", "texture2d"},
@@ -38,9 +43,11 @@ constexpr auto resource_aliases = std::to_array<Alias>({{"pbo", "buffer"},
                                                         {"gltexturecubemap", "cube"},
                                                         {"glrenderbuffer", "renderbuffer"}});
 
-constexpr auto format_aliases = std::to_array<Alias>({{"srgb", "srgba8"}, {"srgb8", "srgba8"}});
-
-constexpr auto size_aliases = std::to_array<Alias>({{"720p", "1280x720"},
+constexpr auto size_aliases = std::to_array<Alias>({{"360p", "640x360"},
+                                                    {"480p", "854x480"},
+                                                    {"540p", "960x540"},
+                                                    {"vga", "640x480"},
+                                                    {"720p", "1280x720"},
                                                     {"1080p", "1920x1080"},
                                                     {"fhd", "1920x1080"},
                                                     {"1440p", "2560x1440"},
@@ -78,7 +85,59 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// The index of the nearest of `spellings`, if it is near enough to be a slip or a part of it.
+template <class Number>
+std::optional<Number> read_number(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return {};
+  return value;
+}
+
+std::optional<Extent> read_length(std::string_view typed) {
+  struct Unit {
+    std::string_view suffix;
+    double factor;
+  };
+  // A "k" alone is no unit, since 4k is a picture.
+  constexpr auto units = std::to_array<Unit>({{"kib", 0x1p10},
+                                              {"mib", 0x1p20},
+                                              {"gib", 0x1p30},
+                                              {"kb", 1e3},
+                                              {"mb", 1e6},
+                                              {"gb", 1e9},
+                                              {"b", 1},
+                                              {"m", 1e6},
+                                              {"", 1}});
+  const std::string text = lower_case(trim(typed));
+  const Unit& unit = *std::find_if(units.begin(), units.end(),
+                                   [&text](const Unit& row) { return text.ends_with(row.suffix); });
+  const double length =
+      read_number<double>(trim(std::string_view(text).substr(0, text.size() - unit.suffix.size())))
+          .value_or(0) *
+      unit.factor;
+  if (!(length >= 1 && length <= 4e9) || (unit.factor == 1 && length != std::floor(length))) return {};
+  return Extent{static_cast<std::uint32_t>(std::llround(length)), 0, unit.suffix.ends_with('b') ? 1U : 0U};
+}
+
+}  // namespace
+
+Extent fold_length(Extent length, Format format) {
+  const std::uint32_t element_bytes = length.depth == 0 ? 1 : info(format).texel_bytes;
+  const std::uint32_t elements = (length.width + element_bytes - 1) / element_bytes;
+  const auto side = static_cast<std::uint32_t>(std::ceil(std::sqrt(elements)));
+  for (std::uint32_t width = side; width <= std::min(elements < 4096 ? elements : 4 * side, max_side);
+       ++width) {
+    if (elements % width == 0) return {width, elements / width};
+  }
+  return {side, (elements + side - 1) / side};
+}
+
+std::string normalized(std::string_view name) {
+  std::string key = lower_case(trim(name));
+  std::erase_if(key, [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });
+  return key;
+}
+
 std::optional<std::size_t> near_miss(std::string_view typed, std::span<const std::string_view> spellings) {
   const std::string key = normalized(typed.substr(0, 100));
   const std::size_t max_distance = std::clamp<std::size_t>(key.size() / 3, 1, 3);
@@ -96,32 +155,16 @@ std::optional<std::size_t> near_miss(std::string_view typed, std::span<const std
   return nearest;
 }
 
-std::string unknown(std::string_view what, std::string_view typed, std::string_view suggestion,
-                    std::span<const std::string_view> choices) {
+std::string unknown_name(std::string_view what, std::string_view typed, std::string_view suggestion,
+                         std::span<const std::string_view> choices) {
   return fmt::format("unknown {} {}.{} Choices: {}", what, quote(typed),
                      suggestion.empty() ? "" : fmt::format(" Did you mean '{}'?", suggestion), join(choices));
-}
-
-template <class Number>
-std::optional<Number> read_number(std::string_view text) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size()) return {};
-  return value;
-}
-
-}  // namespace
-
-std::string normalized(std::string_view name) {
-  std::string key = lower_case(trim(name));
-  std::erase_if(key, [](char letter) { return letter == '-' || letter == '_' || letter == ' '; });
-  return key;
 }
 
 std::string unknown_name(std::string_view what, std::string_view typed,
                          std::span<const std::string_view> choices) {
   const auto nearest = near_miss(typed, choices);
-  return unknown(what, typed, nearest ? choices[*nearest] : "", choices);
+  return unknown_name(what, typed, nearest ? choices[*nearest] : "", choices);
 }
 
 std::size_t parse_index(std::string_view what, std::string_view typed,
@@ -148,35 +191,11 @@ Names parse_routes(std::string_view typed) {
   }
   if (!found.empty()) return found;
   const auto nearest = near_miss(key, choices);
-  throw UsageError(unknown("route", typed, nearest ? choices[*nearest] : "", choices));
+  throw UsageError(unknown_name("route", typed, nearest ? choices[*nearest] : "", choices));
 }
 
 Resource parse_resource(std::string_view typed) {
   return all_resources.at(parse_index("resource", resolve(typed, resource_aliases), resource_names()));
-}
-
-Format parse_format(std::string_view typed) {
-  const auto without = [](std::string_view prefix, std::string_view name) {
-    return name.substr(std::min(prefix.size(), name.size()));
-  };
-  const std::string key = normalized(resolve(typed, format_aliases));
-  Names spellings;
-  std::vector<Format> meanings;
-  for (const FormatInfo& row : all_formats()) {
-    // A bare "rgba" more likely means rgba8 than GL_RGBA, so it gets a suggestion and no guess.
-    const std::string_view short_gl = row.format == Format::rgba_unsized ? "" : without("GL_", row.gl_name);
-    for (const std::string_view spelling :
-         {row.name, row.gl_name, row.vulkan_name, row.dxgi_name, short_gl,
-          without("VK_FORMAT_", row.vulkan_name), without("DXGI_FORMAT_", row.dxgi_name)}) {
-      if (spelling.empty()) continue;
-      if (normalized(spelling) == key) return row.format;
-      spellings.push_back(spelling);
-      meanings.push_back(row.format);
-    }
-  }
-  const auto nearest = near_miss(typed, spellings);
-  throw UsageError(
-      unknown("format", typed, nearest ? name(meanings[*nearest]) : "", names_of(all_formats())));
 }
 
 std::vector<Format> parse_formats(std::string_view typed) {
@@ -203,10 +222,13 @@ Extent parse_size(std::string_view typed) {
   if (text.ends_with("^2") || text.ends_with("^3")) {
     sides.assign(text.back() == '2' ? 2 : 3, std::string_view(text).substr(0, text.size() - 2));
   }
+  if (const std::optional<Extent> length = sides.size() == 1 ? read_length(typed) : std::nullopt)
+    return *length;
   if (sides.size() < 2 || sides.size() > 3) {
-    throw UsageError(fmt::format(
-        "{} is no size. Write WIDTHxHEIGHT or WIDTHxHEIGHTxDEPTH, or one of 720p, 1080p, 1440p, 4k, 8k",
-        quote(typed)));
+    throw UsageError(
+        fmt::format("{} is no size. Write WIDTHxHEIGHT or WIDTHxHEIGHTxDEPTH; one of 480p, 720p, 1080p, "
+                    "1440p, 4k, 8k; or for a buffer up to 4e9 elements or bytes, such as 1000000 or 64MB",
+                    quote(typed)));
   }
   try {
     const auto side = [&sides](std::size_t i) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "interopbench/surface_desc.hpp"
@@ -18,6 +19,14 @@ inline constexpr std::uint32_t max_side = 65'536;
 [[nodiscard]] std::string unknown_name(std::string_view what, std::string_view typed,
                                        std::span<const std::string_view> choices);
 
+/// The same with a suggestion of the caller's, which may be empty.
+[[nodiscard]] std::string unknown_name(std::string_view what, std::string_view typed,
+                                       std::string_view suggestion,
+                                       std::span<const std::string_view> choices);
+/// The index of the nearest of `spellings`, if it is near enough to be a slip or a part of it.
+[[nodiscard]] std::optional<std::size_t> near_miss(std::string_view typed,
+                                                   std::span<const std::string_view> spellings);
+
 [[nodiscard]] std::size_t parse_index(std::string_view what, std::string_view typed,
                                       std::span<const std::string_view> choices);
 [[nodiscard]] inline std::string_view parse_name(std::string_view what, std::string_view typed,
@@ -30,7 +39,11 @@ inline constexpr std::uint32_t max_side = 65'536;
 [[nodiscard]] Format parse_format(std::string_view typed);
 /// One, or several joined by "+".
 [[nodiscard]] std::vector<Format> parse_formats(std::string_view typed);
+/// Sides, or a buffer's length. A length has no height: its width counts elements, or with a depth bytes.
 [[nodiscard]] Extent parse_size(std::string_view typed);
+[[nodiscard]] inline bool is_length(Extent size) { return size.height == 0; }
+/// Rows for a buffer of that length, with less than a row to spare. Kernels and draws need two dimensions.
+[[nodiscard]] Extent fold_length(Extent length, Format format);
 [[nodiscard]] std::uint32_t parse_number(std::string_view typed, std::uint32_t min, std::uint32_t max);
 /// Zero, or a number from `min` to `max`, with or without its unit.
 [[nodiscard]] double parse_amount(std::string_view typed, std::string_view unit, double min, double max);

@@ -16,13 +16,14 @@ WorkloadInfo tiles_workload();
 WorkloadInfo lifecycle_workload();
 WorkloadInfo video_workload();
 WorkloadInfo depth_workload();
+WorkloadInfo tensor_workload();
 
 std::span<const WorkloadInfo> workloads() {
   static const std::array all{handoff_workload(), produce_workload(),     consume_workload(),
                               copy_workload(),    postprocess_workload(), postprocess_blur_workload(),
                               slices_workload(),  readback_workload(),    display_workload(),
                               tiles_workload(),   lifecycle_workload(),   video_workload(),
-                              depth_workload()};
+                              depth_workload(),   tensor_workload()};
   return all;
 }
 

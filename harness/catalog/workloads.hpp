@@ -22,6 +22,7 @@ struct WorkloadInfo {
   Extent size = {1920, 1080, 1};
   std::uint32_t count = 1;
   bool mixes_formats = false;  ///< It takes a format such as "rgba16f+r32f".
+  bool takes_packed_rgb = false;
   MetricName ranked_by = "frame_us";
   std::string_view limit_method = {};  ///< It shows what the others could at best reach, and is not ranked.
   /// Throws Error (unsupported) for a case that cannot be done. Allocates nothing on the device.

@@ -30,6 +30,7 @@ struct AdapterList {
   bool loader_found = true;  ///< False where the API's own library (libEGL, libvulkan) is missing.
   std::string problem;       ///< Why `adapters` is empty, with the remedy.
   std::vector<Adapter> adapters;
+  std::string load_errors = {};  ///< What the loader said of drivers that are installed and did not load.
 };
 
 struct OpenRequest {
@@ -43,9 +44,16 @@ struct OpenRequest {
 /// A CUDA stream on the request's GPU, or else the CPU.
 [[nodiscard]] std::shared_ptr<StreamCompute> make_compute(const OpenRequest& request);
 
-/// For an API that has `adapters`, none of which is the CUDA GPU.
-[[noreturn]] void throw_no_matching_adapter(std::string_view api, const std::vector<Adapter>& adapters,
-                                            const CudaDevice& cuda);
+/// By UUID or LUID, or by name where the API has neither.
+[[nodiscard]] bool is_on(const Adapter& adapter, const CudaDevice& cuda);
+
+/// What the reason of a case says where graphics cannot reach the CUDA device.
+inline constexpr std::string_view not_on_cuda_gpu = "and not on the CUDA GPU";
+
+/// The index of the one to use among `adapters`, none of which is the CUDA GPU: a real GPU before a software
+/// renderer. Only a staged route can use any, so for the others it throws Error (unavailable).
+[[nodiscard]] std::size_t choose_other_adapter(std::string_view api, const std::vector<Adapter>& adapters,
+                                               const OpenRequest& request);
 
 /// A graphics API, as its executable hands it to the harness.
 class Backend {

@@ -68,8 +68,10 @@ class Graphics {
   [[nodiscard]] virtual std::uint64_t max_objects() const { return UINT64_MAX; }
   /// Why `create` would fail.
   [[nodiscard]] virtual Refusal why_not(const SurfaceDesc& desc) = 0;
-  /// `desc` is the image of a transfer, the result of `download_converting`, and otherwise what the pass
-  /// works on or draws from.
+  /// How `download` leaves a d24s8 image in a buffer.
+  [[nodiscard]] virtual DepthWords downloaded_depth() const = 0;
+  /// `desc` is the image of a transfer, with the buffer's format where that is packed RGB; the result of
+  /// `download_converting`, and otherwise what the pass works on or draws from.
   [[nodiscard]] virtual PassSupport support(Pass pass, const SurfaceDesc& desc) = 0;
 
   [[nodiscard]] virtual std::unique_ptr<GraphicsResource> create(const SurfaceDesc& desc) = 0;
@@ -80,7 +82,8 @@ class Graphics {
   virtual void render(GraphicsResource& image, const PassConstants& constants) = 0;
   /// Compares one part with the pattern, as CheckArguments describes, and adds to the counters.
   virtual void check(GraphicsResource& source, const PassConstants& constants) = 0;
-  /// Both move all layers or slices of level 0. `download` converts a 2D RGBA16F image if the formats differ.
+  /// Both move all layers or slices of level 0. `download` converts a 2D RGBA16F image if the formats differ,
+  /// and puts depth into a buffer of r32f.
   virtual void upload(GraphicsResource& image, GraphicsResource& buffer) = 0;
   virtual void download(GraphicsResource& buffer, GraphicsResource& image) = 0;
   /// One of the draw passes, over all of a 2D target of the source's size. `chroma` is for `draw_planes`.

@@ -10,6 +10,14 @@ namespace interopbench::harness {
 /// What has been done to the pattern by the time that it is checked.
 enum class Transform : std::uint8_t { none, invert, blur, from_nv12, from_p010 };
 
+/// What a shader reads and writes a format as. The numbers are the values of the shaders' macro INTEGER.
+enum class Texels : std::uint8_t { floats, unsigned_integers, signed_integers };
+
+[[nodiscard]] inline Texels texels_of(Format format) {
+  if (!is_integer(format)) return Texels::floats;
+  return is_signed(format) ? Texels::signed_integers : Texels::unsigned_integers;
+}
+
 /// The constants of every shader in every backend, as eight vectors of four words. The harness fills them, so
 /// that all APIs do the same arithmetic.
 struct PassConstants {

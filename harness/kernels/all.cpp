@@ -6,8 +6,9 @@ namespace interopbench::harness {
 
 std::span<const Twin> workload_twins() {
   static constexpr std::array twins{
-      twin<CheckArguments>(),  twin<FetchArguments>(), twin<FillArguments>(), twin<FillWordsArguments>(),
-      twin<FilterArguments>(), twin<LoadArguments>(),  twin<SpinArguments>(), twin<TimestampArguments>()};
+      twin<CheckArguments>(),     twin<FetchArguments>(),         twin<FillArguments>(),
+      twin<FillWordsArguments>(), twin<FilterArguments>(),        twin<LoadArguments>(),
+      twin<SpinArguments>(),      twin<TensorPatternArguments>(), twin<TimestampArguments>()};
   return twins;
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/filter.hpp"
 #include "kernels/load.hpp"
 #include "kernels/spin.hpp"
+#include "kernels/tensor.hpp"
 #include "kernels/timestamp.hpp"
 
 namespace interopbench::harness {

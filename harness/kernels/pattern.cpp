@@ -10,7 +10,9 @@ PatternLayout pattern_layout(Format format) {
   for (std::size_t c = 0; c < 4; ++c) {
     const std::uint32_t bits = row.bits.at(c);
     // A float's codes have no more digits than its significand, and are fractions of a power of two.
-    const std::uint32_t digits = !layout.is_float || bits == 0 ? bits : bits == 32 ? 24 : bits - 5;
+    std::uint32_t digits = !layout.is_float || bits == 0 ? bits : bits >= 24 ? 24 : bits - 5;
+    // No code is negative: a signed normalised format has two codes for -1, and APIs swap them.
+    if (is_signed(format) && bits > 0) --digits;
     layout.bits[c] = row.bits.at(c);
     layout.offset[c] = row.offset.at(c);
     layout.mask[c] = static_cast<std::uint32_t>((1ULL << digits) - 1);

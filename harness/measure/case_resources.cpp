@@ -30,7 +30,7 @@ void refuse(const std::string& reason) { throw Error(ErrorKind::unsupported, rea
 void SharedPool::allocate() {
   entries_.resize(groups_ * members_);
   pointers_.resize(entries_.size());
-  for (std::size_t i = 0; i < entries_.size(); ++i) create(i, descs_[i % descs_.size()]);
+  for (std::size_t i = 0; i < entries_.size(); ++i) create(i, descs_[i % descs_.size()].extent);
 }
 
 void SharedPool::destroy(std::size_t index) {
@@ -39,7 +39,9 @@ void SharedPool::destroy(std::size_t index) {
   pointers_[index] = nullptr;
 }
 
-void SharedPool::create(std::size_t index, const SurfaceDesc& desc) {
+void SharedPool::create(std::size_t index, Extent size) {
+  SurfaceDesc desc = descs_[index % descs_.size()];
+  desc.extent = size;
   Entry& entry = entries_[index];
   entry.surface = graphics_.device().create(desc);
   entry.resource = graphics_.wrap(*entry.surface);
@@ -56,6 +58,7 @@ double CaseResources::footprint(const Descs& descs, std::size_t count) const {
 }
 
 SharedPool& CaseResources::reserve_shared(Descs descs, std::size_t groups, std::size_t members) {
+  for (SurfaceDesc& desc : descs) desc.pageable = pageable_;
   for (const SurfaceDesc& desc : descs) refuse_if(graphics_.device().why_not(desc));
   // A staged surface also has a copy in host memory, and one on CUDA's side.
   const bool staged = route_named(graphics_.device().route()).is_staged();

@@ -33,7 +33,7 @@ class SharedPool {
   void allocate();
   /// Both sides are idle.
   void destroy(std::size_t index);
-  void create(std::size_t index, const SurfaceDesc& desc);
+  void create(std::size_t index, Extent size);
 
  private:
   struct Entry {
@@ -67,6 +67,8 @@ class CaseResources {
  public:
   explicit CaseResources(Graphics& graphics) : graphics_(graphics) {}
 
+  /// For the surfaces that are reserved from now on.
+  void stage_through_pageable(bool pageable) { pageable_ = pageable; }
   [[nodiscard]] SharedPool& reserve_shared(Descs descs, std::size_t groups, std::size_t members = 1);
   [[nodiscard]] CudaPool& reserve_cuda(Descs descs, std::size_t count);
   [[nodiscard]] GraphicsPool& reserve_graphics(Descs descs, std::size_t count);
@@ -85,6 +87,7 @@ class CaseResources {
   [[nodiscard]] double footprint(const Descs& descs, std::size_t count) const;
 
   Graphics& graphics_;
+  bool pageable_ = false;
   double device_bytes_ = 0;
   double host_bytes_ = 0;
   std::uint64_t objects_ = 16;  ///< A few are the harness's own.

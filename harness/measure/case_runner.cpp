@@ -2,27 +2,11 @@
 
 #include <new>
 
-#include "catalog/axes.hpp"
 #include "measure/disturbance.hpp"
 #include "measure/sampler.hpp"
 
 namespace interopbench::harness {
 namespace {
-
-void require_axes_varied(const WorkloadInfo& workload, const Case& spec) {
-  const Case usual = default_case(spec.workload, spec.method, spec.route);
-  for (const Axis& axis : axes()) {
-    if (axis.is_varied_by(workload) || axis.field.get(spec) == axis.field.get(usual)) continue;
-    refuse(fmt::format("the {} workload does not vary --{}", workload.name, axis.name));
-  }
-  if (!spec.more_formats.empty() && !workload.mixes_formats)
-    refuse(fmt::format("the {} workload has one format, not {}", workload.name, formats_text(spec)));
-  if (spec.waits_on_cpu() && !route_named(spec.route).waits_on_gpu()) {
-    refuse(route_named(spec.route).runs_in_queue()
-               ? "--wait cpu needs a CUDA stream to wait for, and this route's kernels run in a Vulkan queue"
-               : "--wait cpu would change nothing: on this route the CPU waits anyway");
-  }
-}
 
 Status status_of(ErrorKind kind) {
   if (kind == ErrorKind::unsupported) return Status::unsupported;
@@ -95,6 +79,11 @@ Round CaseRunner::attempt(const Case& spec, const std::function<void(CaseContext
     round.payload_bytes = workload->payload_bytes();
     round.cache = workload->cache();
     round.notes = graphics_->notes();
+    if (cuda_ && !is_on(graphics_->adapter(), *cuda_)) {
+      round.other_device = graphics_->adapter().name;
+      round.notes.push_back(
+          fmt::format("graphics ran on {}, and CUDA on {}", round.other_device, cuda_->name));
+    }
     for (const std::string& note : context.resources.notes()) round.notes.push_back(note);
     if (!kernels_->wide_access_works()) {
       round.notes.emplace_back("surface accesses wider than a texel fail here, so kernels go texel by texel");

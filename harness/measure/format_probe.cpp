@@ -1,5 +1,6 @@
 #include "measure/format_probe.hpp"
 
+#include "catalog/routes.hpp"
 #include "measure/sampler.hpp"
 
 namespace interopbench::harness {
@@ -51,13 +52,15 @@ FormatProbe probe_format(CaseRunner& runner, std::string_view route, Resource re
     });
     sampler.verify(0);
   });
-  if (round.status == Status::ok) {
+  // Only OpenGL can fill a buffer of packed RGB from an image.
+  if (round.status == Status::ok && (!is_packed_rgb(format) || route_named(route).backend() == "gl")) {
     spec.workload = "consume";
     round = runner.verify(spec);
     if (round.status != Status::ok) round.reason = "from graphics to CUDA: " + round.reason;
   }
   const ChannelKind kind = info(format).kind;
-  if (round.status == Status::ok && (kind == ChannelKind::sfloat || kind == ChannelKind::ufloat)) {
+  if (round.status == Status::ok && !is_packed_rgb(format) &&
+      (kind == ChannelKind::sfloat || kind == ChannelKind::ufloat)) {
     spec.workload = "handoff";
     spec.method = "empty";
     std::optional<std::string> complaint;

@@ -50,6 +50,12 @@ struct RoundOptions {
   std::vector<Load> loads = {};  ///< Those that the run has sized. A case sizes any that it lacks.
 };
 
+/// What the process held more of after a round's timed frames than before them.
+struct Growth {
+  std::uint64_t gpu_bytes = 0;
+  std::uint64_t handles = 0;
+};
+
 /// One round of one case.
 struct Round {
   Status status = Status::ok;
@@ -65,6 +71,8 @@ struct Round {
   std::vector<Load> loads;              ///< Those that it ran.
   std::vector<TraceSlice> trace;
   std::string disturbed;  ///< "gpu" or "cpu" where other programs were busy on it meanwhile.
+  std::optional<Growth> growth;
+  std::string other_device;  ///< The adapter that graphics ran on, where that is not the CUDA device.
 };
 
 /// One cell of the format table.

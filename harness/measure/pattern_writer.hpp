@@ -8,17 +8,17 @@ namespace interopbench::harness {
 /// buffer's pattern is rendered into a private image and downloaded from there.
 class PatternWriter {
  public:
-  /// `images` are what is rendered; `items` is how many are written in one batch.
+  /// `images` are what is rendered, with packed RGB where the buffer has that; `items` is how many are
+  /// written in one batch.
   PatternWriter(CaseContext& context, Descs images, bool into_buffer, std::size_t items)
       : graphics_(context.graphics) {
     for (SurfaceDesc& image : images) {
       if (image.resource == Resource::buffer)
         image.resource = image.extent.depth > 1 ? Resource::texture3d : Resource::texture2d;
     }
-    if (into_buffer) {
-      images_ = &context.resources.reserve_graphics(images, items);
-      context.resources.require_pass(Pass::download, images);
-    }
+    if (into_buffer) context.resources.require_pass(Pass::download, images);
+    for (SurfaceDesc& image : images) image.format = texture_format(image.format);
+    if (into_buffer) images_ = &context.resources.reserve_graphics(images, items);
     context.resources.require_pass(Pass::render, images);
   }
 

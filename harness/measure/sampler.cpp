@@ -42,6 +42,21 @@ std::uint64_t min_queued_batches(const Case& spec, bool is_baseline) {
   return std::uint64_t{short_load ? 12U : 4U} * spec.in_flight;
 }
 
+struct Holdings {
+  std::uint64_t free_gpu_bytes;
+  std::uint64_t handles;
+};
+
+Holdings holdings(CaseContext& context) {
+  Compute& compute = context.graphics.device().compute();
+  return {compute.kind() == ComputeKind::cpu ? 0 : compute.free_bytes(), platform::count_handles()};
+}
+
+Growth growth(Holdings before, Holdings after) {
+  return {before.free_gpu_bytes - std::min(before.free_gpu_bytes, after.free_gpu_bytes),
+          after.handles - std::min(after.handles, before.handles)};
+}
+
 }  // namespace
 
 Batch Sampler::next_batch() {
@@ -245,6 +260,8 @@ void Sampler::measure(const RoundOptions& options) {
   const std::uint64_t turns_before = frame_.turns();
   run(spec_.in_flight + 1);
   turns_per_batch_ = divide_up(frame_.turns() - turns_before, spec_.in_flight + 1);
+  const std::optional<Holdings> before =
+      workload_.could_leak() ? std::optional(holdings(context_)) : std::nullopt;
   if (spec_.is_paced()) {
     sample_paced(options);
   } else if (workload_.has_frames()) {
@@ -252,6 +269,7 @@ void Sampler::measure(const RoundOptions& options) {
     samples_of("frame_us") = sample_queued(budget(frame_share), max_us * queued_sample_share);
     sample_latency(budget(latency_share));
   }
+  if (before) round_.growth = growth(*before, holdings(context_));
   if (copies) {
     static_cast<void>(workload_.sample_copy(next_batch()));
     tight_ = sample(samples_of("copy_us"), budget(frame_share),

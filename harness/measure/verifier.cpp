@@ -18,6 +18,7 @@ std::optional<std::string> describe_mismatch(std::string_view side, CheckCounter
 
 void Verifier::run_check(GraphicsResource& source, PassConstants constants) {
   constants.every_texel = every_texel_;
+  if (ignores_alpha_) constants.mask[3] = 0;
   graphics_.check(source, constants);
   ++graphics_checks_;
 }

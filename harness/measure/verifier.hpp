@@ -19,6 +19,9 @@ class Verifier {
   [[nodiscard]] bool checks_every_texel() const noexcept { return every_texel_; }
   void check_every_texel(bool every_texel) noexcept { every_texel_ = every_texel; }
 
+  /// For images that were filled from three channels.
+  void ignore_alpha() noexcept { ignores_alpha_ = true; }
+
   /// Within graphics' turn: a spot check of the last part, or every texel of every part.
   void check(GraphicsResource& source, std::uint32_t seed, Transform transform = Transform::none);
   /// The same for one corner of a surface that has one part.
@@ -35,6 +38,7 @@ class Verifier {
   FrameContext& frame_;
   std::uint32_t graphics_checks_ = 0;
   bool every_texel_ = false;
+  bool ignores_alpha_ = false;
 };
 
 }  // namespace interopbench::harness

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "catalog/axes.hpp"
+#include "catalog/routes.hpp"
+
 namespace interopbench::harness {
 
 Workload::Workload(CaseContext& context, const Case& spec)
@@ -14,11 +17,23 @@ Workload::Workload(CaseContext& context, const Case& spec)
       cuda_load_(context, find_load(context.loads, Side::cuda, spec.cuda_ms)),
       graphics_load_(context, find_load(context.loads, Side::graphics, spec.graphics_ms)) {
   frame_.wait_on_cpu(spec.waits_on_cpu());
+  resources_.stage_through_pageable(spec.is_pageable());
+  if (!is_packed_rgb(spec.format)) return;
+  verifier_.ignore_alpha();
+  kernels_.load_conversions();
+}
+
+void Workload::refuse_converting_rgb() const {
+  if (!converts_rgb()) return;
+  refuse(
+      fmt::format("a texture has four channels, so {} needs a method that converts, such as kernel-copy, or "
+                  "--resource buffer",
+                  name(spec_.format)));
 }
 
 std::uint64_t Workload::payload_bytes() const {
   std::uint64_t bytes = 0;
-  for (const SurfaceDesc& desc : in_each_format(surface_desc())) bytes += desc.bytes();
+  for (const SurfaceDesc& desc : in_each_format(as_linear(surface_desc()))) bytes += desc.bytes();
   return bytes * spec_.count;
 }
 
@@ -52,16 +67,17 @@ void Workload::require_access_used() const {
 Copier Workload::copier() const {
   if (by_method<bool>({{"kernel-copy", true}, {"memcpy", false}, {"device-to-device", false}}))
     return Copier::kernel;
-  if (compute().kind() == ComputeKind::vulkan_queue) {
+  if (method_is("memcpy")) refuse_converting_rgb();
+  if (route_named(spec_.route).runs_in_queue()) {
     refuse("a Vulkan queue runs kernels but not cudaMemcpy: use a method that is a kernel");
   }
   return Copier::memcpy;
 }
 
 void Workload::require_plain_format(std::string_view use) const {
-  for (const SurfaceDesc& desc : in_each_format(surface_desc())) {
-    // The table lists the formats of 1, 2 or 4 like channels first.
-    if (desc.format <= Format::rgba32ui) continue;
+  for (const SurfaceDesc& desc : in_each_format(buffer_desc())) {
+    // The table lists the unsigned formats of 1, 2 or 4 like channels first.
+    if (desc.format <= Format::rgba32ui || is_signed(desc.format)) continue;
     refuse(fmt::format("{} needs an R, RG or RGBA format of like channels, not {}", use, name(desc.format)));
   }
 }
@@ -71,6 +87,29 @@ void Workload::require_colour_format() const {
     if (info(desc.format).kind != ChannelKind::depth) continue;
     refuse(fmt::format("{} needs a colour format; the depth workload measures {}", spec_.workload,
                        name(desc.format)));
+  }
+}
+
+void require_axes_varied(const WorkloadInfo& workload, const Case& spec) {
+  const Case usual = default_case(spec.workload, spec.method, spec.route);
+  for (const Axis& axis : axes()) {
+    if (axis.is_varied_by(workload) || axis.field.get(spec) == axis.field.get(usual)) continue;
+    refuse(fmt::format("the {} workload does not vary --{}", workload.name, axis.name));
+  }
+  if (!spec.more_formats.empty() && !workload.mixes_formats)
+    refuse(fmt::format("the {} workload has one format, not {}", workload.name, formats_text(spec)));
+  const bool has_packed_rgb = is_packed_rgb(spec.format) ||
+                              std::any_of(spec.more_formats.begin(), spec.more_formats.end(), is_packed_rgb);
+  if (has_packed_rgb && !spec.more_formats.empty()) refuse("packed RGB cannot be mixed with other formats");
+  if (has_packed_rgb && !workload.takes_packed_rgb)
+    refuse(fmt::format("the {} workload takes no packed RGB: use {}", workload.name,
+                       name(texture_format(spec.format))));
+  if (spec.is_pageable() && !route_named(spec.route).is_staged())
+    refuse("--staging is for the staged routes, which alone go through the host");
+  if (spec.waits_on_cpu() && !route_named(spec.route).waits_on_gpu()) {
+    refuse(route_named(spec.route).runs_in_queue()
+               ? "--wait cpu needs a CUDA stream to wait for, and this route's kernels run in a Vulkan queue"
+               : "--wait cpu would change nothing: on this route the CPU waits anyway");
   }
 }
 

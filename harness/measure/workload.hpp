@@ -44,6 +44,9 @@ class Workload {
   [[nodiscard]] virtual bool has_frames() const { return true; }
   [[nodiscard]] virtual bool has_baselines() const { return has_frames(); }
 
+  /// Whether the growth of GPU memory and handles over the timed frames is reported.
+  [[nodiscard]] virtual bool could_leak() const { return false; }
+
   /// For workloads that report `copy_us`: "cold" or "warm", and one sample of it.
   [[nodiscard]] virtual std::string cache() const { return {}; }
   [[nodiscard]] virtual double sample_copy(const Batch& /*batch*/) { return 0; }
@@ -62,12 +65,23 @@ class Workload {
   [[nodiscard]] Compute& compute() const { return graphics_.device().compute(); }
   void draw(Pass pass, GraphicsResource& target, GraphicsResource& source,
             GraphicsResource* chroma = nullptr);
-  /// The surface that the case's axes describe.
+  /// The surface that the case's axes describe. A texture has four channels where the case's pixels have
+  /// three.
   [[nodiscard]] SurfaceDesc surface_desc() const {
-    return {spec_.resource, spec_.format, spec_.size, spec_.levels};
+    return {spec_.resource, spec_.resource == Resource::buffer ? spec_.format : texture_format(spec_.format),
+            spec_.size, spec_.levels};
   }
   /// A buffer for the texels of level 0 of that surface.
   [[nodiscard]] SurfaceDesc buffer_desc() const { return {Resource::buffer, spec_.format, spec_.size}; }
+  /// `desc` with its texels as a buffer or linear memory holds them, which differs only for packed RGB.
+  [[nodiscard]] SurfaceDesc as_linear(SurfaceDesc desc) const {
+    if (is_packed_rgb(spec_.format)) desc.format = spec_.format;
+    return desc;
+  }
+  /// Whether the pixels gain or lose a channel between linear memory and the surface.
+  [[nodiscard]] bool converts_rgb() const { return surface_desc().format != spec_.format; }
+  /// For a method that leaves the pixels in the surface.
+  void refuse_converting_rgb() const;
   /// `desc` in each of the case's formats, which a frame's items take in turn.
   [[nodiscard]] Descs in_each_format(SurfaceDesc desc) const;
   /// The loads of a batch. A writer runs its load first and a reader last, so that no load hides a race.
@@ -77,7 +91,7 @@ class Workload {
   [[nodiscard]] Work with_load(Work work) const { return spec_.graphics_ms > 0 ? work | Work::draw : work; }
   /// `desc` with the flags that the case asks for, given what CUDA really does with it.
   [[nodiscard]] SurfaceDesc with_access(SurfaceDesc desc, Access actual);
-  /// The copier that the method names. A Vulkan queue is refused `memcpy`.
+  /// The copier that the method names. A Vulkan queue is refused `memcpy`, and so is a conversion.
   [[nodiscard]] Copier copier() const;
   /// Refuses the packed, swizzled and otherwise special formats, for `use`.
   void require_plain_format(std::string_view use) const;
@@ -98,6 +112,9 @@ class Workload {
   LoadRunner graphics_load_;
   bool access_used_ = false;
 };
+
+/// Refuses values that the workload or the route has no use for.
+void require_axes_varied(const WorkloadInfo& workload, const Case& spec);
 
 template <class Kind>
 std::unique_ptr<Workload> make_workload(CaseContext& context, const Case& spec) {

@@ -22,6 +22,10 @@ bool texel_is_pattern_word(const PatternLayout& layout) {
   return true;
 }
 
+Tensor tensor_in(const View& planes) {
+  return {planes, {tensor_scale, tensor_scale, tensor_scale}, {tensor_bias, tensor_bias, tensor_bias}};
+}
+
 }  // namespace
 
 WorkloadKernels::WorkloadKernels(Compute& compute)
@@ -36,6 +40,7 @@ WorkloadKernels::WorkloadKernels(Compute& compute)
       fetch_(module_->kernel<FetchArguments>()),
       spin_(module_->kernel<SpinArguments>()),
       load_(module_->kernel<LoadArguments>()),
+      tensor_pattern_(module_->kernel<TensorPatternArguments>()),
       timestamp_(module_->kernel<TimestampArguments>()),
       counters_(compute.allocate(counters_desc)),
       host_counters_(compute.allocate_host(counters_desc)),
@@ -62,7 +67,7 @@ void WorkloadKernels::check(const View& from, Format format, std::uint32_t seed,
   compute_.launch(
       check_, {every_texel ? from.extent : Extent{spot_texels}, next_order()},
       CheckArguments{from, layout_of(from, format), seed, ignoring_mismatches_ ? ~0U : expectation.tolerance,
-                     every_texel, expectation.packed_from_half, counters_->view().handle});
+                     every_texel, expectation.packed_from_half, counters_->view().handle, expectation.depth});
   ++checks_launched_;
 }
 
@@ -90,7 +95,11 @@ void WorkloadKernels::timestamp(const View& memory, std::uint32_t index) {
 }
 
 void WorkloadKernels::copy(Copier copier, const View& to, const View& from) {
-  if (copier == Copier::kernel) {
+  if (copier == Copier::kernel && to.texel_bytes > from.texel_bytes) {
+    conversions_.value().add_alpha(to, from, next_order());
+  } else if (copier == Copier::kernel && to.texel_bytes < from.texel_bytes) {
+    conversions_.value().drop_alpha(to, from, next_order());
+  } else if (copier == Copier::kernel) {
     copies_.copy(to, from, next_order());
   } else {
     compute_.copy(to, from);
@@ -99,6 +108,32 @@ void WorkloadKernels::copy(Copier copier, const View& to, const View& from) {
 
 void WorkloadKernels::pack(const View& to, Format format, const View& from) {
   copies_.pack(to, format, from, next_order());
+}
+
+void WorkloadKernels::load_conversions() {
+  if (!conversions_) conversions_.emplace(compute_, copies_);
+}
+
+void WorkloadKernels::fill_tensor(const View& planes, Format format, std::uint32_t seed) {
+  compute_.launch(tensor_pattern_, {planes.extent, next_order()},
+                  TensorPatternArguments{{planes, pattern_layout(format), seed}, true});
+}
+
+void WorkloadKernels::check_tensor(const View& planes, Format format, std::uint32_t seed, bool every_texel) {
+  const CheckArguments check{
+      planes, pattern_layout(format),  seed, ignoring_mismatches_ ? ~0U : 0, every_texel,
+      false,  counters_->view().handle};
+  compute_.launch(tensor_pattern_, {every_texel ? planes.extent : Extent{spot_texels}, next_order()},
+                  TensorPatternArguments{check, false});
+  ++checks_launched_;
+}
+
+void WorkloadKernels::to_tensor(const View& planes, const View& image, Format format) {
+  conversions_.value().to_tensor(tensor_in(planes), image, format, next_order());
+}
+
+void WorkloadKernels::from_tensor(const View& image, Format format, const View& planes) {
+  conversions_.value().from_tensor(image, format, tensor_in(planes), next_order());
 }
 
 void WorkloadKernels::round_trip() {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
-#include "interopbench/copy_kernels.hpp"
+#include "interopbench/convert_kernels.hpp"
 #include "kernels/all.hpp"
 
 namespace interopbench::harness {
@@ -13,6 +14,7 @@ enum class Copier : std::uint8_t { memcpy, kernel };
 struct CudaExpectation {
   bool packed_from_half = false;
   std::uint32_t tolerance = 0;
+  DepthWords depth = DepthWords::none;
 };
 
 /// The workloads' kernels on one Compute. Launches may overlap unless `barrier` stands between them.
@@ -39,8 +41,17 @@ class WorkloadKernels {
   void load(const View& memory, std::uint32_t rows, std::uint32_t iterations);
   /// Stores the clock in the 64-bit word `index` of `memory`, after all earlier work and before all later.
   void timestamp(const View& memory, std::uint32_t index);
+  /// A kernel also converts between packed RGB and four channels.
   void copy(Copier copier, const View& to, const View& from);
   void pack(const View& to, Format format, const View& from);
+
+  /// Before the first conversion of packed RGB or a tensor. Most cases have none, and loading takes a while.
+  void load_conversions();
+  /// `format` is that of the image, whose pattern the planes hold.
+  void fill_tensor(const View& planes, Format format, std::uint32_t seed);
+  void check_tensor(const View& planes, Format format, std::uint32_t seed, bool every_texel);
+  void to_tensor(const View& planes, const View& image, Format format);
+  void from_tensor(const View& image, Format format, const View& planes);
 
   /// Runs a tiny kernel and waits for it.
   void round_trip();
@@ -55,6 +66,7 @@ class WorkloadKernels {
 
   Compute& compute_;
   CopyKernels copies_;
+  std::optional<ConvertKernels> conversions_;
   std::unique_ptr<Module> module_;
   Kernel<FillArguments> fill_;
   Kernel<FillWordsArguments> fill_words_;
@@ -63,6 +75,7 @@ class WorkloadKernels {
   Kernel<FetchArguments> fetch_;
   Kernel<SpinArguments> spin_;
   Kernel<LoadArguments> load_;
+  Kernel<TensorPatternArguments> tensor_pattern_;
   Kernel<TimestampArguments> timestamp_;
   std::unique_ptr<Storage> counters_;
   std::unique_ptr<Storage> host_counters_;

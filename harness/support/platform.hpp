@@ -83,6 +83,8 @@ struct CpuTimes {
   unsigned cores = 0;  ///< Zero where the system does not say.
 };
 [[nodiscard]] CpuTimes read_cpu_times();
+/// The file descriptors or handles that this process has open.
+[[nodiscard]] std::uint64_t count_handles();
 
 [[nodiscard]] std::vector<std::string> arguments(int argc, char** argv);
 [[nodiscard]] std::optional<std::string> variable(const std::string& name);

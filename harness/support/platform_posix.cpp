@@ -237,6 +237,10 @@ CpuTimes read_cpu_times() {
   return times;
 }
 
+std::uint64_t count_handles() {
+  return static_cast<std::uint64_t>(std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}));
+}
+
 std::vector<std::string> arguments(int argc, char** argv) { return {argv, argv + argc}; }
 
 std::optional<std::string> variable(const std::string& name) {

@@ -243,6 +243,12 @@ CpuTimes read_cpu_times() {
           system.dwNumberOfProcessors};
 }
 
+std::uint64_t count_handles() {
+  DWORD count = 0;
+  check(GetProcessHandleCount(GetCurrentProcess(), &count));
+  return count;
+}
+
 std::vector<std::string> arguments(int /*argc*/, char** /*argv*/) {
   // main's own are in the ANSI code page, which cannot name every file.
   int count = 0;

@@ -12,14 +12,16 @@ class Consume final : public Workload {
       : Workload(context, spec),
         shared_(with_access(method_is("download") ? buffer_desc() : surface_desc(), Access::read_only)),
         surfaces_(resources_.reserve_shared(in_each_format(shared_), ring_items())),
-        writer_(context, in_each_format(surface_desc()), shared_.resource == Resource::buffer,
+        writer_(context, in_each_format(as_linear(surface_desc())), shared_.resource == Resource::buffer,
                 batch_items()) {
     if (method_is("download")) {
       if (spec.resource == Resource::buffer || spec.levels > 1)
         refuse("download reads an image of one level");
-    } else if (!method_is("surface")) {
+    } else if (method_is("surface")) {
+      refuse_converting_rgb();
+    } else {
       copier_ = copier();
-      linear_ = &resources_.reserve_cuda(linear_descs_for(in_each_format(shared_)), batch_items());
+      linear_ = &resources_.reserve_cuda(linear_descs_for(in_each_format(as_linear(shared_))), batch_items());
     }
   }
 
@@ -35,7 +37,7 @@ class Consume final : public Workload {
     frame_.with_cuda(slot, [&](const Lease& lease) {
       if (linear_ != nullptr) {
         for_each_part(batch, shared_, [&](std::size_t item, Part part) {
-          kernels_.copy(copier_, part_in((*linear_)[item], slot[item]->desc(), part),
+          kernels_.copy(copier_, part_in((*linear_)[item], as_linear(slot[item]->desc()), part),
                         lease.view(*slot[item], part));
         });
         kernels_.barrier();
@@ -43,9 +45,10 @@ class Consume final : public Workload {
       for (std::size_t item = batch.items; item-- > 0;) {
         for (std::uint32_t i = shared_.part_count(); i-- > 0;) {
           const Part part = shared_.part(i);
-          const View from = linear_ != nullptr ? part_in((*linear_)[item], slot[item]->desc(), part)
-                                               : lease.view(*slot[item], part);
-          kernels_.check(from, slot[item]->desc().format, part_seed(batch.seed(item), part), true);
+          const View from = linear_ != nullptr
+                                ? part_in((*linear_)[item], as_linear(slot[item]->desc()), part)
+                                : lease.view(*slot[item], part);
+          kernels_.check(from, as_linear(slot[item]->desc()).format, part_seed(batch.seed(item), part), true);
         }
       }
       load_cuda();
@@ -68,6 +71,7 @@ WorkloadInfo consume_workload() {
           .methods = {"surface", "memcpy", "kernel-copy", "download"},
           .axes = with_frame_axes({"resource", "count", "in-flight", "batch", "access", "levels"}),
           .mixes_formats = true,
+          .takes_packed_rgb = true,
           .make = make_workload<Consume>};
 }
 

@@ -31,9 +31,9 @@ class Copy final : public Workload {
     cold_ = sets <= max_sets;
     sets_ = cold_ ? sets : 1;
 
-    linear_ = &resources_.reserve_cuda(linear_descs_for({surface_desc()}), sets_);
+    linear_ = &resources_.reserve_cuda(linear_descs_for({as_linear(surface_desc())}), sets_);
     if (method_is("device-to-device")) {
-      other_linear_ = &resources_.reserve_cuda(linear_descs_for({surface_desc()}), sets_);
+      other_linear_ = &resources_.reserve_cuda(linear_descs_for({as_linear(surface_desc())}), sets_);
     } else {
       const bool whole = region_ == spec.size;
       const Access access = whole && to_surface_ ? Access::write_discard : Access::read_write;
@@ -52,7 +52,7 @@ class Copy final : public Workload {
     const Surfaces first = surfaces_ != nullptr ? surfaces_->groups(0, 1) : Surfaces{};
     frame_.with_cuda(first, [&](const Lease& lease) {
       const Ends ends = ends_of(lease, 0);
-      kernels_.fill(ends.from, spec_.format, batch.seed(0));
+      kernels_.fill(ends.from, source_format(), batch.seed(0));
       kernels_.barrier();
       kernels_.copy(copier_, ends.to, ends.from);
       kernels_.barrier();
@@ -72,7 +72,7 @@ class Copy final : public Workload {
     frame_.with_cuda(surfaces_ != nullptr ? surfaces_->all() : Surfaces{}, [&](const Lease& lease) {
       // Each target holds an older pattern, so a copy that did nothing fails.
       for (std::size_t set = 0; set < sets_; ++set)
-        kernels_.fill(ends_of(lease, set).from, spec_.format, seed_of(set));
+        kernels_.fill(ends_of(lease, set).from, source_format(), seed_of(set));
       kernels_.spin();
       compute().start_timer();
       for (std::size_t i = 0; i < copies; ++i) {
@@ -105,6 +105,10 @@ class Copy final : public Workload {
   /// Then graphics checks the result: CUDA may have promised not to read it.
   [[nodiscard]] bool ends_in_surface() const { return to_surface_ && surfaces_ != nullptr; }
 
+  [[nodiscard]] Format source_format() const {
+    return !to_surface_ && surfaces_ != nullptr ? surface_desc().format : spec_.format;
+  }
+
   [[nodiscard]] Ends ends_of(const Lease& lease, std::size_t set) const {
     const View linear = (*linear_)[set].view().corner(region_);
     const View other =
@@ -130,6 +134,7 @@ WorkloadInfo copy_workload() {
           .summary = "GPU time of a copy between linear memory and a surface; device-to-device is the limit",
           .methods = {"memcpy", "kernel-copy", "device-to-device"},
           .axes = {"resource", "access", "direction", "region"},
+          .takes_packed_rgb = true,
           .ranked_by = "copy_us",
           .limit_method = "device-to-device",
           .make = make_workload<Copy>};

@@ -1,5 +1,5 @@
-// Graphics renders depth and CUDA reads it: from the depth buffer itself, or from an R32F copy that a shader
-// made.
+// Graphics renders depth and CUDA reads it: from the depth buffer itself, from an R32F copy that a shader
+// made, or from a buffer that the API read it into.
 
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
@@ -11,47 +11,63 @@ class Depth final : public Workload {
  public:
   Depth(CaseContext& context, const Case& spec)
       : Workload(context, spec),
-        direct_(by_method<bool>({{"direct", true}, {"shader-copy", false}})),
-        surfaces_(resources_.reserve_shared({shared()}, 1)),
-        depth_(resources_.reserve_graphics({surface_desc()}, direct_ ? 0 : 1)),
-        writer_(context, {surface_desc()}, false, 1) {
-    if (!direct_) resources_.require_pass(Pass::draw_texture, surface_desc());
+        way_(by_method<Way>(
+            {{"direct", Way::direct}, {"shader-copy", Way::shader}, {"pixel-buffer", Way::buffer}})),
+        surfaces_(resources_.reserve_shared({shared()}, spec.count)),
+        depth_(resources_.reserve_graphics({surface_desc()}, way_ == Way::shader ? spec.count : 0)),
+        writer_(context, {surface_desc()}, way_ == Way::buffer, spec.count) {
+    if (way_ == Way::shader) resources_.require_pass(Pass::draw_texture, surface_desc());
+    if (spec.format != Format::d24s8) return;
+    expectation_ = {.tolerance = 2,
+                    .depth = way_ == Way::buffer ? graphics_.downloaded_depth() : DepthWords::rounded_floats};
+    resources_.note(
+        "24-bit depth is rounded on its way in and out: checked to within two steps, and without its "
+        "stencil");
   }
 
   void run(const Batch& batch) override {
-    frame_.with_graphics(surfaces_.all(), Work::draw, [&] {
+    frame_.with_graphics(surfaces_.all(), with_load(writer_.work()), [&] {
       load_graphics();
-      writer_.write(direct_ ? surfaces_.resource(0) : depth_[0], 0, batch.seed(0));
-      if (!direct_) draw(Pass::draw_texture, surfaces_.resource(0), depth_[0]);
+      for (std::size_t item = 0; item < batch.items; ++item) {
+        writer_.write(way_ == Way::shader ? depth_[item] : surfaces_.resource(item), item, batch.seed(item));
+        if (way_ == Way::shader) draw(Pass::draw_texture, surfaces_.resource(item), depth_[item]);
+      }
     });
     frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
-      kernels_.check(lease.view(surfaces_.surface(0)), Format::r32f, batch.seed(0), true);
+      for (std::size_t item = batch.items; item-- > 0;)
+        kernels_.check(lease.view(surfaces_.surface(item)), Format::r32f, batch.seed(item), true,
+                       expectation_);
       load_cuda();
     });
   }
 
  private:
+  enum class Way : std::uint8_t { direct, shader, buffer };
+
   SurfaceDesc shared() {
-    if (info(spec_.format).kind != ChannelKind::depth) refuse("depth's format is d32f");
-    return with_access({Resource::texture2d, direct_ ? spec_.format : Format::r32f, spec_.size},
+    if (info(spec_.format).kind != ChannelKind::depth) refuse("depth's format is d32f or d24s8");
+    return with_access({way_ == Way::buffer ? Resource::buffer : Resource::texture2d,
+                        way_ == Way::direct ? spec_.format : Format::r32f, spec_.size},
                        Access::read_only);
   }
 
-  bool direct_;
+  Way way_;
   SharedPool& surfaces_;
   GraphicsPool& depth_;
   PatternWriter writer_;
+  CudaExpectation expectation_;
 };
 
 }  // namespace
 
 WorkloadInfo depth_workload() {
-  return {.name = "depth",
-          .summary = "rendered depth reaches CUDA directly, or through a shader's copy to r32f",
-          .methods = {"direct", "shader-copy"},
-          .axes = with_frame_axes({"access"}),
-          .format = Format::d32f,
-          .make = make_workload<Depth>};
+  return {
+      .name = "depth",
+      .summary = "rendered depth reaches CUDA directly, through a shader's copy to r32f, or through a buffer",
+      .methods = {"direct", "shader-copy", "pixel-buffer"},
+      .axes = with_frame_axes({"count", "access"}),
+      .format = Format::d32f,
+      .make = make_workload<Depth>};
 }
 
 }  // namespace interopbench::harness

@@ -1,5 +1,6 @@
 // An image that CUDA makes in linear memory ends in a full-screen draw, and with --window on the screen. A
-// shared buffer is that linear memory itself; a shared texture is filled from it by the copy kernel.
+// shared buffer is that linear memory itself; a shared texture is filled from it by the copy kernel. Of
+// several images, the window shows the last.
 
 #include "measure/workload.hpp"
 
@@ -28,7 +29,7 @@ class Display final : public Workload {
     if (spec.window && formats_text(spec) != "rgba8") refuse("a window shows rgba8");
     if (spec.window && spec.batch > 1)
       refuse("a window shows one frame for each hand-off: leave out --batch");
-    if (uploads_) resources_.require_pass(Pass::upload, images());
+    if (uploads_) resources_.require_pass(Pass::upload, in_each_format(as_linear(surface_desc())));
     resources_.require_pass(pass_,
                             in_each_format(pass_ == Pass::draw_texture ? surface_desc() : buffer_desc()));
   }
@@ -48,7 +49,7 @@ class Display final : public Workload {
       for (std::size_t item = 0; item < batch.items; ++item) {
         const View shared = lease.view(*slot[item]);
         const View first = direct_ ? linear_[item % spec_.surfaces()].view() : shared;
-        kernels_.fill(first, slot[item]->desc().format, batch.seed(item));
+        kernels_.fill(first, as_linear(slot[item]->desc()).format, batch.seed(item));
         if (!direct_) continue;
         kernels_.barrier();
         kernels_.copy(Copier::kernel, shared, first);
@@ -68,8 +69,9 @@ class Display final : public Workload {
   void show(GraphicsResource& shared, std::size_t image, std::uint32_t seed) {
     if (uploads_) graphics_.upload(uploaded_[image], shared);
     draw(pass_, target_[image], uploads_ ? uploaded_[image] : shared);
-    GraphicsResource* capture = spec_.window && verifier_.checks_every_texel() ? &capture_[0] : nullptr;
-    if (spec_.window) graphics_.present(target_[image], capture);
+    const bool is_shown = spec_.window && image + 1 == spec_.surfaces();
+    GraphicsResource* capture = is_shown && verifier_.checks_every_texel() ? &capture_[0] : nullptr;
+    if (is_shown) graphics_.present(target_[image], capture);
     verifier_.check(capture != nullptr ? *capture : target_[image], seed);
   }
 
@@ -89,8 +91,9 @@ WorkloadInfo display_workload() {
   return {.name = "display",
           .summary = "CUDA's linear memory ends in a full-screen draw, offscreen or in a window",
           .methods = {"surface", "upload", "texel-buffer", "vertex-buffer"},
-          .axes = with_frame_axes({"in-flight", "batch", "access", "window"}),
+          .axes = with_frame_axes({"count", "in-flight", "batch", "access", "window"}),
           .mixes_formats = true,
+          .takes_packed_rgb = true,
           .make = make_workload<Display>};
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "catalog/routes.hpp"
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
 
@@ -65,7 +66,7 @@ class Unshared final : public Workload {
         memory_(resources_.reserve_cuda(linear_descs_for({tiny}), 1)),
         image_(resources_.reserve_graphics({tiny}, 1)),
         writer_(context, {tiny}, false, 1) {
-    if (compute().kind() == ComputeKind::vulkan_queue)
+    if (route_named(spec.route).runs_in_queue())
       refuse("kernels in a Vulkan queue have no context of their own to switch to");
     if (untuned(spec) != spec)
       refuse("unshared has no surface, so no ring, batch, flag or wait applies to it");

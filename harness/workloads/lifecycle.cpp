@@ -23,6 +23,7 @@ class Lifecycle final : public Workload {
   }
 
   [[nodiscard]] bool has_baselines() const override { return !renews_; }
+  [[nodiscard]] bool could_leak() const override { return true; }
 
   void run(const Batch& batch) override {
     if (renews_) renew(batch);
@@ -45,10 +46,8 @@ class Lifecycle final : public Workload {
       const auto shrink = [&](std::uint32_t side) {
         return side - std::min(static_cast<std::uint32_t>(batch.number % 16), side / 2);
       };
-      SurfaceDesc resized = desc_;
-      resized.extent = {shrink(desc_.extent.width), shrink(desc_.extent.height), desc_.extent.depth};
       surfaces_.destroy(0);
-      surfaces_.create(0, resized);
+      surfaces_.create(0, {shrink(desc_.extent.width), shrink(desc_.extent.height), desc_.extent.depth});
     } else {
       graphics_.device().reconnect(surfaces_.surface(0));
     }

@@ -15,10 +15,12 @@ class Produce final : public Workload {
     if (uploads_) {
       if (spec.resource == Resource::buffer || spec.levels > 1) refuse("upload fills an image of one level");
       images_ = &resources_.reserve_graphics(in_each_format(surface_desc()), batch_items());
-      resources_.require_pass(Pass::upload, in_each_format(surface_desc()));
-    } else if (!method_is("surface")) {
+      resources_.require_pass(Pass::upload, in_each_format(as_linear(surface_desc())));
+    } else if (method_is("surface")) {
+      refuse_converting_rgb();
+    } else {
       copier_ = copier();
-      linear_ = &resources_.reserve_cuda(linear_descs_for(in_each_format(shared_)), batch_items());
+      linear_ = &resources_.reserve_cuda(linear_descs_for(in_each_format(as_linear(shared_))), batch_items());
     }
     resources_.require_pass(Pass::check, in_each_format(surface_desc()));
   }
@@ -28,15 +30,15 @@ class Produce final : public Workload {
     frame_.with_cuda(slot, [&](const Lease& lease) {
       load_cuda();
       for_each_part(batch, shared_, [&](std::size_t item, Part part) {
-        const View to = linear_ != nullptr ? part_in((*linear_)[item], slot[item]->desc(), part)
+        const View to = linear_ != nullptr ? part_in((*linear_)[item], as_linear(slot[item]->desc()), part)
                                            : lease.view(*slot[item], part);
-        kernels_.fill(to, slot[item]->desc().format, part_seed(batch.seed(item), part));
+        kernels_.fill(to, as_linear(slot[item]->desc()).format, part_seed(batch.seed(item), part));
       });
       if (linear_ == nullptr) return;
       kernels_.barrier();
       for_each_part(batch, shared_, [&](std::size_t item, Part part) {
         kernels_.copy(copier_, lease.view(*slot[item], part),
-                      part_in((*linear_)[item], slot[item]->desc(), part));
+                      part_in((*linear_)[item], as_linear(slot[item]->desc()), part));
       });
     });
 
@@ -69,6 +71,7 @@ WorkloadInfo produce_workload() {
           .methods = {"surface", "memcpy", "kernel-copy", "upload"},
           .axes = with_frame_axes({"resource", "count", "in-flight", "batch", "access", "levels"}),
           .mixes_formats = true,
+          .takes_packed_rgb = true,
           .make = make_workload<Produce>};
 }
 

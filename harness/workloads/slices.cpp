@@ -25,8 +25,9 @@ class Slices final : public Workload {
         volume_(resources_.reserve_cuda({buffer_desc()}, 1)) {
     if (whole_) {
       require_plain_format("tex3D");
-      if (info(spec.format).kind == ChannelKind::uint)
-        refuse("this method's tex3D reads floats, not integers");
+      if (is_integer(spec.format) || is_signed(spec.format))
+        refuse(
+            "this method's tex3D reads floats and unsigned normalised channels, not integers or signed ones");
     }
   }
 

@@ -47,6 +47,20 @@ TEST_F(Diagnosing, InventsNoCauseOnAHealthyMachine) {
   }
 }
 
+TEST_F(Diagnosing, ADriverThatDoesNotLoadGivesTheLoadersReason) {
+  system.surveys["vulkan"] = {true, "", {llvmpipe}, "libXext.so.6: cannot open shared object file"};
+  expect("driver-not-loaded", "libXext.so.6", "vulkan/timeline");
+}
+
+TEST_F(Diagnosing, AGpuOlderThanTheKernels) {
+  system.device->major = 6;
+  system.device->minor = 1;
+  system.oldest_architecture = 75;
+  EXPECT_MENTIONS(diagnose_old_gpu(system).value_or(Diagnosis{}).text(), "CUDA 12.8 or 12.9, and with 61");
+  system.oldest_architecture = 61;
+  EXPECT_FALSE(diagnose_old_gpu(system));
+}
+
 TEST_F(Diagnosing, NoToolkit) {
   lose_cuda(0);
   system.cuda.built = false;

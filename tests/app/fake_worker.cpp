@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "app/workers/worker.hpp"
+#include "graphics/backend.hpp"
 #include "support/platform.hpp"
 #include "support/text.hpp"
 
@@ -99,6 +100,8 @@ class Worker {
     log(std::string(request.task == Task::verify ? "check " : (first ? "verify " : "measure ")) +
         case_id(request.spec));
     if (says("mesa") && request.device) return failed_reply(Status::unavailable, "CUDA error 999");
+    if (says("windows-on-mesa") && request.spec.window && request.spec.route.starts_with("gl/"))
+      return failed_reply(Status::unavailable, std::string(not_on_cuda_gpu));
     has_context_ = true;
     Reply reply;
     reply.adapter = adapter();

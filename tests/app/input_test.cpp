@@ -37,6 +37,54 @@ TEST(Names, FormatsAreKnownAsEachApiSpellsThem) {
   }
 }
 
+TEST(Names, FormatsAreKnownAsCudaWebGpuAndNumPySpellThem) {
+  using enum Format;
+  for (const auto& [typed, format] : {std::pair("float4", rgba32f),
+                                      {"float3", rgb32f},
+                                      {"uchar3", rgb8_packed},
+                                      {"uchar4", rgba8},
+                                      {"half2", rg16f},
+                                      {"int", r32i},
+                                      {"np.float16", r16f},
+                                      {"uint8", r8},
+                                      {"rgba8unorm", rgba8},
+                                      {"bgra8unorm-srgb", sbgra8},
+                                      {"rgba16float", rgba16f},
+                                      {"depth24plus-stencil8", d24s8},
+                                      {"GL_RGB", rgb8},
+                                      {"GL_BGRA", bgra8},
+                                      {"rgb8", rgb8},
+                                      {"rgb24", rgb8_packed}}) {
+    EXPECT_EQ(name(parse_format(typed)), name(format)) << typed;
+  }
+}
+
+TEST(Names, AHintForAFormatKeepsItsChannelsAndTheirSize) {
+  for (const char* typed : {"rgb16x", "rgba12", "rg64fl", "rgb8i8"})
+    EXPECT_OMITS(refusal([&] { std::ignore = parse_format(typed); }), "Did you mean");
+}
+
+TEST(Names, ABuffersSizeMayBeElementsOrBytes) {
+  const auto texels = [](const std::string& flags) {
+    return cases("--method surface --route gl/register --resource vbo " + flags).at(0).size.texels();
+  };
+  EXPECT_EQ(texels("--size 1000000"), 1'000'000U);
+  EXPECT_EQ(texels("--size 64MB --format float4"), 4'000'000U);
+  EXPECT_EQ(texels("--size 1MiB"), 1U << 18);
+  EXPECT_EQ(texels("--size 7"), 7U);
+  // A prime is rounded up to a whole row.
+  EXPECT_EQ(texels("--size 1000003"), 1'001'000U);
+  EXPECT_MENTIONS(refusal([] { cases("--size 1024"); }), "'1024' is no size for a texture2d");
+}
+
+TEST(Names, OtherWordsOfUsers) {
+  EXPECT_EQ(cases("--method all --size 480p --in_flight 2 --route DirectX"),
+            cases("--size 854x480 --in-flight 2 --route d3d11"));
+  EXPECT_EQ(parse_plan(R"([{"format": ["r8", "rg8", /* , */ ], "method": "surface",},])").cases,
+            cases("--format r8,rg8 --method surface"));
+  EXPECT_MENTIONS(refusal([] { std::ignore = parse_plan("[,]"); }), "not valid JSON");
+}
+
 TEST(Names, ABackendStandsForItsRoutes) {
   EXPECT_EQ(parse_routes("OpenGL"), (Names{"gl/register", "gl/external", "gl/staged"}));
   EXPECT_EQ(parse_routes("dx11"), (Names{"d3d11/register", "d3d11/dxvk", "d3d11/staged"}));
@@ -64,12 +112,16 @@ TEST(CommandLine, BadInputIsNamedWithItsRemedy) {
            {"run quick", "'quick' follows no flag"},
            {"run --format rgab8", "--format: unknown format 'rgab8'. Did you mean 'rgba8'? Choices: r8,"},
            {"run --format rgba", "Did you mean 'rgba8'?"},
-           {"run --format VK_FORMAT_R16G16B16A16_FLOAT", "Did you mean 'rgba16f'?"},
+           {"run --format rgb16f",
+            "'rgb16f' is a real format, which interopbench lacks. The nearest that it has is rgba16f"},
+           {"run --format bc7", "is a real format"},
+           {"run --format double", "The nearest that it has is r32f"},
            {"run --route vulcan", "Did you mean 'vulkan'?"},
            {"run --route timeline", "Did you mean 'vulkan/timeline'?"},
            {"run --workload zzzzzz", "'zzzzzz'. Choices: "},
            {"run --suite ful", "Did you mean 'full'?"},
-           {"run --size 1024", "'1024' is no size"},
+           {"run --size 1.5", "'1.5' is no size"},
+           {"run --size 5GB", "up to 4e9 elements or bytes"},
            {"run --size 65537x1", "'65537' is not a whole number from 1 to 65536"},
            {"run --size 0x10", "'0' is not"},
            {"run --size ,", "the value is empty"},

@@ -243,8 +243,24 @@ TEST_F(Program, WhatWasAskedForAndIsNotMeasuredIsNamed) {
     EXPECT_EQ(run(flags), 0) << flags;
     EXPECT_MENTIONS(err, words);
   }
-  EXPECT_EQ(run("list --workload copy --region row --resource cube --size 8x8 --access default"), 0);
+  EXPECT_EQ(run("list --workload copy --region row --route gl --size 8x8 --access default"), 0);
   EXPECT_EQ(err, "");
+}
+
+TEST_F(Program, ListWarnsOfWhatRunWillRefuseAndStillListsIt) {
+  EXPECT_EQ(run("list --workload produce --method memcpy --route vulkan/in-queue"), 0);
+  EXPECT_EQ(out, "produce/memcpy/vulkan/in-queue/texture2d/rgba8/1920x1080\n");
+  EXPECT_MENTIONS(err, "warning: run will refuse produce/memcpy");
+  EXPECT_EQ(run("list --route vulkan --format rgb8"), 0);
+  EXPECT_MENTIONS(err, "rgb8 images");
+}
+
+TEST_F(Program, DoctorSaysWhenOnlyWindowsWillNotShare) {
+  scratch.write("script", "windows-on-mesa");
+  EXPECT_EQ(shell("env -i DISPLAY=:0 __GLX_VENDOR_LIBRARY_NAME=mesa ./interopbench doctor"), 0);
+  EXPECT_MENTIONS(out, "will not in a window of OpenGL");
+  EXPECT_MENTIONS(out, "__GLX_VENDOR_LIBRARY_NAME");
+  EXPECT_OMITS(out, "CUDA interop works here");
 }
 
 TEST_F(Program, ExitStatuses) {

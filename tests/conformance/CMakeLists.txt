@@ -1,5 +1,5 @@
 add_library(interopbench_conformance OBJECT
-  checker_test.cpp
+  checker_test.cpp conversions_test.cpp
   conformance.cpp
   kernels_test.cpp
   misuse_test.cpp

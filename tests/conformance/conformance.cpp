@@ -58,8 +58,20 @@ bool Route::is_limit(const Case& spec) const {
   const bool registers = spec.route.ends_with("/register");
   const bool packed = spec.format == Format::rgb10a2 || spec.format == Format::r11g11b10f ||
                       spec.format == Format::d32f || is_typeless(spec.format);
+  const bool copies_depth = spec.workload == "depth" && spec.method != "direct";
   const bool shares_that_image =
-      spec.workload != "readback" && spec.method != "shader-copy" && spec.resource != Resource::buffer;
+      spec.workload != "readback" && !copies_depth && spec.resource != Resource::buffer;
+  if (spec.format == Format::d24s8 && shares_that_image) return true;
+  if (is_packed_rgb(spec.format) && spec.workload != "depth") {
+    const bool in_buffer = spec.resource == Resource::buffer;
+    const bool api_converts =
+        spec.method == "upload" || spec.method == "download" || (in_buffer && spec.workload == "consume");
+    if (api_converts) return backend().name() != "gl";
+    if (spec.method != "kernel-copy" && !in_buffer) return true;
+    Case with_alpha = spec;
+    with_alpha.format = texture_format(spec.format);
+    return is_limit(with_alpha);
+  }
   if (is_typeless(spec.format) && backend().name() != "d3d11") return true;
   if (registers && packed && shares_that_image) return true;
   if (spec.method == "register-every-frame" && harness::route_named(spec.route).is_staged()) return true;

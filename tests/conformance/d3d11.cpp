@@ -190,15 +190,15 @@ TEST_P(Route, EveryShaderVariantRunsAndIsRight) {
     spec.graphics_ms = 0.05;
     expect_conforms(spec, {{harness::Side::graphics, 0.05, 2, 3, 5}});
   };
-  for (const Format format :
-       {Format::rgba8, Format::srgba8, Format::bgra8, Format::rgba16f, Format::rgba8ui}) {
+  for (const Format format : {Format::rgba8, Format::srgba8, Format::bgra8, Format::rgba16f, Format::rgba8ui,
+                              Format::rgba8_snorm, Format::r32i}) {
     for (const Resource resource : {Resource::texture2d, Resource::array, Resource::texture3d}) {
       run("produce", "upload", resource, format);
       run("consume", "download", resource, format);
     }
     run("produce", "surface", Resource::buffer, format);
   }
-  for (const Format format : {Format::rgba8, Format::rgba8ui}) {
+  for (const Format format : {Format::rgba8, Format::rgba8ui, Format::r32i}) {
     for (const char* method : {"surface", "vertex-buffer"})
       run("display", method, Resource::texture2d, format);
   }

@@ -25,7 +25,8 @@ bool is_known_limit(const harness::Case& spec) {
     return true;
   }
   const bool flat = spec.resource == Resource::texture2d || spec.resource == Resource::buffer;
-  return spec.format == Format::bgra8 || (spec.format == Format::rgba_unsized && !flat);
+  return spec.format == Format::bgra8 || spec.format == Format::sbgra8 ||
+         (spec.format == Format::rgba_unsized && !flat);
 }
 
 namespace {
@@ -66,6 +67,36 @@ TEST_P(Route, AnAdoptedTextureKeepsItsTexelsAndTheCallersState) {
   EXPECT_EQ(row_length, 77);
   EXPECT_EQ(glIsTexture(texture), GL_TRUE);
   EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+}
+
+TEST_P(Route, UnsizedRgbTexturesAndPackedRgbBuffersAreAdopted) {
+  if (GetParam() == "gl/external") GTEST_SKIP() << "it adopts nothing";
+  const auto graphics = open();
+  Device& device = graphics->device();
+  CopyKernels kernels(device.compute());
+  const auto seen_by_cuda = [&](GLuint object, const SurfaceDesc& desc) {
+    const Surface surface = gl::adopt(device, object, desc);
+    const auto host = device.compute().allocate_host({Resource::buffer, desc.format, desc.extent});
+    const Lease lease = device.acquire({surface.get()});
+    device.compute().run_now([&] { kernels.copy(host->view(), lease.view(*surface)); });
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(host->host());
+    return std::vector(bytes, bytes + desc.bytes());
+  };
+  std::vector<std::uint8_t> pixels(std::size_t{4} * 3 * 3);
+  std::iota(pixels.begin(), pixels.end(), 1);
+
+  GLuint buffer = 0;
+  glCreateBuffers(1, &buffer);
+  glNamedBufferData(buffer, std::ssize(pixels), pixels.data(), GL_STREAM_DRAW);
+  EXPECT_EQ(seen_by_cuda(buffer, {Resource::buffer, Format::rgb8_packed, {4, 3}}), pixels);
+
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 4, 3, 0, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  const auto texels = seen_by_cuda(texture, {Resource::texture2d, Format::rgb8, {4, 3}});
+  for (std::size_t i = 0; i < pixels.size(); ++i) EXPECT_EQ(texels.at(i / 3 * 4 + i % 3), pixels[i]) << i;
 }
 
 TEST_P(Route, TheCallersBindingsOutlastASurfacesWholeLife) {

@@ -18,7 +18,8 @@ bool is_known_limit(const harness::Case& spec) {
     const bool stream_call =
         spec.method == "memcpy" || spec.method == "device-to-device" || spec.method == "register-every-frame";
     const bool no_storage =
-        spec.format == Format::srgba8 || (spec.format == Format::d32f && spec.method != "shader-copy");
+        info(spec.format).kind == ChannelKind::srgb ||
+        (spec.format == Format::d32f && spec.method != "shader-copy" && spec.method != "pixel-buffer");
     if (stream_call || no_storage) return true;
   }
   return spec.resource == Resource::renderbuffer || spec.method == "renderbuffer" ||

@@ -49,6 +49,62 @@ TEST_P(Route, OtherFormatsAreRightInTheWorkloadsThatComputeOnThem) {
     expect_with("readback", method, Format::rgba8);
 }
 
+TEST_P(Route, PackedRgbCrossesByAKernelOrThroughABuffer) {
+  for (const Format format : {Format::rgb8_packed, Format::rgb32f}) {
+    for (Case spec : {make_case("produce", "kernel-copy"), make_case("produce", "upload"),
+                      make_case("consume", "kernel-copy"), make_case("consume", "download"),
+                      make_case("copy", "kernel-copy"), make_case("display", "upload")}) {
+      spec.format = format;
+      expect_conforms(spec);
+    }
+  }
+}
+
+TEST_P(Route, TensorsAndVideoAreRightInBothDirections) {
+  for (const std::string_view direction : harness::direction_names) {
+    for (const char* workload : {"tensor", "video"}) {
+      for (const std::string_view method : harness::workload_named(workload).methods) {
+        Case spec = make_case(workload, method);
+        spec.direction = direction;
+        spec.count = 2;
+        expect_conforms(spec);
+        spec.format = spec.workload == "video" ? Format::p010 : Format::rgba16f;
+        if (spec.workload == "tensor") spec.element = "half";
+        expect_conforms(spec);
+      }
+    }
+  }
+}
+
+TEST_P(Route, DepthWithAStencilIsRightInSeveralViews) {
+  for (const std::string_view method : harness::workload_named("depth").methods) {
+    Case spec = make_case("depth", method);
+    spec.format = Format::d24s8;
+    spec.count = 2;
+    expect_conforms(spec);
+  }
+}
+
+TEST_P(Route, PageableStagingIsRight) {
+  if (!harness::route_named(GetParam()).is_staged()) GTEST_SKIP() << "nothing goes through the host";
+  for (const Resource resource : all_resources) {
+    for (const char* workload : {"produce", "consume"}) {
+      Case spec = make_case(workload, "surface");
+      spec.resource = resource;
+      spec.size = odd_size(resource);
+      spec.levels = resource == Resource::texture2d ? 3 : 1;
+      spec.staging = "pageable";
+      expect_conforms(spec);
+    }
+  }
+}
+
+TEST_P(Route, OnlyALifecycleHasGrowth) {
+  const harness::RoundOptions brief{.min_time = 0.001, .max_time = 0.01};
+  EXPECT_TRUE(runner().run(make_case("lifecycle", "resize"), brief).growth);
+  EXPECT_FALSE(runner().run(make_case("produce", "surface"), brief).growth);
+}
+
 TEST_P(Route, EveryResourceIsRightWithMipLevelsAndAtOneTexel) {
   for (const Resource resource : all_resources) {
     for (const char* workload : {"produce", "consume"}) {

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <cmath>
+
 #include "catalog/suites.hpp"
 #include "catalog/workloads.hpp"
 #include "kernels/pattern.hpp"
@@ -12,6 +14,7 @@ namespace {
 
 TEST(Pattern, EveryFormatHoldsItsCodesExactly) {
   for (const FormatInfo& format : all_formats()) {
+    if (format.format == Format::d24s8) continue;  // Only the GPU's depth unit encodes it.
     const PatternLayout layout = pattern_layout(format.format);
     for (std::uint32_t i = 0; i < 3000; ++i) {
       const Codes codes = pattern_codes(layout, i == 0 ? 0 : i == 1 ? ~0U : pattern_word(i, i, 0, 0));
@@ -19,6 +22,17 @@ TEST(Pattern, EveryFormatHoldsItsCodesExactly) {
       ASSERT_EQ(std::memcmp(&back, &codes, sizeof codes), 0) << format.name << " " << i;
     }
   }
+}
+
+TEST(Half, EveryFloatRoundsToTheNearestAndTiesToEven) {
+  for (std::uint32_t half = 0; half < 0x7bff; ++half) {
+    const float tie = (half_to_float(half) + half_to_float(half + 1)) / 2;
+    ASSERT_EQ(float_to_half(-half_to_float(half)), half | 0x8000U);
+    ASSERT_EQ(float_to_half(std::nextafter(tie, 0.0F)), half);
+    ASSERT_EQ(float_to_half(tie), half + half % 2);
+    ASSERT_EQ(float_to_half(std::nextafter(tie, 1e9F)), half + 1);
+  }
+  EXPECT_EQ(float_to_half(65520), 0x7c00U);
 }
 
 TEST(Pattern, DependsOnFrameSurfacePositionLayerAndLevel) {

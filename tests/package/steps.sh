@@ -41,8 +41,8 @@ advise_and_trace() {
   "$prefix/bin/interopbench" advise --today gl/staged --cuda-ms 1 --graphics-ms 1 --hz 200 --size 32x32 \
     --format rgba16f+r32f --rounds 1 --max-time 0.01 --out advice.json --trace trace.json >advice.txt
   grep -q '^Today, on gl/staged' advice.txt || fail "there is no advice: $(cat advice.txt)"
-  PYTHONDONTWRITEBYTECODE=1 "$prefix/bin/interopbench-report" advice.json | grep -q '200 Hz' ||
-    fail "the report does not name the pace"
+  PYTHONDONTWRITEBYTECODE=1 "$prefix/bin/interopbench-report" advice.json --html advice.html
+  grep -q 'hz=200' advice.html || fail "the report does not name the pace"
   "$prefix/bin/interopbench" run --in-process --route vulkan/staged --method surface --size 32x32 --rounds 1 \
     --max-time 0.01 --out run.json --trace in-process.json
   for trace in trace.json in-process.json; do

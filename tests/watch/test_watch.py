@@ -177,7 +177,7 @@ def record(*words):
     result = subprocess.run([BIN / "interopbench_record_events", "events", "1000000", *words], timeout=300,
                             capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
-    return list(struct.iter_unpack("<B15xq8xQ8xQ72x", Path("events").read_bytes()))
+    return list(struct.iter_unpack("<B3xI8xq8xQ8xQ72x", Path("events").read_bytes()))
 
 
 @traced
@@ -188,8 +188,9 @@ def test_the_layer_stamps_each_batch_and_the_pixels_stay_right(window):
     assert json.loads(next(Path().glob("*.json")).read_text())["cases"][0]["status"] == "ok"
     kinds = collections.Counter(kind for kind, *_ in events)
     assert kinds[SUBMITTED] > 20 and bool(kinds[PRESENTED]) == bool(window)
-    stamps = {key: time for kind, time, key, _ in events if kind == STAMP}
-    times = [stamps[first + end] for kind, _, _, first in events if kind == SUBMITTED for end in (0, 1)]
+    stamps = {(process, key): time for kind, process, time, key, _ in events if kind == STAMP}
+    times = [stamps[process, first + end] for kind, process, _, _, first in events if kind == SUBMITTED
+             for end in (0, 1)]
     assert times == sorted(times)
 
 

@@ -22,7 +22,7 @@ uint4 expected_codes(uint3 at) {
   return codes;
 }
 
-bool codes_are_right(uint3 at, uint4 found) { return all((found & mask) == expected_codes(at)); }
+bool codes_are_right(uint3 at, uint4 found) { return all(found == expected_codes(at) || mask == 0); }
 
 bool values_are_right(uint3 at, float4 found) {
   float4 expected = transform >= 3 ? expected_video(at) : (float4)expected_codes(at);
@@ -58,7 +58,7 @@ Texture3D<TEXEL> source : register(t0);
 bool is_right(uint3 at) {
   TEXEL found = source.Load(COORDINATES(at));
 #if INTEGER
-  return codes_are_right(at, found);
+  return codes_are_right(at, (uint4)found);
 #else
   if (is_srgb != 0) found.rgb = linear_to_srgb(found.rgb);
   return values_are_right(at, found);

@@ -24,7 +24,9 @@ cbuffer Constants : register(b0) {
   uint first_index;
 };
 
-#if INTEGER
+#if INTEGER == 2
+#define TEXEL int4
+#elif INTEGER
 #define TEXEL uint4
 #else
 #define TEXEL float4

@@ -13,7 +13,9 @@ Texture3D<TEXEL> source : register(t0);
 #endif
 
 // The declaration must name the kind of number that the view holds.
-#if NORMALISED
+#if NORMALISED == 2
+RWBuffer<snorm float4> target : register(u0);
+#elif NORMALISED
 RWBuffer<unorm float4> target : register(u0);
 #else
 RWBuffer<TEXEL> target : register(u0);

@@ -9,7 +9,7 @@ TEXEL main(float4 position : SV_Position) : SV_Target {
 #if VARIANT == 2
   return (float)codes.x * code_step.x;
 #elif INTEGER
-  return codes;
+  return (TEXEL)codes;
 #else
   float4 colour = (float4)codes * code_step;
 #if VARIANT == 1

@@ -77,15 +77,17 @@ std::vector<Candidate> list_candidates(IDXGIFactory2* factory) {
   return candidates;
 }
 
-Candidate choose(IDXGIFactory2* factory, const std::optional<CudaDevice>& cuda) {
+Candidate choose(IDXGIFactory2* factory, const harness::OpenRequest& request) {
+  const std::optional<CudaDevice>& cuda = request.cuda;
+  const std::vector<Candidate> candidates = list_candidates(factory);
   std::vector<harness::Adapter> others;
-  for (const Candidate& candidate : list_candidates(factory)) {
+  for (const Candidate& candidate : candidates) {
     if (!cuda || candidate.description.uuid == cuda->uuid || candidate.description.luid == cuda->luid)
       return candidate;
     others.push_back(candidate.description);
   }
   if (others.empty()) throw Error(ErrorKind::unavailable, no_adapter);
-  harness::throw_no_matching_adapter("Direct3D 11", others, *cuda);
+  return candidates.at(harness::choose_other_adapter("Direct3D 11", others, request));
 }
 
 }  // namespace
@@ -105,7 +107,7 @@ std::unique_ptr<harness::Graphics> D3d11Backend::open(const harness::OpenRequest
   if (const Refusal refusal = request.window ? why_no_window() : Refusal{})
     throw Error(ErrorKind::unsupported, *refusal);
   const ComPtr<IDXGIFactory2> factory = make_factory(request.route == sharing_route().name);
-  Candidate chosen = choose(factory.Get(), request.cuda);
+  Candidate chosen = choose(factory.Get(), request);
   ComPtr<ID3D11Device> native;
   // The debug layer is an optional part of Windows.
   if (!request.validate || FAILED(create_device(chosen.adapter.Get(), D3D11_CREATE_DEVICE_DEBUG, &native))) {

@@ -44,7 +44,13 @@ class D3d11Graphics final : public harness::Graphics {
 
   Refusal why_not(const SurfaceDesc& desc) override { return d3d11::why_not(gpu_, desc); }
 
+  [[nodiscard]] harness::DepthWords downloaded_depth() const override {
+    return harness::DepthWords::rounded_floats;
+  }
+
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
+    if (pass != Pass::check && is_packed_rgb(desc.format))
+      return {"Direct3D 11 has no transfer between three channels and four: convert in a kernel"};
     switch (pass) {
       case Pass::upload:
         if (info(desc.format).kind == ChannelKind::depth)

@@ -8,6 +8,7 @@ namespace interopbench::d3d11 {
 ID3D11ShaderResourceView* D3d11Resource::readable() {
   if (readable_) return readable_.Get();
   D3D11_SHADER_RESOURCE_VIEW_DESC view{dxgi_formats(is_depth() ? Format::r32f : desc().format).typed};
+  if (desc().format == Format::d24s8) view.Format = DXGI_FORMAT_R24_UNORM_X8_TYPELESS;
   if (desc().resource == Resource::buffer) {
     view.Format = element_format(desc().format);
     view.ViewDimension = D3D11_SRV_DIMENSION_BUFFER;

@@ -46,36 +46,39 @@ int image_variant(Resource resource) {
 
 DXGI_FORMAT element_format(Format format) {
   using enum Format;
-  const bool four_bytes = format == srgba8 || format == bgra8 || format == rgb8 || format == rgba_unsized;
-  return dxgi_formats(four_bytes ? rgba8 : format == d32f ? r32f : format).typed;
+  const bool four_bytes =
+      format == srgba8 || format == bgra8 || format == sbgra8 || format == rgb8 || format == rgba_unsized;
+  return dxgi_formats(four_bytes ? rgba8 : info(format).kind == ChannelKind::depth ? r32f : format).typed;
 }
 
 Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
   using harness::Pass;
   const ChannelKind kind = info(desc.format).kind;
-  const bool integer = kind == ChannelKind::uint;
-  const bool bgra = desc.format == Format::bgra8;
+  const harness::Texels texels = harness::texels_of(desc.format);
+  const bool bgra = desc.format == Format::bgra8 || desc.format == Format::sbgra8;
   const Shader fullscreen{File::fullscreen};
   switch (pass) {
     case Pass::check:
       if (desc.resource == Resource::buffer) return {{File::check, 3}};
-      return {{File::check, image_variant(desc.resource), integer}};
+      return {{File::check, image_variant(desc.resource), texels}};
     case Pass::render:
       return {fullscreen,
               {File::render,
                kind == ChannelKind::depth  ? 2
                : kind == ChannelKind::srgb ? 1
                                            : 0,
-               integer}};
+               texels}};
     case Pass::download:
     case Pass::download_converting:
-      return {{File::download, image_variant(desc.resource), integer, bgra,
-               kind == ChannelKind::unorm || kind == ChannelKind::srgb}};
+      return {{File::download, image_variant(desc.resource), texels, bgra,
+               kind == ChannelKind::snorm
+                   ? 2
+                   : (kind == ChannelKind::unorm || kind == ChannelKind::srgb ? 1 : 0)}};
     case Pass::draw_planes: return {fullscreen, {File::draw, 1}};
-    case Pass::draw_texel_buffer: return {fullscreen, {File::draw, 2, integer, bgra}};
+    case Pass::draw_texel_buffer: return {fullscreen, {File::draw, 2, texels, bgra}};
     case Pass::draw_points:
-      return {{File::points, 0, integer}, {File::draw, 3, integer}, element_format(desc.format)};
-    case Pass::draw_texture: return {fullscreen, {File::draw, 0, integer}};
+      return {{File::points, 0, texels}, {File::draw, 3, texels}, element_format(desc.format)};
+    case Pass::draw_texture: return {fullscreen, {File::draw, 0, texels}};
     case Pass::load: return {fullscreen, {File::load}};
     default: throw Error(ErrorKind::misuse, "that pass has no shader");
   }
@@ -90,8 +93,8 @@ const std::string& bytecode_of(Shader shader) {
   const std::string whole = fmt::format(
       "#define VARIANT {}\n#define INTEGER {:d}\n#define SWAP_RED_BLUE {:d}\n#define NORMALISED {:d}\n"
       "#define CHECK_THREADS {}\n#define CHECK_GROUP {}\n{}{}",
-      shader.variant, shader.integer, shader.swap_red_blue, shader.normalised, check_threads, check_group,
-      text(embedded::common_hlsl()), text(source.text()));
+      shader.variant, static_cast<int>(shader.texels), shader.swap_red_blue, shader.normalised, check_threads,
+      check_group, text(embedded::common_hlsl()), text(source.text()));
   Compiled compiled = compile_hlsl(whole, source.name, source.profile);
   if (compiled.code.empty()) {
     throw Error(ErrorKind::failed,

@@ -19,10 +19,10 @@ enum class File : std::uint8_t { none, check, fullscreen, points, draw, render, 
 /// One file of hlsl/ and the macros that it is compiled with.
 struct Shader {
   File file = File::none;
-  int variant = 0;             ///< Each file says what its variants are.
-  bool integer = false;        ///< Texels are unsigned integers.
+  int variant = 0;  ///< Each file says what its variants are.
+  harness::Texels texels = harness::Texels::floats;
   bool swap_red_blue = false;  ///< A buffer holds BGRA, and is viewed as RGBA.
-  bool normalised = false;     ///< The buffer that `download` writes is UNORM.
+  int normalised = 0;          ///< The buffer that `download` writes is UNORM (1) or SNORM (2).
 
   friend auto operator<=>(const Shader&, const Shader&) = default;
 };

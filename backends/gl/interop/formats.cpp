@@ -28,7 +28,17 @@ FormatEnums enums_of(Format format) {
     case Format::rgb8: return {GL_RGB8, GL_RGBA, GL_UNSIGNED_BYTE};
     case Format::rgba_unsized: return {GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE};
     case Format::d32f: return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
+    case Format::d24s8: return {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8};
+    case Format::rgb8_packed: return {GL_RGB8, GL_RGB, GL_UNSIGNED_BYTE};
+    case Format::rgb32f: return {GL_RGB32F, GL_RGB, GL_FLOAT};
+    case Format::rgba8_snorm: return {GL_RGBA8_SNORM, GL_RGBA, GL_BYTE};
+    case Format::r16_snorm: return {GL_R16_SNORM, GL_RED, GL_SHORT};
+    case Format::rg16_snorm: return {GL_RG16_SNORM, GL_RG, GL_SHORT};
+    case Format::r16i: return {GL_R16I, GL_RED_INTEGER, GL_SHORT};
+    case Format::r32i: return {GL_R32I, GL_RED_INTEGER, GL_INT};
+    case Format::rgba32i: return {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT};
     case Format::bgra8:
+    case Format::sbgra8:
     case Format::rgba8_typeless:
     case Format::rgba16f_typeless:
     case Format::r32f_typeless:

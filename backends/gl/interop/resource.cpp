@@ -71,7 +71,9 @@ Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
              std::to_string(found.height) + "x" + std::to_string(found.depth);
     }
     // Drivers report an unsized texture as either.
-    const auto sized = [](GLint value) { return value == GL_RGBA ? GL_RGBA8 : value; };
+    const auto sized = [](GLint value) {
+      return value == GL_RGBA ? GL_RGBA8 : (value == GL_RGB ? GL_RGB8 : value);
+    };
     if (sized(internal) != sized(static_cast<GLint>(enums_of(desc.format).internal))) {
       return "its format is " + format_name(internal) + ", not " +
              std::string(interopbench::name(desc.format));
@@ -87,7 +89,8 @@ Refusal why_not(const Api& api, const SurfaceDesc& desc) {
   if (desc.resource == Resource::buffer) return {};
   if (is_typeless(desc.format)) return "only Direct3D has typeless formats: name the format of its view";
   if (enums_of(desc.format).internal == 0) {
-    return "OpenGL has no " + std::string(name(desc.format)) + " images: use rgba8 and a swizzle";
+    return "OpenGL has no " + std::string(name(desc.format)) + " images: use " +
+           (desc.format == Format::sbgra8 ? "srgba8" : "rgba8") + " and a swizzle";
   }
   if (desc.format == Format::rgba_unsized && (desc.resource != Resource::texture2d || desc.levels > 1)) {
     return "unsized GL_RGBA is offered as a texture2d of one level: use rgba8";

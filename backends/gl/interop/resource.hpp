@@ -46,7 +46,8 @@ void require_match(const Api& api, unsigned name, const SurfaceDesc& desc);
 /// The same for an object that matched when it was adopted.
 void require_unchanged(const Api& api, unsigned name, const SurfaceDesc& desc);
 
-/// Between one level of a texture, with all its layers, and the bound pixel buffer at `offset`.
+/// Between one level of a texture, with all its layers, and the bound pixel buffer at `offset`. With none
+/// bound, that is an address.
 void upload_level(const Api& api, unsigned texture, const SurfaceDesc& desc, std::uint32_t level,
                   std::uint64_t offset);
 void download_level(const Api& api, unsigned texture, const SurfaceDesc& desc, std::uint32_t level,

@@ -80,16 +80,17 @@ class StagedObject final : public Stageable {
   }
 
   void start_upload(const std::byte* texels) override {
-    if (texels != mapping_) std::memcpy(mapping_, texels, desc_.bytes());
-    transfer(false);
+    if (texels != mapping_ && !is_direct()) std::memcpy(mapping_, texels, desc_.bytes());
+    transfer(false, is_direct() ? texels : nullptr);
     if (go_between_) copy_image(name_, GL_RENDERBUFFER, go_between_.get(), GL_TEXTURE_2D);
-    done_ = make_sync(api_);
+    if (!is_direct()) done_ = make_sync(api_);
   }
 
   void start_download() override {
     // The caller's shaders may have written it, which transfers do not wait for by themselves.
     api_.glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     if (go_between_) copy_image(go_between_.get(), GL_TEXTURE_2D, name_, GL_RENDERBUFFER);
+    if (is_direct()) return;
     transfer(true);
     done_ = make_sync(api_);
   }
@@ -99,20 +100,27 @@ class StagedObject final : public Stageable {
   }
 
   void collect(std::byte* texels) override {
+    if (is_direct()) return transfer(true, texels);
     if (texels != mapping_) std::memcpy(texels, mapping_, desc_.bytes());
   }
 
  private:
-  void transfer(bool down) {
+  /// Whether GL is given the host's pointer, and blocks, as in a program with no pixel buffer. An owner's
+  /// buffer may not allow that.
+  [[nodiscard]] bool is_direct() const { return desc_.pageable && desc_.resource != Resource::buffer; }
+
+  /// With no `client` memory, it goes through the pixel buffer.
+  void transfer(bool down, const std::byte* client = nullptr) {
     if (desc_.resource == Resource::buffer) {
       api_.glCopyNamedBufferSubData(down ? name_ : host_.get(), down ? host_.get() : name_, 0, 0,
                                     static_cast<GLsizeiptr>(desc_.bytes()));
       return;
     }
-    const TightTransfer state(api_, down, host_.get());
+    const TightTransfer state(api_, down, client != nullptr ? 0 : host_.get());
     for (std::uint32_t level = 0; level < desc_.levels; ++level) {
-      (down ? download_level : upload_level)(api_, go_between_ ? go_between_.get() : name_, desc_, level,
-                                             desc_.part_offset({0, level}));
+      (down ? download_level : upload_level)(
+          api_, go_between_ ? go_between_.get() : name_, desc_, level,
+          reinterpret_cast<std::uint64_t>(client) + desc_.part_offset({0, level}));
     }
   }
 

@@ -46,20 +46,24 @@ harness::Adapter describe(const Context& context) {
 std::unique_ptr<Context> find_context(const harness::OpenRequest& request) {
   if (!request.window && !loader_found()) throw Error(ErrorKind::unavailable, missing_loader);
   std::vector<harness::Adapter> others;
+  std::vector<int> other_devices;
   std::string problem = no_device;
+  const auto open = [&request](int device) -> std::unique_ptr<Context> {
+    return request.window ? std::make_unique<WindowContext>(Window::Kind::gl) : make_headless_context(device);
+  };
   for (int device = 0, count = request.window ? 1 : headless_device_count(); device < count; ++device) {
     try {
-      std::unique_ptr<Context> context =
-          request.window ? std::make_unique<WindowContext>(Window::Kind::gl) : make_headless_context(device);
+      std::unique_ptr<Context> context = open(device);
       const harness::Adapter adapter = describe(*context);
       if (!request.cuda || adapter.uuid == request.cuda->uuid) return context;
       others.push_back(adapter);
+      other_devices.push_back(device);
     } catch (const Error& error) {
       problem = error.what();
     }
   }
-  if (!others.empty()) harness::throw_no_matching_adapter("OpenGL", others, *request.cuda);
-  throw Error(ErrorKind::unavailable, problem);
+  if (others.empty()) throw Error(ErrorKind::unavailable, problem);
+  return open(other_devices.at(harness::choose_other_adapter("OpenGL", others, request)));
 }
 
 }  // namespace

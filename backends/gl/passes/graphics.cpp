@@ -22,6 +22,13 @@ std::uint64_t limit(GLenum name) {
   return static_cast<std::uint64_t>(value);
 }
 
+/// The image with the format that a transfer converts from or to. Depth moves as it is.
+SurfaceDesc as_in_buffer(const GraphicsResource& image, const GraphicsResource& buffer) {
+  SurfaceDesc desc = image.desc();
+  if (info(desc.format).kind != ChannelKind::depth) desc.format = buffer.desc().format;
+  return desc;
+}
+
 void blit(GLuint to, GLuint from, Extent size) {
   const auto width = static_cast<GLint>(size.width);
   const auto height = static_cast<GLint>(size.height);
@@ -57,6 +64,10 @@ class GlGraphics final : public harness::Graphics {
   }
 
   Refusal why_not(const SurfaceDesc& desc) override { return gl::why_not(*api_, desc); }
+
+  [[nodiscard]] harness::DepthWords downloaded_depth() const override {
+    return harness::DepthWords::high_24_bits;
+  }
 
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
     if (desc.resource == Resource::renderbuffer && (pass == Pass::upload || pass == Pass::download)) {
@@ -105,15 +116,15 @@ class GlGraphics final : public harness::Graphics {
 
   void upload(GraphicsResource& image, GraphicsResource& buffer) override {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, own(buffer).name());
-    upload_level(*api_, own(image).name(), image.desc(), 0, 0);
+    upload_level(*api_, own(image).name(), as_in_buffer(image, buffer), 0, 0);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   }
 
   void download(GraphicsResource& buffer, GraphicsResource& image) override {
-    const SurfaceDesc& desc = image.desc();
+    const SurfaceDesc desc = as_in_buffer(image, buffer);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, own(buffer).name());
     if (desc.resource == Resource::texture2d) {
-      const FormatEnums enums = enums_of(buffer.desc().format);
+      const FormatEnums enums = enums_of(desc.format);
       glBindFramebuffer(GL_READ_FRAMEBUFFER, own(image).framebuffer());
       glReadPixels(0, 0, static_cast<GLsizei>(desc.extent.width), static_cast<GLsizei>(desc.extent.height),
                    enums.layout, enums.type, nullptr);

@@ -7,7 +7,9 @@ GLuint GlResource::framebuffer(Part part) {
   if (framebuffer) return framebuffer.get();
   framebuffer = create_one<Framebuffer>(glCreateFramebuffers);
   const bool depth = info(desc().format).kind == ChannelKind::depth;
-  const GLenum attachment = depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+  const GLenum depth_attachment =
+      desc().format == Format::d24s8 ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+  const GLenum attachment = depth ? depth_attachment : GL_COLOR_ATTACHMENT0;
   const auto level = static_cast<GLint>(part.level);
   if (desc().resource == Resource::renderbuffer) {
     glNamedFramebufferRenderbuffer(framebuffer.get(), attachment, GL_RENDERBUFFER, name_);
@@ -59,10 +61,10 @@ GLuint GlResource::vertex_array() {
   const GLenum type = enums_of(desc().format).type;
   glVertexArrayVertexBuffer(array, 0, name_, 0, format.texel_bytes);
   glEnableVertexArrayAttrib(array, 0);
-  if (format.kind == ChannelKind::uint) {
+  if (is_integer(format.format)) {
     glVertexArrayAttribIFormat(array, 0, format.channels, type, 0);
   } else {
-    glVertexArrayAttribFormat(array, 0, format.channels, type, format.kind == ChannelKind::unorm, 0);
+    glVertexArrayAttribFormat(array, 0, format.channels, type, format.kind != ChannelKind::sfloat, 0);
   }
   return array;
 }

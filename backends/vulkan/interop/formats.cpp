@@ -27,6 +27,16 @@ VkFormat format_of(Format format) noexcept {
     case Format::rgb10a2: return VK_FORMAT_A2B10G10R10_UNORM_PACK32;
     case Format::r11g11b10f: return VK_FORMAT_B10G11R11_UFLOAT_PACK32;
     case Format::d32f: return VK_FORMAT_D32_SFLOAT;
+    case Format::d24s8: return VK_FORMAT_D24_UNORM_S8_UINT;
+    case Format::rgb8_packed: return VK_FORMAT_R8G8B8_UNORM;
+    case Format::rgb32f: return VK_FORMAT_R32G32B32_SFLOAT;
+    case Format::rgba8_snorm: return VK_FORMAT_R8G8B8A8_SNORM;
+    case Format::r16_snorm: return VK_FORMAT_R16_SNORM;
+    case Format::rg16_snorm: return VK_FORMAT_R16G16_SNORM;
+    case Format::r16i: return VK_FORMAT_R16_SINT;
+    case Format::r32i: return VK_FORMAT_R32_SINT;
+    case Format::rgba32i: return VK_FORMAT_R32G32B32A32_SINT;
+    case Format::sbgra8: return VK_FORMAT_B8G8R8A8_SRGB;
     case Format::rgb8:
     case Format::rgba_unsized:
     case Format::rgba8_typeless:

@@ -3,11 +3,22 @@
 #include <utility>
 
 namespace interopbench::vulkan {
+namespace {
+
+/// A barrier names both aspects of a depth-stencil image, but a view or a copy only one.
+VkImageSubresourceRange without_stencil(VkImageSubresourceRange range) {
+  range.aspectMask &= ~VkImageAspectFlags{VK_IMAGE_ASPECT_STENCIL_BIT};
+  return range;
+}
+
+}  // namespace
 
 VkImageSubresourceRange whole_range(const SurfaceDesc& desc) {
   const bool depth = info(desc.format).kind == ChannelKind::depth;
-  return {static_cast<VkImageAspectFlags>(depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT), 0,
-          desc.levels, 0, desc.resource == Resource::texture3d ? VK_REMAINING_ARRAY_LAYERS : desc.layers()};
+  VkImageAspectFlags aspects = depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+  if (desc.format == Format::d24s8) aspects |= VK_IMAGE_ASPECT_STENCIL_BIT;
+  return {aspects, 0, desc.levels, 0,
+          desc.resource == Resource::texture3d ? VK_REMAINING_ARRAY_LAYERS : desc.layers()};
 }
 
 TransferLayout::TransferLayout(const Gpu& gpu, VkCommandBuffer commands, VkImage image,
@@ -42,7 +53,7 @@ void copy_levels(const Gpu& gpu, VkCommandBuffer commands, VkImage image, const 
     const VkBufferImageCopy copy{desc.part_offset({0, level}),
                                  0,
                                  0,
-                                 {whole_range(desc).aspectMask, level, 0, desc.layers()},
+                                 {without_stencil(whole_range(desc)).aspectMask, level, 0, desc.layers()},
                                  {},
                                  {extent.width, extent.height, extent.depth}};
     if (to_buffer) {
@@ -60,10 +71,16 @@ VkImageViewType view_type_of(Resource resource) {
 
 Owned<VkImageView> make_view(const Gpu& gpu, VkImage image, Format format, VkImageViewType type,
                              const VkImageSubresourceRange& range) {
-  return create(
-      gpu.device, gpu.vkCreateImageView, gpu.vkDestroyImageView,
-      {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, nullptr, 0, image, type, format_of(format), {}, range},
-      "vkCreateImageView");
+  return create(gpu.device, gpu.vkCreateImageView, gpu.vkDestroyImageView,
+                {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                 nullptr,
+                 0,
+                 image,
+                 type,
+                 format_of(format),
+                 {},
+                 without_stencil(range)},
+                "vkCreateImageView");
 }
 
 Owned<VkSampler> make_sampler(const Gpu& gpu) {

@@ -90,7 +90,13 @@ class VulkanGraphics final : public harness::Graphics {
   }
   Refusal why_not(const SurfaceDesc& desc) override { return vulkan::why_not(gpu_, desc, Purpose::graphics); }
 
+  [[nodiscard]] harness::DepthWords downloaded_depth() const override {
+    return harness::DepthWords::low_24_bits;
+  }
+
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
+    if (pass != Pass::check && is_packed_rgb(desc.format))
+      return {"Vulkan has no transfer between three channels and four: convert in a kernel"};
     const VkPhysicalDeviceLimits& limits = gpu_.physical.properties.limits;
     VkFormatProperties format{};
     vkGetPhysicalDeviceFormatProperties(gpu_.physical_device, format_of(desc.format), &format);
@@ -160,7 +166,7 @@ class VulkanGraphics final : public harness::Graphics {
 
   void download(GraphicsResource& buffer, GraphicsResource& image) override {
     VulkanResource* from = &own(image);
-    if (buffer.desc().format != image.desc().format) {
+    if (buffer.desc().format != image.desc().format && info(image.desc().format).kind != ChannelKind::depth) {
       from = &own(buffer).conversion_image(gpu_);
       before_transfer(*from, own(image));
       blit(gpu_, commands(), from->image(), own(image).image(), image.desc().extent);

@@ -19,12 +19,14 @@ VKAPI_ATTR VkBool32 VKAPI_CALL keep_message(VkDebugUtilsMessageSeverityFlagBitsE
 
 PhysicalDevice choose(const OwnedInstance& instance, const harness::OpenRequest& request) {
   std::vector<harness::Adapter> others;
+  std::vector<PhysicalDevice> other_devices;
   for (const PhysicalDevice& device : instance.physical_devices()) {
     if (device.properties.apiVersion < VK_API_VERSION_1_3) continue;
     if (!request.cuda || device.uuid == request.cuda->uuid) return device;
     others.push_back(adapter_of(device));
+    other_devices.push_back(device);
   }
-  if (!others.empty()) harness::throw_no_matching_adapter("Vulkan", others, *request.cuda);
+  if (!others.empty()) return other_devices.at(harness::choose_other_adapter("Vulkan", others, request));
   throw Error(ErrorKind::unavailable,
               "no device has a Vulkan 1.3 driver: install the GPU's driver with its graphics parts, or Mesa "
               "(mesa-vulkan-drivers)");

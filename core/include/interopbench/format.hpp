@@ -22,10 +22,16 @@ enum class Format : std::uint8_t {
   nv12, p010,    ///< Two planes; each is shared as a surface of its own.
   /// Direct3D's typeless textures, as game engines make them, each viewed as the format in its name.
   rgba8_typeless, rgba16f_typeless, r32f_typeless,
+  /// Three channels in 3 and 12 bytes, as decoders and tensors hold them. Only a buffer can; see ConvertKernels.
+  rgb8_packed, rgb32f,
+  rgba8_snorm, r16_snorm, rg16_snorm,
+  r16i, r32i, rgba32i,
+  sbgra8,
+  d24s8,         ///< No route shares it. The APIs lay its bits out differently, so it is copied out first.
 };
 // clang-format on
 
-enum class ChannelKind : std::uint8_t { unorm, srgb, uint, sfloat, ufloat, depth, planar };
+enum class ChannelKind : std::uint8_t { unorm, srgb, uint, sfloat, ufloat, depth, planar, snorm, sint };
 
 struct FormatInfo {
   Format format;
@@ -44,6 +50,19 @@ struct FormatInfo {
 [[nodiscard]] inline std::string_view name(Format format) noexcept { return info(format).name; }
 [[nodiscard]] inline bool is_typeless(Format format) noexcept {
   return info(format).dxgi_name.ends_with("_TYPELESS");
+}
+[[nodiscard]] inline bool is_integer(Format format) noexcept {
+  return info(format).kind == ChannelKind::uint || info(format).kind == ChannelKind::sint;
+}
+[[nodiscard]] inline bool is_signed(Format format) noexcept {
+  return info(format).kind == ChannelKind::snorm || info(format).kind == ChannelKind::sint;
+}
+/// Whether a texel is three channels and nothing else, which no texture's is.
+[[nodiscard]] inline bool is_packed_rgb(Format format) noexcept { return info(format).texel_bytes % 3 == 0; }
+/// The format of a texture that holds those texels: rgba8 or rgba32f for packed RGB, and otherwise the same.
+[[nodiscard]] inline Format texture_format(Format format) noexcept {
+  return format == Format::rgb8_packed ? Format::rgba8
+                                       : (format == Format::rgb32f ? Format::rgba32f : format);
 }
 
 }  // namespace interopbench

@@ -50,6 +50,9 @@ struct SurfaceDesc {
   Access access = Access::read_write;
   /// Also state `access` when registering, not only as a map flag. Only gl/register can.
   bool access_at_registration = false;
+  /// Makes a staged route copy through ordinary memory with blocking calls, as most programs do. It is
+  /// slower, and is there to be measured. Other routes ignore it.
+  bool pageable = false;
 
   /// An array is, even with one layer.
   [[nodiscard]] bool is_layered() const noexcept {

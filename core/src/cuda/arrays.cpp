@@ -67,8 +67,7 @@ ArrayObjects::ArrayObjects(cudaArray_t array, const SurfaceDesc& desc, std::uint
   INTEROPBENCH_CUDA(cudaArrayGetInfo, &format, &extent, &flags, array);
   const int bits = format.x + format.y + format.z + format.w;
   channels_ = {format.x > 0 ? bits / format.x : 0, format.x, kind_name(format.f)};
-  normalised_ =
-      info(desc.format).kind != ChannelKind::uint && format.f != cudaChannelFormatKindFloat && format.x < 32;
+  normalised_ = !is_integer(desc.format) && format.f != cudaChannelFormatKindFloat && format.x < 32;
 
   const cudaResourceDesc resource = resource_of(array);
   cudaSurfaceObject_t surface = 0;
@@ -113,10 +112,12 @@ ArrayShape array_shape(const SurfaceDesc& desc) {
   unsigned flags = cudaArraySurfaceLoadStore;
   if (desc.resource == Resource::array) flags |= cudaArrayLayered;
   if (desc.resource == Resource::cube) flags |= cudaArrayCubemap;
-  return {{bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 3 ? bits : 0,
-           kind == "float" ? cudaChannelFormatKindFloat : cudaChannelFormatKindUnsigned},
-          {desc.extent.width, desc.extent.height, flat ? 0 : desc.extent.depth},
-          flags};
+  return {
+      {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 3 ? bits : 0,
+       kind == "float" ? cudaChannelFormatKindFloat
+                       : (kind == "signed" ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)},
+      {desc.extent.width, desc.extent.height, flat ? 0 : desc.extent.depth},
+      flags};
 }
 
 std::unique_ptr<Storage> array_storage(MipmappedArray array, const SurfaceDesc& desc, ExternalMemory parent) {

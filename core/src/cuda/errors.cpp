@@ -22,7 +22,8 @@ std::string_view advice(cudaError_t code) {
              "`interopbench doctor` tells which";
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorUnsupportedPtxVersion:
-      return "the kernels were not built for this GPU: add it to INTEROPBENCH_CUDA_ARCHITECTURES";
+      return "the kernels were not built for this GPU: add it to INTEROPBENCH_CUDA_ARCHITECTURES, which "
+             "below 75 takes CUDA 12";
     case cudaErrorIllegalAddress:
     case cudaErrorMisalignedAddress:
     case cudaErrorLaunchFailure:

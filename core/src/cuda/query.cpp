@@ -24,9 +24,11 @@ cudaError_t describe(int ordinal, CudaDevice& device) {
   device.l2_bytes = static_cast<std::uint64_t>(properties.l2CacheSize);
   device.tcc = properties.tccDriver != 0;
   int mps = 0;
-  const cudaError_t error = cudaDeviceGetAttribute(&mps, cudaDevAttrMpsEnabled, ordinal);
+  // Drivers before CUDA 12.3 do not know the attribute.
+  if (cudaDeviceGetAttribute(&mps, cudaDevAttrMpsEnabled, ordinal) != cudaSuccess)
+    static_cast<void>(cudaGetLastError());
   device.mps = mps != 0;
-  return error;
+  return cudaSuccess;
 }
 
 }  // namespace

@@ -49,6 +49,7 @@ std::vector<Case> candidates_for_today(const Selection& selection) {
     if (!axis_named(axis).is_varied_by(workload))
       throw UsageError(fmt::format("the {} workload does not vary --{}: leave it out", workload.name, axis));
   }
+  if (allows(axes, "method", std::string(all_methods))) axes.erase("method");  // Each is tried anyway.
   if (!axes.contains("method")) add_values(axes, "method", workload.methods.front());
   std::vector<Case> candidates = select_cases({.axes = axes, .backend = selection.backend}, {});
   if (candidates.size() > 1)

@@ -28,7 +28,7 @@ void list_adapters(DoctorReport& report, const std::string& backend, const Adapt
     const char* kind = adapter.software ? "software" : (adapter.integrated ? "integrated" : "gpu");
     ListedDevice listed{backend, adapter.name, adapter.api_version, adapter.driver, kind, {}};
     for (const CudaDevice& device : system.cuda.devices) {
-      if (same_gpu(adapter, device)) listed.cuda_device = device.ordinal;
+      if (is_on(adapter, device)) listed.cuda_device = device.ordinal;
     }
     report.devices.push_back(listed);
   }
@@ -38,9 +38,31 @@ void check_route(DoctorReport& report, Supervisor& supervisor, const RouteInfo& 
   Case tiny = default_case("produce", "surface", route.name);
   tiny.size = {64, 64, 1};
   const DiagnosedReply answer = supervisor.perform(Task::verify, tiny);
-  report.routes.push_back({tiny.route, answer.round.status, answer.round.reason, answer.finding});
+  report.routes.push_back(
+      {tiny.route, answer.round.status, answer.round.reason, answer.finding, answer.round.other_device});
   if (answer.adapter) add_adapter(report.environment, route.backend(), *answer.adapter);
   if (answer.round.status == Status::ok && !route.is_staged()) report.cuda_interop_works = true;
+}
+
+/// A window can be on another GPU than a context without one, as on a laptop with two.
+void check_windows(DoctorReport& report, Supervisor& supervisor) {
+  const SystemInfo& system = supervisor.system();
+  if (!system.host.windows && system.variable("DISPLAY").value_or("").empty() &&
+      system.variable("WAYLAND_DISPLAY").value_or("").empty())
+    return;
+  Names tried;
+  for (const RouteCheck& check : report.routes) {
+    const RouteInfo& route = route_named(check.route);
+    if (check.status != Status::ok || route.is_staged() || route.needs_dxvk() ||
+        contains(tried, route.backend()))
+      continue;
+    tried.push_back(route.backend());
+    Case tiny = default_case("display", "surface", route.name);
+    tiny.size = {256, 256, 1};
+    tiny.window = true;
+    const DiagnosedReply answer = supervisor.perform(Task::verify, tiny);
+    report.windows.push_back({tiny.route, answer.round.status, answer.round.reason, answer.finding});
+  }
 }
 
 }  // namespace
@@ -61,6 +83,7 @@ int doctor_command(const Options& options, const Installation& installation) {
     }
     check_route(report, supervisor, route);
   }
+  check_windows(report, supervisor);
   supervisor.dismiss_worker();
   print_result(options.json ? doctor_json(report) : doctor_text(report));
   return report.cuda_interop_works ? exit_done : exit_nothing_ran;

@@ -200,6 +200,10 @@ Options parse_command_line(const std::vector<std::string>& arguments, std::strin
   const auto watched = arguments.begin() + static_cast<std::ptrdiff_t>(start_of_watched(arguments));
   options.watched.assign(watched + (watched != arguments.end() && *watched == "--" ? 1 : 0), arguments.end());
   std::vector<std::string> words(std::make_reverse_iterator(watched), arguments.rend() - 1);
+  for (std::string& word : words) {
+    if (word.starts_with("--"))
+      std::replace(word.begin(), std::find(word.begin(), word.end(), '='), '_', '-');
+  }
   if (words.back() == "help") words.back() = "--help";
   std::string problem;
   try {

@@ -100,6 +100,28 @@ class PlanReader final : public nlohmann::json_sax<nlohmann::json> {
   bool in_values_ = false;
 };
 
+/// With a space for each comma that ends a list or an object, which the parser has no option for.
+std::string without_trailing_commas(std::string text) {
+  constexpr std::size_t none = std::string::npos;
+  const auto past = [&text](std::size_t at, std::string_view end) {
+    return std::min(text.find(end, at + 2), text.size()) + end.size() - 1;
+  };
+  std::size_t comma = none;
+  char last = '[';
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    if (rest.starts_with("//") || rest.starts_with("/*")) {
+      at = past(at, rest[1] == '/' ? "\n" : "*/");
+    } else if (!trim(rest.substr(0, 1)).empty()) {
+      if ((rest[0] == ']' || rest[0] == '}') && comma != none) text[comma] = ' ';
+      comma = rest[0] == ',' && last != '[' && last != '{' ? at : none;
+      last = rest[0];
+      while (last == '"' && ++at < text.size() && text[at] != '"') at += text[at] == '\\' ? 1 : 0;
+    }
+  }
+  return text;
+}
+
 /// The line of the last token that the parser read.
 std::ptrdiff_t line_reached(std::istringstream& stream, std::string_view text) {
   const std::streamoff offset = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
@@ -123,7 +145,7 @@ PlanFile plan_of(const Result& result) {
 }  // namespace
 
 PlanFile parse_plan(const std::string& text) {
-  std::istringstream stream(text);
+  std::istringstream stream(without_trailing_commas(text));
   PlanReader reader;
   try {
     nlohmann::json::sax_parse(stream, &reader, nlohmann::json::input_format_t::json, /*strict=*/true,

@@ -24,8 +24,9 @@ MaybeDiagnosis diagnose_platform(const SystemInfo& system) {
   if (!system.device) return {};
   if (system.nvml.mig.value_or(false) || mentions(system.device->name, " MIG ")) return mig_diagnosis();
   if (system.host.wsl) {
-    return Diagnosis{"wsl", "Under WSL2, graphics goes through Direct3D 12 and cannot share with CUDA.",
-                     "Run the Windows build, or Linux itself."};
+    return Diagnosis{
+        "wsl", "Under WSL2, graphics goes through Direct3D 12 and cannot share with CUDA.",
+        "Only the staged routes run here. For the others, run the Windows build, or Linux itself."};
   }
   if (system.device->tcc) {
     return Diagnosis{"tcc", "The GPU uses the TCC driver model, which has no graphics.",
@@ -103,7 +104,7 @@ Diagnosis missing_gpu(const SystemInfo& system, std::string_view backend,
             container_remedy};
   }
   for (const CudaDevice& other : system.cuda.devices) {
-    if (std::any_of(adapters.begin(), adapters.end(), [&](const Adapter& a) { return same_gpu(a, other); })) {
+    if (std::any_of(adapters.begin(), adapters.end(), [&](const Adapter& a) { return is_on(a, other); })) {
       return {"other-gpu", fmt::format("{}, which is not CUDA device {}.", seen, system.device->ordinal),
               fmt::format("Use --device {}.", other.ordinal)};
     }
@@ -127,11 +128,17 @@ MaybeDiagnosis diagnose_graphics(const SystemInfo& system, std::string_view back
   if (found == system.surveys.end()) return {};
   const AdapterList& survey = found->second;
   const auto usable = [&system](const Adapter& adapter) {
-    return !system.device || system.cuda.stand_in || same_gpu(adapter, *system.device);
+    return !system.device || system.cuda.stand_in || is_on(adapter, *system.device);
   };
   if (std::any_of(survey.adapters.begin(), survey.adapters.end(), usable)) return {};
   if (auto finding = diagnose_platform(system)) return finding;
   if (!survey.loader_found) return missing_loader(system, backend);
+  if (!survey.load_errors.empty()) {
+    return Diagnosis{"driver-not-loaded",
+                     fmt::format("A {} driver is installed, but does not load. The loader says: {}.",
+                                 backend_named(backend).title, survey.load_errors),
+                     "Install the library that it names, or the rest of that driver."};
+  }
   if (system.host.windows && system.host.remote) return diagnose_display(system);
   return missing_gpu(system, backend, survey.adapters);
 }
@@ -149,13 +156,6 @@ MaybeDiagnosis diagnose_extension(std::string_view reason) {
 
 std::string cuda_version_text(int version) {
   return version == 0 ? "" : fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
-
-bool same_gpu(const Adapter& adapter, const CudaDevice& device) {
-  if (adapter.software) return false;
-  if (adapter.uuid) return *adapter.uuid == device.uuid;
-  if (adapter.luid) return *adapter.luid == device.luid;
-  return mentions(adapter.name, device.name);
 }
 
 MaybeDiagnosis diagnose_cuda(const SystemInfo& system) {
@@ -199,6 +199,17 @@ MaybeDiagnosis diagnose_cuda(const SystemInfo& system) {
   return Diagnosis{"no-device", cuda.problem.empty() ? "CUDA finds no device." : cuda.problem, ""};
 }
 
+MaybeDiagnosis diagnose_old_gpu(const SystemInfo& system) {
+  const int architecture = system.device ? 10 * system.device->major + system.device->minor : 0;
+  if (architecture == 0 || architecture >= system.oldest_architecture || system.cuda.stand_in) return {};
+  return Diagnosis{"old-gpu",
+                   fmt::format("{} has compute capability {:.1f}, and this build's kernels need {:.1f}.",
+                               system.device->name, architecture / 10.0, system.oldest_architecture / 10.0),
+                   fmt::format("CUDA 13 has dropped such GPUs, so build with CUDA 12.8 or 12.9, and with {} "
+                               "in INTEROPBENCH_CUDA_ARCHITECTURES.",
+                               architecture)};
+}
+
 Diagnosis diagnose_misplaced(const SystemInfo& system, std::string_view backend, std::string_view subject,
                              std::string_view adapter) {
   if (auto finding = diagnose_platform(system)) return *finding;
@@ -218,7 +229,10 @@ MaybeDiagnosis diagnose_case(const SystemInfo& system, const Case& spec, Status 
   if (!route.is_staged() && !system.device) return diagnose_cuda(system);
   if (auto finding = diagnose_graphics(system, route.backend())) return finding;
   if (status == Status::error) return {};
-  return spec.window ? diagnose_display(system) : diagnose_extension(reason);
+  if (!spec.window) return diagnose_extension(reason);
+  if (auto finding = diagnose_display(system)) return finding;
+  if (!mentions(reason, not_on_cuda_gpu)) return {};
+  return diagnose_misplaced(system, route.backend(), "A window on this display", "another device");
 }
 
 }  // namespace interopbench::harness

@@ -22,10 +22,11 @@ struct Diagnosis {
 /// "13.0" for CUDA's 13000, and nothing for zero.
 [[nodiscard]] std::string cuda_version_text(int version);
 
-[[nodiscard]] bool same_gpu(const Adapter& adapter, const CudaDevice& device);
-
 /// Why there is no CUDA device; empty where there is one.
 [[nodiscard]] std::optional<Diagnosis> diagnose_cuda(const SystemInfo& system);
+
+/// Empty unless the device is older than any that the kernels were built for.
+[[nodiscard]] std::optional<Diagnosis> diagnose_old_gpu(const SystemInfo& system);
 
 /// For a context or window, named by `subject`, that is on `adapter` though CUDA is not.
 [[nodiscard]] Diagnosis diagnose_misplaced(const SystemInfo& system, std::string_view backend,

@@ -17,6 +17,7 @@ struct SystemInfo {
   CudaSystem cuda;
   bool cuda_answered = true;         ///< False where asking crashed or hung; `cuda.problem` says how.
   std::optional<CudaDevice> device;  ///< The one to measure on.
+  int oldest_architecture = 0;       ///< Of this build's kernels: 75 is compute capability 7.5.
   std::optional<bool> hardware_scheduling;
   NvmlReading nvml;
   std::map<std::string, AdapterList, std::less<>> surveys;  ///< By backend, for those that were asked.

@@ -102,6 +102,8 @@ Change change_between(const Case& today, const Case& way) {
   add(way.batch != today.batch && way.batch > 1, fmt::format("hand over {} frames at a time", way.batch),
       "each frame waits for the rest of its batch");
   add(way.batch != today.batch && way.batch == 1, "hand over each frame on its own");
+  add(way.staging != today.staging && way.route == today.route,
+      "copy through page-locked memory, with calls that do not block");
   add(way.access != today.access, "give CUDA the access flags that are true of the frame");
   add(way.wait != today.wait && way.waits_on_cpu(),
       "call cudaStreamSynchronize just before handing back (--wait cpu)",

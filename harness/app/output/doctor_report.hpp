@@ -23,6 +23,7 @@ struct RouteCheck {
   Status status = Status::ok;
   std::string reason;
   std::optional<Diagnosis> finding;
+  std::string other_device;  ///< As in a case.
 };
 
 /// What `doctor` found.
@@ -32,6 +33,7 @@ struct DoctorReport {
   std::vector<ListedDevice> devices;
   std::map<std::string, std::string> no_devices;  ///< Why an API lists none.
   std::vector<RouteCheck> routes;
+  std::vector<RouteCheck> windows;  ///< For each API that shares, where there is a display.
 };
 
 [[nodiscard]] std::string doctor_text(const DoctorReport& report);

@@ -1,4 +1,5 @@
 #include "app/output/doctor_report.hpp"
+#include "catalog/routes.hpp"
 #include "support/groups.hpp"
 #include "support/terminal.hpp"
 #include "support/text.hpp"
@@ -22,14 +23,16 @@ std::string device_list(const DoctorReport& report) {
   return text;
 }
 
-std::string route_list(const DoctorReport& report) {
+std::string route_list(const DoctorReport& report, const std::vector<RouteCheck>& checks) {
   const bool on_cpu = report.environment.compute == "cpu";
   Groups<std::string> by_reason;
   std::string text;
-  for (const RouteCheck& check : report.routes) {
+  for (const RouteCheck& check : checks) {
     const bool ok = check.status == Status::ok;
     text += fmt::format("  {:<22}{}{}\n", route_label(report.environment, check.route), name(check.status),
-                        ok && on_cpu ? ", with the CPU for CUDA" : "");
+                        ok && on_cpu
+                            ? ", with the CPU for CUDA"
+                            : (check.other_device.empty() ? "" : ", with graphics on " + check.other_device));
     if (!ok) by_reason.add(check.reason, check.route);
   }
   for (const auto& [reason, names] : by_reason)
@@ -41,12 +44,22 @@ std::string route_list(const DoctorReport& report) {
 
 std::string doctor_text(const DoctorReport& report) {
   const Environment& environment = report.environment;
-  std::string text = fmt::format("System\n{}{}\nDevices\n{}\nRoutes\n{}", paragraph(environment.os, 2),
-                                 paragraph(environment.cpu, 2), device_list(report), route_list(report));
+  std::string text =
+      fmt::format("System\n{}{}\nDevices\n{}\nRoutes\n{}", paragraph(environment.os, 2),
+                  paragraph(environment.cpu, 2), device_list(report), route_list(report, report.routes));
+  if (!report.windows.empty()) text += "\nIn a window\n" + route_list(report, report.windows);
   for (const std::string& warning : environment.warnings) text += set_off("Warning: " + warning);
   if (environment.compute == "stand-in") return text + "\nCUDA is a stand-in, for testing.\n";
-  return text +
-         (report.cuda_interop_works ? "\nCUDA interop works here.\n" : "\nNo CUDA route works here.\n");
+  if (!report.cuda_interop_works) return text + "\nNo CUDA route works here.\n";
+  Names without_windows;
+  for (const RouteCheck& check : report.windows) {
+    if (check.status != Status::ok)
+      without_windows.push_back(backend_named(route_named(check.route).backend()).title);
+  }
+  if (without_windows.empty()) return text + "\nCUDA interop works here.\n";
+  return text + set_off(fmt::format("CUDA interop works without a window, but will not in a window of {}. "
+                                    "The cause and remedy are above.",
+                                    join(without_windows, " or ")));
 }
 
 }  // namespace interopbench::harness

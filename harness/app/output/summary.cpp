@@ -38,15 +38,35 @@ std::string ranking_table(const Cases& cases, const Environment& environment) {
   const Metric& best = *cases.front()->time();
   const std::string_view metric = ranked_by(cases.front()->spec);
   const bool copies = metric == "copy_us";
-  std::vector<Row> rows{{"#", "route", "method", replace_all(std::string(metric), "_", " "), "95% interval",
-                         "vs best", "latency us", "p99", "missed", "overhead us", "map", "CUDA", "unmap",
-                         "graphics", "gaps", "GB/s", "cache", "fps", "fps unshared"}};
+  std::vector<Row> rows{{"#",
+                         "route",
+                         "method",
+                         replace_all(std::string(metric), "_", " "),
+                         "95% interval",
+                         "vs best",
+                         "latency us",
+                         "p99",
+                         "missed",
+                         "overhead us",
+                         "map",
+                         "CUDA",
+                         "unmap",
+                         "graphics",
+                         "gaps",
+                         "register us",
+                         "MB grown",
+                         "handles grown",
+                         "GB/s",
+                         "cache",
+                         "fps",
+                         "fps unshared"}};
   for (const CaseResult* result : cases) {
     const Metric& time = *result->time();
     const Role role = role_of(result->spec);
     const bool shows_rate = result->spec.window && !result->spec.is_paced();
     const std::optional<double> overhead = has_cuda && !copies ? result->overhead_us() : std::nullopt;
     const std::optional<double> missed = result->outcome.missed_frames;
+    const std::optional<Growth>& growth = result->outcome.growth;
     const auto of_frame = [&](MetricName name) {
       return copies || name.text == metric ? "" : median_text(result->metric(name.text));
     };
@@ -55,18 +75,31 @@ std::string ranking_table(const Cases& cases, const Environment& environment) {
       margin = is_faster(*cases.front(), *result) ? ratio_text(time.p50, &best, "x") : "tie";
     const std::string unranked(role == Role::contender ? "-" : name(role));
     const std::string_view doubt = doubt_about(*result);
-    rows.push_back({competes(*result) ? std::to_string(rows.size()) : unranked,
-                    route_label(environment, result->spec.route), approach_text(result->spec),
-                    number(time.p50),
-                    doubt.empty() ? fmt::format("{}-{}", number(time.ci95[0]), number(time.ci95[1]))
-                                  : std::string(doubt),
-                    margin, of_frame("latency_us"), p99_text(*result),
-                    missed ? fmt::format("{:.3g}%", 100 * *missed) : "", overhead ? number(*overhead) : "",
-                    of_frame("to_cuda_us"), of_frame("cuda_span_us"), of_frame("to_graphics_us"),
-                    of_frame("graphics_span_us"), of_frame("gaps_us"),
-                    copies ? ratio_text(static_cast<double>(result->outcome.payload_bytes) / 1e3, &time) : "",
-                    result->outcome.cache, shows_rate ? ratio_text(1e6, &time) : "",
-                    shows_rate ? ratio_text(1e6, result->metric("graphics_only_us")) : ""});
+    rows.push_back(
+        {competes(*result) ? std::to_string(rows.size()) : unranked,
+         route_label(environment, result->spec.route) +
+             (result->outcome.other_device.empty() ? "" : " across devices"),
+         approach_text(result->spec),
+         number(time.p50),
+         doubt.empty() ? fmt::format("{}-{}", number(time.ci95[0]), number(time.ci95[1]))
+                       : std::string(doubt),
+         margin,
+         of_frame("latency_us"),
+         p99_text(*result),
+         missed ? fmt::format("{:.3g}%", 100 * *missed) : "",
+         overhead ? number(*overhead) : "",
+         of_frame("to_cuda_us"),
+         of_frame("cuda_span_us"),
+         of_frame("to_graphics_us"),
+         of_frame("graphics_span_us"),
+         of_frame("gaps_us"),
+         of_frame("register_us"),
+         growth && has_cuda ? fmt::format("{:.0f}", static_cast<double>(growth->gpu_bytes) / 1e6) : "",
+         growth ? std::to_string(growth->handles) : "",
+         copies ? ratio_text(static_cast<double>(result->outcome.payload_bytes) / 1e3, &time) : "",
+         result->outcome.cache,
+         shows_rate ? ratio_text(1e6, &time) : "",
+         shows_rate ? ratio_text(1e6, result->metric("graphics_only_us")) : ""});
   }
   return table(rows, 3);
 }

@@ -108,6 +108,13 @@ void add_round(CaseResult& result, const Round& round) {
   }
   if (is_disturbed && result.rounds > 0) return;
   outcome.disturbed = round.disturbed;
+  outcome.other_device = round.other_device;
+  if (round.growth) {
+    // A leak shows in every round, and another program's allocation in one.
+    const Growth least = outcome.growth.value_or(*round.growth);
+    outcome.growth = {std::min(least.gpu_bytes, round.growth->gpu_bytes),
+                      std::min(least.handles, round.growth->handles)};
+  }
   if (outcome.trace.empty()) outcome.trace = round.trace;
   if (round.missed_frames) {
     const double before = result.frame() == nullptr ? 0 : result.frame()->count();

@@ -32,6 +32,8 @@ void fields(Json& json, CaseResult& result) {
   json.field("reason", result.outcome.reason);
   json.field("verified_frames", result.outcome.verified_frames);
   json.field("stopped_by", result.outcome.stopped_by);
+  json.optional("growth", result.outcome.growth);
+  json.optional("other_device", result.outcome.other_device);
   json.optional("disturbed", result.outcome.disturbed);
   if (std::is_same_v<Json, JsonReader> || result.disturbed_rounds > 0)
     json.optional("disturbed_rounds", result.disturbed_rounds);

@@ -53,8 +53,8 @@ void add_surfaces(std::vector<std::string>& words, const WatchResult& result, bo
   if (largest.resource != "texture2d") words.insert(words.end(), {"--resource", largest.resource});
   if (!formats.empty()) words.insert(words.end(), {"--format", join(formats, "+")});
   if (largest.bytes > 0)
-    words.insert(words.end(), {"--size", is_buffer ? picture_of(static_cast<double>(largest.bytes))
-                                                   : size_text(largest.size)});
+    words.insert(words.end(),
+                 {"--size", is_buffer ? std::to_string(largest.bytes) + "B" : size_text(largest.size)});
   const double count =
       std::round(result.per_frame.surfaces / static_cast<double>(std::max<std::size_t>(formats.size(), 1)));
   if (knows_count && count > 1)

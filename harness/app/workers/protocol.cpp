@@ -28,8 +28,8 @@ INTEROPBENCH_FIELDS(TraceSlice, track, name, begin_us, duration_us)
 INTEROPBENCH_FIELDS_AND_OPTIONAL(Round,
                                  (status, reason, payload_bytes, cache, verified_frames, stopped_by, samples,
                                   notes, driver_messages),
-                                 (missed_frames, loads, trace, disturbed))
-INTEROPBENCH_FIELDS(AdapterList, loader_found, problem, adapters)
+                                 (missed_frames, loads, trace, disturbed, growth, other_device))
+INTEROPBENCH_FIELDS(AdapterList, loader_found, problem, adapters, load_errors)
 INTEROPBENCH_FIELDS_AND_OPTIONAL(NvmlReading, (driver, gpus, driver_model, throttling),
                                  (mig, drives_display, processes, sm_clock_mhz, max_sm_clock_mhz,
                                   memory_clock_mhz))

@@ -39,6 +39,12 @@ DiagnosedReply perform(Supervisor& supervisor, Task task, const Case& spec, cons
                        Result& result) {
   DiagnosedReply answer = supervisor.perform(task, spec, options);
   if (answer.adapter) add_adapter(result.environment, route_named(spec.route).backend(), *answer.adapter);
+  if (!answer.round.other_device.empty()) {
+    add_once(result.environment.warnings,
+             fmt::format("Some staged cases had graphics on {}, which is not the CUDA device. They price a "
+                         "copy between two devices.",
+                         answer.round.other_device));
+  }
   return answer;
 }
 

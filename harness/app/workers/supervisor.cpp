@@ -50,6 +50,7 @@ std::filesystem::path Installation::program_of(std::string_view backend) const {
 Supervisor::Supervisor(Installation installation, Timeouts timeouts)
     : installation_(std::move(installation)), timeouts_(timeouts) {
   system_.host = platform::describe_host();
+  system_.oldest_architecture = INTEROPBENCH_OLDEST_ARCHITECTURE;
   std::string names(gpu_variables);
   for (const BackendInfo& backend : backends) names.append(",").append(backend.driver_variables);
   for (const std::string_view name : split(names, ',')) {
@@ -88,6 +89,7 @@ DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptio
   }
   if (const auto finding = why_no_worker(route.backend())) return unavailable(*finding);
   if (!route.is_staged() && !system_.device) return unavailable(*diagnose_cuda(system_));
+  if (const auto finding = diagnose_old_gpu(system_)) return unavailable(*finding);
 
   // CUDA cannot see a window's GL context in a process that has shared through a headless one.
   if (worker_has_window_ == !spec.window) dismiss_worker();
@@ -101,7 +103,12 @@ DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptio
   if (round.status == Status::unavailable || round.status == Status::error)
     std::ignore = survey(route.backend());
   answer.finding = diagnose_case(system_, spec, round.status, round.reason);
-  if (answer.finding) round.reason = fmt::format("{} ({})", answer.finding->text(), round.reason);
+  // The backend's own words would advise installing what is there.
+  if (answer.finding && answer.finding->code == "driver-not-loaded") {
+    round.reason = answer.finding->text();
+  } else if (answer.finding) {
+    round.reason = fmt::format("{} ({})", answer.finding->text(), round.reason);
+  }
   return answer;
 }
 
@@ -175,6 +182,7 @@ Reply Supervisor::ask(std::string_view backend, Request request, double timeout)
     if (!worker_ || worker_backend_ != backend) start_worker(backend);
     Reply reply = worker_->ask(request, timeout);
     reply.round.reason = without_home(reply.round.reason);
+    if (reply.survey) reply.survey->load_errors = without_home(reply.survey->load_errors);
     for (std::string& message : reply.round.driver_messages) message = without_home(message);
     // Its CUDA context may be lost, and its teardown may hang.
     if (reply.round.status == Status::error || reply.round.status == Status::timeout) worker_.reset();

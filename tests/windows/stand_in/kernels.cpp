@@ -5,6 +5,7 @@
 
 #include "invert.hpp"
 #include "kernels/all.hpp"
+#include "kernels/convert.hpp"
 #include "kernels/copy.hpp"
 #include "windows/stand_in/call.hpp"
 
@@ -24,6 +25,7 @@ Table<const void*, Twin> kernels;
 std::vector<Twin> all_twins() {
   std::vector twins{twin<Invert>()};
   twins.insert(twins.end(), copy_twins.begin(), copy_twins.end());
+  twins.insert(twins.end(), convert_twins.begin(), convert_twins.end());
   twins.insert(twins.end(), harness::workload_twins().begin(), harness::workload_twins().end());
   return twins;
 }

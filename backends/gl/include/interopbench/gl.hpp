@@ -25,7 +25,8 @@ using GetProcAddress = void (*(*)(const char* name))();
                                                          std::shared_ptr<StreamCompute> compute);
 
 /// Shares a texture, renderbuffer or buffer of yours on one of those two devices. It stays yours and must
-/// outlive the surface. A `desc` that does not match the object is refused.
+/// outlive the surface. A `desc` that does not match the object is refused. An unsized GL_RGB texture is
+/// Format::rgb8, and a buffer of three bytes a pixel is Format::rgb8_packed.
 [[nodiscard]] Surface adopt(Device& device, unsigned name, const SurfaceDesc& desc);
 
 [[nodiscard]] inline unsigned name_of(const SharedSurface& surface) noexcept {

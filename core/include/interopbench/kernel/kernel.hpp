@@ -11,9 +11,15 @@
 
 #ifdef __CUDACC__
 #define INTEROPBENCH_HD __host__ __device__ __forceinline__
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define INTEROPBENCH_GRID_CONSTANT
+#else
+#define INTEROPBENCH_GRID_CONSTANT __grid_constant__
+#endif
 #define INTEROPBENCH_KERNEL(name, Arguments)                                                               \
   static_assert(Arguments::kernel_name == #name);                                                          \
-  extern "C" __global__ void __launch_bounds__(256) name(const __grid_constant__ Arguments arguments) {    \
+  extern "C" __global__ void __launch_bounds__(256)                                                        \
+      name(const INTEROPBENCH_GRID_CONSTANT Arguments arguments) {                                         \
     run(arguments,                                                                                         \
         interopbench::Thread{blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, \
                              blockIdx.z * blockDim.z + threadIdx.z});                                      \
@@ -66,6 +72,24 @@ INTEROPBENCH_HD float half_to_float(std::uint32_t half) {
   if ((half & 0x7c00U) == 0x7c00U) return same_bits<float>(sign | magnitude | 0x7f800000U);
   // The product moves the exponent's bias, and makes subnormal halves normal.
   return same_bits<float>(sign | magnitude) * 0x1p112F;
+#endif
+}
+
+/// Rounds to the nearest half, and to even on a tie.
+INTEROPBENCH_HD std::uint32_t float_to_half(float value) {
+#ifdef __CUDA_ARCH__
+  unsigned short half;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(value));
+  return half;
+#else
+  const std::uint32_t sign = same_bits<std::uint32_t>(value) >> 16 & 0x8000U;
+  const std::uint32_t magnitude = same_bits<std::uint32_t>(value) & 0x7fffffffU;
+  if (magnitude > 0x7f800000U) return 0x7fffU;
+  if (magnitude >= 0x477ff000U) return sign | 0x7c00U;
+  // Beside 0.5, a float's last digit is a subnormal half's, so the addition rounds.
+  if (magnitude < 0x38800000U)
+    return sign | (same_bits<std::uint32_t>(same_bits<float>(magnitude) + 0.5F) & 0x7ffU);
+  return sign | (magnitude - (112U << 23) + 0xfffU + (magnitude >> 13 & 1U)) >> 13;
 #endif
 }
 

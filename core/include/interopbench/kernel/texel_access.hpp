@@ -85,13 +85,35 @@ INTEROPBENCH_HD void store_word(const View& view, std::uint32_t at, std::uint32_
 #endif
 }
 
-/// One access as wide as the texel. Linear memory must be aligned to the texel's size.
+/// A texel of 3 or 12 bytes, channel by channel.
+INTEROPBENCH_HD Chunk load_packed_rgb(std::uint64_t address, std::uint32_t bytes) {
+  const auto byte = [address](std::uint64_t i) -> std::uint64_t {
+    return load_word<std::uint8_t>(address + i);
+  };
+  const auto word = [address](std::uint64_t i) -> std::uint64_t {
+    return load_word<std::uint32_t>(address + 4 * i);
+  };
+  return bytes == 3 ? Chunk{byte(0) | byte(1) << 8 | byte(2) << 16} : Chunk{word(0) | word(1) << 32, word(2)};
+}
+
+INTEROPBENCH_HD void store_packed_rgb(std::uint64_t address, std::uint32_t bytes, Chunk texel) {
+  for (std::uint64_t i = 0; i < 3; ++i) {
+    bytes == 3 ? store_word(address + i, static_cast<std::uint8_t>(texel.low >> (8 * i)))
+               : store_word(address + 4 * i,
+                            static_cast<std::uint32_t>(i == 2 ? texel.high : texel.low >> (32 * i)));
+  }
+}
+
+/// One access as wide as the texel. Linear memory must be aligned to the texel's size, or to a channel's
+/// where there are three.
 INTEROPBENCH_HD Chunk load_texel(const View& view, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
   const std::uint32_t at = x * view.texel_bytes;
   if (view.texel_bytes == 4) return {load_word<std::uint32_t>(view, at, y, z)};
   if (view.texel_bytes == 8) return {load_word<std::uint64_t>(view, at, y, z)};
   if (view.texel_bytes == 1) return {load_word<std::uint8_t>(view, at, y, z)};
   if (view.texel_bytes == 2) return {load_word<std::uint16_t>(view, at, y, z)};
+  if (view.texel_bytes != sizeof(Chunk))
+    return load_packed_rgb(row_address(view, y, z) + at, view.texel_bytes);
   return load_word<Chunk>(view, at, y, z);
 }
 
@@ -102,6 +124,8 @@ INTEROPBENCH_HD void store_texel(const View& view, std::uint32_t x, std::uint32_
   if (view.texel_bytes == 8) return store_word(view, at, y, z, texel.low);
   if (view.texel_bytes == 1) return store_word(view, at, y, z, static_cast<std::uint8_t>(texel.low));
   if (view.texel_bytes == 2) return store_word(view, at, y, z, static_cast<std::uint16_t>(texel.low));
+  if (view.texel_bytes != sizeof(Chunk))
+    return store_packed_rgb(row_address(view, y, z) + at, view.texel_bytes, texel);
   store_word(view, at, y, z, texel);
 }
 

@@ -1,0 +1,167 @@
+// ConvertKernels on each route's Compute, against plain loops on the host.
+
+#include <algorithm>
+#include <cstring>
+#include <random>
+
+#include "conformance/conformance.hpp"
+#include "conformance/expect_error.hpp"
+#include "interopbench/convert_kernels.hpp"
+#include "interopbench/kernel/kernel.hpp"
+
+namespace interopbench::conformance {
+namespace {
+
+constexpr std::size_t memory_bytes = 1U << 16;
+constexpr std::byte unwritten{0xA5};
+
+/// Host memory with a view at any address and pitch that are multiples of `step`.
+struct Placed {
+  Placed(Compute& compute, std::mt19937& random, Format format, Extent size, std::size_t step)
+      : memory(compute.allocate_host({Resource::buffer, Format::r8, {memory_bytes}})),
+        start(step * (random() % 9)) {
+    const std::size_t pitch = std::size_t{size.width} * info(format).texel_bytes + step * (random() % 3);
+    view = View::linear(reinterpret_cast<const void*>(memory->view().handle + start), format, size, pitch,
+                        pitch * size.height + step * (random() % 3));
+    std::fill_n(memory->host(), memory_bytes, unwritten);
+  }
+
+  [[nodiscard]] std::byte* at(std::size_t x, std::size_t y, std::size_t z = 0) const {
+    return memory->host() + start + z * view.slice_pitch + y * view.row_pitch + x * view.texel_bytes;
+  }
+
+  [[nodiscard]] bool is_unwritten_around() const {
+    std::vector<std::byte> bytes(memory->host(), memory->host() + memory_bytes);
+    for (std::size_t row = 0; row < std::size_t{view.extent.height} * view.extent.depth; ++row) {
+      std::fill_n(
+          bytes.begin() + (at(0, row % view.extent.height, row / view.extent.height) - memory->host()),
+          view.extent.width * view.texel_bytes, unwritten);
+    }
+    return std::count(bytes.begin(), bytes.end(), unwritten) == memory_bytes;
+  }
+
+  std::unique_ptr<Storage> memory;
+  std::size_t start;
+  View view;
+};
+
+Extent small_size(std::mt19937& random) {
+  return {static_cast<std::uint32_t>(1 + random() % 70), static_cast<std::uint32_t>(1 + random() % 7)};
+}
+
+template <class Visit>
+void for_each_pixel(Extent size, Visit visit) {
+  for (std::size_t i = 0; i < size.texels(); ++i) visit(i % size.width, i / size.width);
+}
+
+/// Of that many bytes: normalised, half or float.
+float channel_value(const std::byte* channel, std::size_t bytes) {
+  std::uint32_t bits = 0;
+  std::memcpy(&bits, channel, bytes);
+  if (bytes == 1) return static_cast<float>(bits) / 255;
+  return bytes == 2 ? half_to_float(bits) : same_bits<float>(bits);
+}
+
+TEST_P(Route, AlphaIsAddedAndDroppedAtAnyWidthPitchAndAddress) {
+  const auto graphics = open();
+  Compute& compute = graphics->device().compute();
+  CopyKernels copies(compute);
+  ConvertKernels kernels(compute, copies);
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 80; ++trial) {
+    const Format packed = trial % 2 == 0 ? Format::rgb8_packed : Format::rgb32f;
+    const std::size_t bytes = info(packed).texel_bytes;
+    const Extent size = small_size(random);
+    const Placed from(compute, random, packed, size, 1);
+    const Placed back(compute, random, packed, size, 1);
+    const Placed seen(compute, random, texture_format(packed), size, 1);
+    std::generate_n(from.memory->host(), memory_bytes, [&] { return static_cast<std::byte>(random()); });
+    const auto image = compute.allocate(
+        {trial % 3 == 0 ? Resource::buffer : Resource::texture2d, texture_format(packed), size});
+    compute.run_now([&] {
+      kernels.add_alpha(image->view(), from.view);
+      copies.copy(seen.view, image->view());
+      kernels.drop_alpha(back.view, image->view());
+    });
+    std::size_t wrong = 0;
+    for_each_pixel(size, [&](std::size_t x, std::size_t y) {
+      const bool is_right = std::memcmp(seen.at(x, y), from.at(x, y), bytes) == 0 &&
+                            std::memcmp(back.at(x, y), from.at(x, y), bytes) == 0 &&
+                            channel_value(seen.at(x, y) + bytes, bytes / 3) == 1;
+      wrong += is_right ? 0 : 1;
+    });
+    ASSERT_EQ(wrong, 0U) << "trial " << trial;
+    ASSERT_TRUE(back.is_unwritten_around()) << "trial " << trial;
+  }
+}
+
+TEST_P(Route, ATensorHoldsTheScaledChannelsAndGivesThemBack) {
+  const auto graphics = open();
+  Compute& compute = graphics->device().compute();
+  CopyKernels copies(compute);
+  ConvertKernels kernels(compute, copies);
+  std::mt19937 random(4);
+  for (std::uint32_t trial = 0; trial < 96; ++trial) {
+    const Format format = std::array{Format::rgba8, Format::rgba16f, Format::rgba32f}.at(trial % 3);
+    const Format element = trial / 3 % 2 == 0 ? Format::r32f : Format::r16f;
+    const std::size_t channel_bytes = info(format).texel_bytes / 4;
+    const std::size_t element_bytes = info(element).texel_bytes;
+    const std::uint32_t channels = 1 + trial / 6 % 4;
+    const Extent size = small_size(random);
+    const Placed from(compute, random, format, size, 1);
+    const Placed back(compute, random, format, size, 1);
+    const Placed planes(compute, random, element, {size.width, size.height, channels}, element_bytes);
+    for_each_pixel(size, [&](std::size_t x, std::size_t y) {
+      for (std::size_t c = 0; c < 4; ++c) {
+        const auto code = static_cast<std::uint32_t>(random() % 256);
+        const float value = static_cast<float>(code) / 256;
+        const std::uint32_t bits =
+            channel_bytes == 1
+                ? code
+                : (channel_bytes == 2 ? float_to_half(value) : same_bits<std::uint32_t>(value));
+        std::memcpy(from.at(x, y) + c * channel_bytes, &bits, channel_bytes);
+      }
+    });
+    const Tensor tensor{planes.view, {4.4F, 2, -1, 1}, {-2.1F, -1, 0.5F, 0}};
+    const auto image = compute.allocate({Resource::texture2d, format, size});
+    compute.run_now([&] {
+      copies.copy(image->view(), from.view);
+      kernels.to_tensor(tensor, image->view(), format);
+      kernels.from_tensor(image->view(), format, tensor);
+      copies.copy(back.view, image->view());
+    });
+    const float tolerance = element_bytes == 2 ? 1.1e-3F : 1e-6F;
+    for_each_pixel(size, [&](std::size_t x, std::size_t y) {
+      for (std::size_t c = 0; c < 4; ++c) {
+        const float value = channel_value(from.at(x, y) + c * channel_bytes, channel_bytes);
+        const float returned = channel_value(back.at(x, y) + c * channel_bytes, channel_bytes);
+        ASSERT_NEAR(returned, c < channels ? value : (c == 3 ? 1.0F : 0.0F), tolerance) << "trial " << trial;
+        if (c >= channels) continue;
+        ASSERT_NEAR(channel_value(planes.at(x, y, c), element_bytes),
+                    value * tensor.scale.at(c) + tensor.bias.at(c), tolerance)
+            << "trial " << trial;
+      }
+    });
+    ASSERT_TRUE(planes.is_unwritten_around() && !HasFailure()) << "trial " << trial;
+  }
+}
+
+TEST_P(Route, AConversionOfUnlikeViewsIsRefused) {
+  const auto graphics = open();
+  Compute& compute = graphics->device().compute();
+  const CopyKernels copies(compute);
+  ConvertKernels kernels(compute, copies);
+  const auto image = compute.allocate({Resource::texture2d, Format::rgba8, {8, 8}});
+  const auto floats = compute.allocate({Resource::buffer, Format::rgb32f, {8, 8}});
+  const auto planes = compute.allocate({Resource::buffer, Format::r32f, {8, 8, 5}});
+  const auto refuses = [](std::string_view words, auto call) {
+    expect_error(words, [&] { return call(), 0; });
+  };
+  refuses("rgb8_packed and rgba8", [&] { kernels.add_alpha(image->view(), floats->view()); });
+  refuses("1 to 4 channels", [&] { kernels.to_tensor({planes->view()}, image->view(), Format::rgba8); });
+  refuses("not bgra8", [&] { kernels.to_tensor({planes->view()}, image->view(), Format::bgra8); });
+  refuses("scale of 0", [&] { kernels.from_tensor(image->view(), Format::rgba8, {planes->view(), {}}); });
+}
+
+}  // namespace
+}  // namespace interopbench::conformance
