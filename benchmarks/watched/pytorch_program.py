@@ -29,7 +29,8 @@ def require(result: int) -> None:
 
 def open_context() -> None:
     egl = ctypes.CDLL("libEGL.so.1")
-    egl.eglGetProcAddress.restype = egl.eglGetPlatformDisplay.restype = egl.eglCreateContext.restype = c_void_p
+    for function in (egl.eglGetProcAddress, egl.eglGetPlatformDisplay, egl.eglCreateContext):
+        function.restype = c_void_p
     device, count = c_void_p(), c_int()
     list_devices = ctypes.CFUNCTYPE(c_uint, c_int, c_void_p, c_void_p)
     list_devices(egl.eglGetProcAddress(b"eglQueryDevicesEXT"))(1, byref(device), byref(count))

@@ -66,7 +66,8 @@ class Targets:
         command = self.program(api, mode, 1500)
         pairs = [(self.alone(command)["frame_us"], self.watched(command)[0]["frame_us"]) for _ in range(3)]
         alone, watched = map(statistics.median, zip(*pairs))
-        self.say(watched - alone <= max(0.02 * alone, 10), f"{api} {mode} frame: {watched:.1f} for {alone:.1f}")
+        self.say(watched - alone <= max(0.02 * alone, 10),
+                 f"{api} {mode} frame: {watched:.1f} for {alone:.1f}")
 
     def saving(self) -> None:
         apart, together = (self.program("gl", mode, 60) for mode in ("many-hand-offs", "one-call"))

@@ -16,15 +16,17 @@ class Answer:
 
     @property
     def verdict(self) -> str:
-        ranking, winner = self.ranking, self.ranking.winner
+        ranking, winner = self.ranking.leading, self.ranking.leading.winner
         cost = f"{micros(winner.time)} {self._unit}"
+        among = " of the ordinary ways" * bool(self._faster)
         if not ranking.rivals:
-            return f"Only {winner.spec.approach} was measured: {cost}."
+            return (f"Only {winner.spec.approach} was measured: {cost}." if ranking is self.ranking
+                    else f"{winner.spec.approach} takes {cost}.")
         if ranking.tied:
             names = listed((case.spec.approach for case in (winner, *ranking.tied)), most=3)
             sentence = f"A tie at about {cost}: {names} differ by no more than a machine's noise."
         else:
-            sentence = f"{winner.spec.approach} is fastest, at {cost}."
+            sentence = f"{winner.spec.approach} is fastest{among}, at {cost}."
         if runner_up := ranking.runner_up:
             sentence += f" Next, {runner_up.spec.approach} takes {longer(runner_up.time / winner.time)}."
         return sentence
@@ -32,36 +34,55 @@ class Answer:
     @property
     def margin(self) -> str:
         """The verdict's margin, for a table."""
-        if self.ranking.tied:
+        ranking = self.ranking.leading
+        if ranking.tied:
             return "tie"
-        if not (runner_up := self.ranking.runner_up):
+        if not (runner_up := ranking.runner_up):
             return "no rival"
-        ratio = runner_up.time / self.ranking.winner.time
+        ratio = runner_up.time / ranking.winner.time
         return f"by {percent(ratio - 1) if ratio < 1.5 else times(ratio)}"
 
     @property
     def details(self) -> list[tuple[str, str]]:
         """A heading and a sentence for each point that applies."""
-        points = [("The catch", self._catch), ("Without a catch", self._without_catch),
+        points = [("The catch", self._catch_of(self.ranking.leading.winner)),
+                  ("Without a catch", self._without_catch), ("Faster, with a catch", self._faster),
                   ("Best on each API", self._per_api), ("Sharing overhead", self._overhead),
                   ("Where the time goes", self._turns), ("Keeping pace", self._pace),
                   ("Bandwidth", self._bandwidth), ("In the window", self.in_window),
+                  ("Registering", self._registering), ("Growth", self._growth),
                   ("Failed", self._failures), ("Not ranked", self._doubts),
                   ("An empty frame", self._emptiness)]
         return [(heading, sentence) for heading, sentence in points if sentence]
 
     @property
     def brief_catch(self) -> str:
-        spec = self.ranking.winner.spec
-        return ", ".join(spec.catches)
+        return ", ".join(self.ranking.leading.winner.spec.catches)
 
     @property
     def _unit(self) -> str:
         return unit_of(self.ranking.winner)
 
     @property
-    def _catch(self) -> str:
+    def _faster(self) -> str:
         winner = self.ranking.winner
+        if winner.spec.may_lead or not is_faster(winner, self.ranking.leading.winner):
+            return ""
+        return f"{winner.spec.approach} takes {micros(winner.time)}. {self._catch_of(winner)}"
+
+    @property
+    def _registering(self) -> str:
+        return " ".join(f"{case.spec.approach}: {micros(time)}." for case in self.ranking.contenders
+                        if (time := case.median("register_us")) and not case.spec.is_staged)
+
+    @property
+    def _growth(self) -> str:
+        measured = {case: case.growth for case in self.ranking.contenders if case.growth}
+        grown = [f"{case.spec.approach}: {memory / 1e6:,.0f} MB of GPU memory and {handles:,.0f} handles."
+                 for case, (memory, handles) in measured.items() if memory > 0 or handles > 0]
+        return " ".join(grown) or "Neither GPU memory nor the number of handles grew." * bool(measured)
+
+    def _catch_of(self, winner: Case) -> str:
         sentences = [f"{winner.spec.route} {catalog.IN_QUEUE_CATCH}."] * winner.spec.is_experimental
         if winner.spec.api == "dxvk":
             sentences.append("It is Direct3D on Linux, and says nothing about Windows.")
@@ -77,7 +98,7 @@ class Answer:
 
     @property
     def _without_catch(self) -> str:
-        plain, winner = self.ranking.best_without_catch, self.ranking.winner
+        plain, winner = self.ranking.best_without_catch, self.ranking.leading.winner
         if plain is None or plain is winner:
             return ""
         margin = longer(plain.time / winner.time) if is_faster(winner, plain) else "a tie"
@@ -85,13 +106,13 @@ class Answer:
 
     @property
     def _per_api(self) -> str:
-        best = self.ranking.best_per_api
+        best = self.ranking.leading.best_per_api
         return " ".join(f"{catalog.api_name(case.spec.api)}: {case.spec.approach}, {micros(case.time)}."
                         for case in best if len(best) > 1)
 
     @property
     def _overhead(self) -> str:
-        winner, plain = self.ranking.winner, self.ranking.best_without_catch
+        winner, plain = self.ranking.leading.winner, self.ranking.best_without_catch
         if not self.has_cuda or winner.overhead is None:
             return ""
         phrase = _overhead_phrase(winner, winner.overhead)

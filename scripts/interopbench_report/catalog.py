@@ -1,9 +1,14 @@
 """What the report knows of routes and workloads beyond the file. Names that are not here still work."""
 
 API_NAMES = {"gl": "OpenGL", "vulkan": "Vulkan", "d3d11": "Direct3D 11", "dxvk": "Direct3D 11 on DXVK"}
+API_ALIASES = {"opengl": "gl", "vk": "vulkan", "dx11": "d3d11", "direct3d": "d3d11", "directx": "d3d11"}
 
 # Follows the name of a route that Windows has too, so that its times are never taken for Windows'.
 ON_DXVK = " on DXVK"
+
+# What a program on each API most likely uses, by the heading of its column.
+ORDINARY_ROUTES = {"OpenGL": "gl/register", "Vulkan": "vulkan/timeline",
+                   "Direct3D 11 on Windows": "d3d11/register", "Direct3D 11 on DXVK": "d3d11/dxvk"}
 
 IN_QUEUE_ROUTES = ("vulkan/in-queue", "vulkan/async-compute")
 IN_QUEUE_CATCH = "uses experimental NVX extensions, and cannot run precompiled kernels such as cuBLAS's"
@@ -12,7 +17,7 @@ CONTENDER = "contender"
 
 # How the axes of a real frame read in a sentence.
 AXIS_PHRASES = {"cuda-ms": "{} ms of CUDA", "graphics-ms": "{} ms of drawing", "hz": "{} Hz",
-                "wait": "wait on the {}"}
+                "wait": "wait on the {}", "element": "{} elements", "staging": "{} memory"}
 
 # The parts of a frame on the GPU, in their order.
 TURN_METRICS = {"to_cuda_us": "the true map", "cuda_span_us": "CUDA's turn",
@@ -25,6 +30,10 @@ FRAMES_FOR_P99 = 200
 
 # Workloads whose default --count is not 1.
 COUNTED_WORKLOADS = {"tiles"}
+
+# The method that stands for its workload where the APIs are compared.
+USUAL_METHODS = ("surface", "empty", "memcpy", "one-call", "register-once", "direct", "shader-copy",
+                 "fused")
 
 # In the order of the report.
 WORKLOAD_TITLES = {
@@ -41,6 +50,7 @@ WORKLOAD_TITLES = {
     "lifecycle": "Registering and resizing",
     "video": "Video frames in two planes",
     "depth": "Reading depth",
+    "tensor": "Between a texture and a tensor",
 }
 
 # These have their columns in every CSV table, and must be well formed. Others are shown where they are.

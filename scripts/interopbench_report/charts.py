@@ -9,6 +9,7 @@ from typing import Any
 from matplotlib.patches import Patch
 
 from . import catalog, drawing
+from .load_sweep import LoadSweep
 from .machines import Machine
 from .model import Case, Spec, grouped
 from .ranking import Ranking, axis_end
@@ -67,6 +68,19 @@ def chart_groups(machine: Machine, rankings: Sequence[Ranking]) -> list[ChartGro
                _bandwidth),
     ]
     return [group for group in groups if group.charts]
+
+
+def load_chart(sweep: LoadSweep) -> str:
+    ways = list(sweep.ways.items())[:_MAX_LINES]
+    with drawing.canvas(_PLOT_HEIGHT, _PLOT_WIDTH) as axes:
+        axes.axhline(0, color=drawing.GREY, linewidth=0.8)
+        for (way, cases), style in zip(ways, drawing.line_styles([cases[0].spec.api for _, cases in ways])):
+            axes.plot([case.work / 1000 for case in cases], [(case.overhead or 0) / 1000 for case in cases],
+                      label=drawing.label(way), **style)
+        drawing.tidy_axis(axes.xaxis, "ms of work, on both sides together")
+        drawing.tidy_axis(axes.yaxis, "ms lost a frame")
+        drawing.legend_below(axes, columns=1)
+        return _embeddable(drawing.to_svg(axes))
 
 
 def _group(title: str, guide: str, subjects: Subjects, draw: Callable[[Sequence[Case]], str]) -> ChartGroup:

@@ -13,7 +13,7 @@ from . import rendering
 from .csv_table import render_csv
 from .errors import ReportError
 from .escaping import printable
-from .loading import load_runs
+from .loading import load_files, load_runs
 from .report import Report, build_report
 from .writing import STDOUT, refuse_overwrites, write
 
@@ -53,13 +53,20 @@ def main(arguments: Sequence[str]) -> int:
         return _INTERRUPTED
 
 
+def run() -> int:
+    return main(sys.argv[1:])
+
+
 def _report_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog=_PROGRAM, allow_abbrev=False,
         description="Compares the routes and methods in interopbench's result files. With no option, it "
                     "prints a summary. An output named - goes to stdout.",
         epilog=f"To check for regressions, see `{_PROGRAM} compare --help`.")
-    parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help="a result file")
+    parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help="a file of run, advise or watch")
+    parser.add_argument("--today", metavar="ROUTE", default="",
+                        help="the route that you use, against which savings are given (default: the one that "
+                             "advise was given, or else gl/register where it ran)")
     for name, (_, description) in _OUTPUTS.items():
         parser.add_argument(f"--{name}", metavar="OUT", type=Path, help=f"write {description}")
     return parser
@@ -101,7 +108,10 @@ def _percentage(text: str) -> float:
 def _report(options: argparse.Namespace) -> int:
     targets = {name: path for name in _OUTPUTS if (path := getattr(options, name))}
     refuse_overwrites(targets, options.files)
-    report = build_report(load_runs(list(dict.fromkeys(options.files))))
+    report = build_report(*load_files(list(dict.fromkeys(options.files))), options.today)
+    if not report.runs and (options.csv or options.chart):
+        raise ReportError("--csv and --chart show cases, and a file of `interopbench watch` has none. "
+                          "Use --html or --markdown.")
     # Everything is rendered first, so that a refusal leaves no output behind.
     outputs = {path: _OUTPUTS[name][0](report) for name, path in targets.items()}
     for path, text in (outputs or {STDOUT: rendering.render_summary(report)}).items():

@@ -3,27 +3,27 @@
 from collections.abc import Sequence
 
 from .finding import Finding
-from .margins import pays
+from .margins import pays, stall_in
 from .model import Case
 from .wording import counted, listed, micros, percent
-
-# A span is always a little longer than the work alone, by its timestamps and by caches that went cold.
-_STALL_MICROS = 100
-_STALL_SHARE = 0.03
 
 
 def _name(case: Case) -> str:
     return f"{case.spec.route}, {case.spec.workload} {case.spec.parameters}"
 
 
-def context_switches(cases: Sequence[Case]) -> Finding | None:
+def unshared_controls(cases: Sequence[Case]) -> list[tuple[Case, float, float]]:
+    """Each control, with the overhead of the empty hand-off and its own."""
     by_spec = {case.spec: case for case in cases if case.competes}
-    pairs = [(control, empty.overhead, control.overhead) for control in cases
-             if control.spec[:2] == ("handoff", "unshared") and not control.spec.more_task
-             and not control.spec.is_staged and control.overhead is not None
-             and (empty := by_spec.get(control.spec._replace(method="empty")))
-             and empty.overhead is not None and empty.overhead > 0]
-    if not pairs:
+    return [(control, empty.overhead, control.overhead) for control in cases
+            if control.spec[:2] == ("handoff", "unshared") and not control.spec.more_task
+            and not control.spec.is_staged and control.overhead is not None
+            and (empty := by_spec.get(control.spec._replace(method="empty")))
+            and empty.overhead is not None and empty.overhead > 0]
+
+
+def context_switches(cases: Sequence[Case]) -> Finding | None:
+    if not (pairs := unshared_controls(cases)):
         return None
     shares = [min(max(unshared / hand_off, 0), 1) for _, hand_off, unshared in pairs]
     return Finding(
@@ -38,11 +38,7 @@ def context_switches(cases: Sequence[Case]) -> Finding | None:
 
 
 def _stall_of(case: Case) -> float:
-    span, alone = case.median("cuda_span_us"), case.median("cuda_only_us")
-    takes_turns = "to_cuda_us" in case.metrics or "gaps_us" in case.metrics
-    if not (span and alone and takes_turns and case.spec.is_loaded):
-        return 0
-    return span - alone if span - alone > max(_STALL_MICROS, _STALL_SHARE * alone) else 0
+    return stall_in(case, "cuda")
 
 
 def stall(cases: Sequence[Case]) -> Finding | None:

@@ -11,21 +11,37 @@ from .errors import ReportError
 from .escaping import printable
 from .model import Case, FormatProbe, Metric, Run, Spec
 from .reading import read_json
-from .validation import metrics_of, validate
+from .validation import is_watch, metrics_of, validate
+from .watched import Watched, watched_from
+
+
+def load_files(paths: Sequence[Path]) -> tuple[list[Run], list[Watched]]:
+    """A report gets passed on, so it names files without their folders wherever that tells them apart."""
+    distinct = len({path.name for path in paths}) == len(set(paths))
+    runs, watched = [], []
+    for path in paths:
+        name = printable(path.name if distinct else str(path))
+        try:
+            document = read_json(path)
+            validate(document)
+        except ReportError as error:
+            raise ReportError(f"{path} {error}") from None
+        if is_watch(document):
+            watched.append(watched_from(document, name))
+        else:
+            runs.append(_run(document, name))
+    return runs, watched
 
 
 def load_runs(paths: Sequence[Path]) -> list[Run]:
-    """A report gets passed on, so it names files without their folders wherever that tells them apart."""
-    distinct = len({path.name for path in paths}) == len(set(paths))
-    return [_load(path, path.name if distinct else str(path)) for path in paths]
+    runs, watched = load_files(paths)
+    if watched:
+        raise ReportError(f"{watched[0].name} comes from `interopbench watch`, and has no cases. "
+                          "Give the files of `run` or `advise`.")
+    return runs
 
 
-def _load(path: Path, name: str) -> Run:
-    try:
-        document = read_json(path)
-        validate(document)
-    except ReportError as error:
-        raise ReportError(f"{path} {error}") from None
+def _run(document: dict[str, Any], name: str) -> Run:
     environment = document["environment"]
     described = {key: value for key, value in environment.items() if key != "warnings"}
     if environment.get("backends", {}).get("d3d11", {}).get("vendor") == "DXVK":
@@ -37,13 +53,13 @@ def _load(path: Path, name: str) -> Run:
         not_run.pop(case.id, None)
     cases += [Case(case_id, Spec(), catalog.NOT_RUN, "The run ended before this case finished a round.")
               for case_id in not_run]
-    return Run(name=printable(name), started=_text(document, "started"), complete=document["complete"],
+    return Run(name=name, started=_text(document, "started"), complete=document["complete"],
                facts={**dict(_flatten(described)), **dict(_flatten(document["tool"], "tool.")),
                       **dict(_flatten(document.get("settings", {}), "settings.")),
                       "compute": environment["compute"]},
                command=shlex.join(_texts(document, "command")), warnings=_texts(environment, "warnings"),
                cases=cases, formats=[_format_probe(row) for row in document.get("formats", [])],
-               meanings=dict(_flatten(document.get("metrics", {}))))
+               meanings=dict(_flatten(document.get("metrics", {}))), today=_text(document, "today"))
 
 
 def _case(case: dict[str, Any]) -> Case:
@@ -58,6 +74,7 @@ def _case(case: dict[str, Any]) -> Case:
                 payload_bytes=int(case.get("payload_bytes", 0)), cache=_text(case, "cache"),
                 verified_frames=int(case["verified_frames"]) if "verified_frames" in case else None,
                 stopped_by=_text(case, "stopped_by"), disturbed=_text(case, "disturbed"),
+                growth=(growth["gpu_bytes"], growth["handles"]) if (growth := case.get("growth")) else None,
                 notes=_texts(case, "notes"),
                 driver_messages=_texts(case, "driver_messages"),
                 metrics={printable(name): metric for name, metric in metrics.items()})

@@ -8,6 +8,9 @@ TIE_SHARE = 0.03
 # Less is not worth a change.
 _WORTH_MICROS = 50
 _WORTH_SHARE = 0.01
+# A span is always a little longer than the work alone, by its timestamps and by caches that went cold.
+_STALL_MICROS = 100
+_STALL_SHARE = 0.03
 
 
 def lead(way: Case, other: Case) -> float:
@@ -28,7 +31,20 @@ def is_faster(way: Case, other: Case) -> bool:
 
 
 def pays(way: Case, other: Case) -> bool:
-    return is_faster(way, other) and lead(way, other) > max(_WORTH_MICROS, _WORTH_SHARE * other.time)
+    return is_faster(way, other) and lead(way, other) > least_worth(other)
+
+
+def least_worth(case: Case) -> float:
+    return max(_WORTH_MICROS, _WORTH_SHARE * case.time)
+
+
+def stall_in(case: Case, side: str) -> float:
+    """How much longer the turn of "cuda" or "graphics" is than its work alone, or zero."""
+    span, alone = case.median(f"{side}_span_us"), case.median(f"{side}_only_us")
+    takes_turns = "to_cuda_us" in case.metrics or "gaps_us" in case.metrics
+    if not (span and alone and takes_turns and case.spec.is_loaded):
+        return 0
+    return span - alone if span - alone > max(_STALL_MICROS, _STALL_SHARE * alone) else 0
 
 
 def baselines_noise(case: Case) -> float:

@@ -45,6 +45,10 @@ def _phrase(part: str) -> str:
     return catalog.AXIS_PHRASES[axis].format(value) if axis in catalog.AXIS_PHRASES else part
 
 
+def _is_load(part: str) -> bool:
+    return part.startswith(("cuda-ms=", "graphics-ms="))
+
+
 class Spec(NamedTuple):
     """The axes of a case, each at the value that an id leaves out."""
 
@@ -96,13 +100,22 @@ class Spec(NamedTuple):
         return self.in_flight * self.batch > 1
 
     @property
+    def may_lead(self) -> bool:
+        """Most programs can take neither an experimental route nor a batch, and none moves to DXVK."""
+        return not self.is_experimental and self.batch == 1 and self.api != "dxvk"
+
+    @property
     def catches(self) -> list[str]:
         return (["experimental"] * self.is_experimental + ["added latency"] * self.is_pipelined
                 + ["DXVK on Linux"] * (self.api == "dxvk"))
 
     @property
     def is_loaded(self) -> bool:
-        return any(part.startswith(("cuda-ms=", "graphics-ms=")) for part in self.more_task)
+        return self.unloaded != self
+
+    @property
+    def unloaded(self) -> "Spec":
+        return self._replace(more_task=tuple(part for part in self.more_task if not _is_load(part)))
 
     @property
     def is_paced(self) -> bool:
@@ -170,6 +183,7 @@ class Case:
     verified_frames: int | None = None
     stopped_by: str = ""
     disturbed: str = ""  # "gpu" or "cpu", where other programs kept it busy in every round.
+    growth: tuple[float, float] | None = None  # Of GPU memory in bytes, and of handles, over a round.
     notes: Sequence[str] = ()
     driver_messages: Sequence[str] = ()
     metrics: Mapping[str, Metric] = field(default_factory=dict)  # Empty unless the status is ok.
@@ -220,6 +234,11 @@ class Case:
         """None where a paced case has too few frames for one."""
         return None if self.spec.is_paced and self.timing.count < catalog.FRAMES_FOR_P99 else self.timing.p99
 
+    @property
+    def work(self) -> float:
+        """Both sides alone."""
+        return self.time - (self.overhead or 0)
+
     def median(self, metric: str) -> float | None:
         return self.metrics[metric].p50 if metric in self.metrics else None
 
@@ -253,6 +272,7 @@ class Run:
     cases: Sequence[Case]
     formats: Sequence[FormatProbe]
     meanings: Mapping[str, str]  # What each metric is the time of, where the file says.
+    today: str  # From `advise`: the id of the case that the others are set against.
 
     @property
     def compute(self) -> str:

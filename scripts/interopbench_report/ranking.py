@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from . import catalog
@@ -27,6 +27,12 @@ class Ranking:
     def references(self) -> list[Case]:
         """What is shown beside the contenders, and cannot win."""
         return [*([self.limit] if self.limit else []), *self.controls]
+
+    @cached_property
+    def leading(self) -> "Ranking":
+        """Among the ways that may lead, where there are any."""
+        ordinary = [case for case in self.contenders if case.spec.may_lead]
+        return replace(self, contenders=ordinary) if 0 < len(ordinary) < len(self.contenders) else self
 
     @cached_property
     def candidates(self) -> list[Case]:

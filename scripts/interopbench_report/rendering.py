@@ -22,16 +22,17 @@ _TERMINAL_WIDTH = 100
 
 def render_html(report: Report) -> str:
     # Matplotlib takes a second to load, which the other outputs need not wait for.
-    from .charts import chart_groups
+    from .charts import chart_groups, load_chart
     from .drawing import API_COLOURS
 
     charts = [chart_groups(section.machine,
                            [answer.ranking for group in section.answers.values() for answer in group])
               for section in report.sections]
+    load_charts = [section.sweep and load_chart(section.sweep) for section in report.sections]
     script, style = ((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("table.js", "page.css"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return _render("page.html", {"autoescape": True}, report=report, charts=charts, script=script,
-                   style=style, script_digest=digest, api_colours=API_COLOURS)
+                   load_charts=load_charts, style=style, script_digest=digest, api_colours=API_COLOURS)
 
 
 def render_markdown(report: Report) -> str:
@@ -52,7 +53,7 @@ def _render(template: str, options: dict[str, Any], **values: object) -> str:
                                      undefined=jinja2.StrictUndefined, **options)
     environment.filters.update(micros=wording.micros, number=wording.number, counted=wording.counted,
                                listed=wording.listed, frame_rates=answers.frame_rates, pace=answers.pace,
-                               wrapped=_wrapped, routes=_routes)
+                               millis=wording.millis, wrapped=_wrapped, routes=_routes)
     environment.globals["catalog"] = catalog
     return environment.get_template(template).render(values)
 

@@ -3,14 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from .advice import advise
 from .answers import Answer
-from .catalog import FAILURES
+from .api_table import ApiTable, api_table
+from .catalog import API_ALIASES, FAILURES, ORDINARY_ROUTES
+from .errors import ReportError
 from .finding import Finding
 from .findings import find
+from .first_screen import FirstScreen
 from .format_grid import Grid, format_grids
+from .load_sweep import LoadSweep, load_sweep
 from .machines import Machine, group_by_machine
 from .model import Case, Run, grouped
 from .ranking import rank
+from .watched import Watched
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,9 @@ class Section:
     answers: Mapping[str, Sequence[Answer]]  # By workload; the first of each tells most.
     findings: Sequence[Finding]
     grids: Sequence[Grid]
+    first_screen: FirstScreen | None
+    apis: ApiTable | None
+    sweep: LoadSweep | None
 
     @property
     def failures(self) -> list[Case]:
@@ -41,6 +50,7 @@ class Section:
 class Report:
     runs: Sequence[Run]
     sections: Sequence[Section]
+    watched: Sequence[Watched]
 
     @property
     def side_by_side(self) -> list[tuple[str, list[Case | None]]]:
@@ -52,11 +62,28 @@ class Report:
                 for case_id, cases in timed.items() if len(cases) > 1]
 
 
-def build_report(runs: Sequence[Run]) -> Report:
-    return Report(runs, [_section(machine) for machine in group_by_machine(runs)])
+def build_report(runs: Sequence[Run], watched: Sequence[Watched] = (), today: str = "") -> Report:
+    """`today` is a route, or an API for its ordinary route."""
+    machines = group_by_machine(runs)
+    route = _route_named(today, machines) if today else ""
+    return Report(runs, [_section(machine, route) for machine in machines], watched)
 
 
-def _section(machine: Machine) -> Section:
+def _route_named(typed: str, machines: Sequence[Machine]) -> str:
+    routes = sorted({case.spec.route_id for machine in machines for case in machine.rankable
+                     if case.competes and case.overhead is not None and case.metric_name != "copy_us"})
+    api, slash, sharing = typed.strip().lower().replace("_", "-").partition("/")
+    name = API_ALIASES.get(api, api) + slash + sharing
+    ordinary = [route for route in ORDINARY_ROUTES.values() if route.startswith(f"{name}/")]
+    if route := next((route for route in (name, *ordinary) if route in routes), ""):
+        return route
+    raise ReportError(f"--today: these files have no ranked frame on {typed!r}. "
+                      + (f"Choices: {', '.join(routes)}" if routes else "Leave it out."))
+
+
+def _section(machine: Machine, today: str) -> Section:
     answers = {workload: [Answer(ranking, machine.has_cuda) for ranking in rankings]
                for workload, rankings in rank(machine).items()}
-    return Section(machine, answers, find(machine), format_grids(machine.formats))
+    advice = advise(machine, today)
+    return Section(machine, answers, find(machine), format_grids(machine.formats),
+                   FirstScreen(machine, advice) if advice else None, api_table(machine), load_sweep(machine))

@@ -25,13 +25,19 @@ def validate(document: Any) -> None:
     if isinstance(version, (int, float)) and version > SCHEMA_VERSION:
         raise ReportError(f"has schema version {version}, and this report reads version {SCHEMA_VERSION}. "
                           "Use the report of the newer interopbench that wrote it.")
-    if first := next(_validator().iter_errors(document), None):
+    validator = _watch_validator() if is_watch(document) else _validator()
+    if first := next(validator.iter_errors(document), None):
         error = best_match([first])
         place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
         message = error.message
         raise _invalid(place.lstrip(".") or "the top level",
                        message if len(message) < 160 else f"{message[:60]} ... {message[-80:]}")
-    _check_cases(document["cases"])
+    if not is_watch(document):
+        _check_cases(document["cases"])
+
+
+def is_watch(document: dict[str, Any]) -> bool:
+    return document.get("kind") == "watch"
 
 
 def metrics_of(case: dict[str, Any]) -> dict[str, Any]:
@@ -46,14 +52,19 @@ def _is_metric(value: Any) -> bool:
     return validator.is_valid(value) and all(map(_is_round, value["rounds"]))
 
 
-def schema_path() -> Path:
+def schema_path(kind: str = "result") -> Path:
     package = Path(__file__).resolve().parent
-    installed, in_checkout = (folder / "result.schema.json"
-                              for folder in (package.parent, package.parents[1] / "results"))
-    for path in (installed, in_checkout):
-        if path.is_file():
+    # Installed by pip, installed by CMake, and in a checkout.
+    for folder in (package, package.parent, package.parents[1] / "results"):
+        if (path := folder / f"{kind}.schema.json").is_file():
             return path
-    raise ReportError(f"cannot be checked, because {installed} is missing. Install interopbench again.")
+    raise ReportError(f"cannot be checked, because {kind}.schema.json is missing. Install the report again.")
+
+
+@cache
+def _watch_validator() -> Any:
+    schema = json.loads(schema_path("watch").read_bytes())
+    return validator_for(schema)(schema)
 
 
 @cache

@@ -14,6 +14,10 @@ def micros(value: float) -> str:
     return f"{number(value)}\N{NO-BREAK SPACE}µs"
 
 
+def millis(microseconds: float) -> str:
+    return f"{round(microseconds / 1000, 2) + 0.0:,.2f}\N{NO-BREAK SPACE}ms"
+
+
 def percent(fraction: float) -> str:
     if 0 < fraction < 0.0005:
         return "<0.1%"

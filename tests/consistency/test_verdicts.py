@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from interopbench_report.advice import advice_for
 from interopbench_report.loading import load_runs
 from interopbench_report.report import build_report
 
@@ -113,6 +114,27 @@ def test_winners_ties_and_overheads_agree(tmp_path, source, change):
                 assert float(shown) == pytest.approx(case.overhead, rel=0.006, abs=0.006)
             else:
                 assert not shown
+
+
+@pytest.mark.parametrize("change", [as_measured, jittered])
+def test_the_changes_that_pay_agree(tmp_path, change):
+    document = json.loads((RESULTS / "h100-linux.json").read_text())
+    document["cases"] = [case for case in document["cases"]
+                         if case["workload"] == "produce" and case["size"] == [1920, 1080, 1]]
+    change(document)
+    path = tmp_path / "run.json"
+    path.write_text(json.dumps(document))
+    frames = [case for case in build_report(load_runs([path])).sections[0].machine.rankable
+              if case.overhead is not None]
+    compared = 0
+    for today in frames:
+        path.write_text(json.dumps({**document, "today": today.id}))
+        terminal = subprocess.check_output([os.environ["CLOSING_TABLE"], path], text=True)
+        paying = advice_for(today, [case for case in frames if case.task == today.task]).paying
+        assert re.findall(r"^  (\w+/.*?)\s+saves \d", terminal, re.M) == [
+            " ".join(way(option.way)) for option in paying], today.id
+        compared += len(paying)
+    assert compared > 50
 
 
 def test_hidden_copies_agree(tmp_path, change):

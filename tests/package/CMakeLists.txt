@@ -28,6 +28,13 @@ foreach(example staged_on_cpu gl_register gl_external_ring gl_window vulkan_time
   package_test(example.${example} "example;${example}" FIXTURES_REQUIRED examples)
 endforeach()
 
+# What was written for a release keeps working.
+foreach(release d7a77b4)
+  foreach(step released_programs released_files)
+    package_test(${step}.${release} "${step};${release}" FIXTURES_REQUIRED installed)
+  endforeach()
+endforeach()
+
 package_test(fetch_content fetch_content)
 
 # For clang-tidy, which reads the examples without building them.

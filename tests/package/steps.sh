@@ -89,10 +89,16 @@ require_cuda() {
   [[ $HAS_CUDA == ON ]] || { echo "skipped: it needs the CUDA toolkit, which this build lacks" && exit 77; }
 }
 
+# For a project that enables CUDA itself, with the flags that the manual gives for glibc 2.41 and later.
+configure_own_cuda() {
+  CUDAFLAGS="\"-I$prefix/$LIB_DIR/cmake/interopbench\" -Xcompiler=-include,glibc_math.h" \
+    cmake "-DCMAKE_PREFIX_PATH=$prefix" "$@"
+}
+
 users_kernels() {
   require_cuda
   enter_new_folder kernels
-  cmake -S "$SOURCE_DIR/tests/package/kernels" -B . "-DCMAKE_PREFIX_PATH=$prefix" \
+  configure_own_cuda -S "$SOURCE_DIR/tests/package/kernels" -B . \
     -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CUDA_COMPILER=${CUDAToolkit_ROOT:?}/bin/nvcc"
   cmake --build .
   ./app
@@ -108,6 +114,42 @@ build_examples() {
 example() {
   [[ ! -f $SOURCE_DIR/examples/$1.cu ]] || require_cuda
   "$WORK_DIR/examples/$1"
+}
+
+# Unpacks that release into a new folder.
+enter_release() {
+  git -C "$SOURCE_DIR" cat-file -e "$2^{commit}" || { echo "skipped: it needs the commit $2" && exit 77; }
+  enter_new_folder "$1-$2"
+  git -C "$SOURCE_DIR" archive "$2" docs examples results | tar -x
+}
+
+released_programs() {
+  enter_release programs "$1"
+  configure_own_cuda -S examples -B build
+  cmake --build build
+  build/staged_on_cpu
+  for source in examples/{gl,vulkan}_*; do
+    local program
+    program=build/$(basename "${source%.*}")
+    [[ ! -x $program ]] || "$program" || [[ $? == 77 ]] || fail "$program"
+  done
+}
+
+released_files() {
+  enter_release files "$1"
+  export PYTHONDONTWRITEBYTECODE=1
+  for result in results/*linux*.json; do
+    diff <(jq -r '.cases[].id' "$result" | sort) <("$prefix/bin/interopbench" list --plan "$result" | sort)
+    "$prefix/bin/interopbench-report" "$result" --csv "$result.csv" --html "$result.html"
+    [[ $(($(wc -l <"$result.csv") - 1)) == $(jq '.cases | length' "$result") ]] || fail "$result lost cases"
+    "$prefix/bin/interopbench-report" compare "$result" "$result"
+  done
+  awk '/^```/ { inside = /jsonc/; next } inside' docs/file-formats.md >plan.json
+  "$prefix/bin/interopbench" list --plan plan.json >ids
+  for id in copy/memcpy/gl/register/texture2d/rgba8/3840x2160 display/upload/gl/staged/texture2d/rgba8/1920x1080/window \
+    produce/surface/vulkan/timeline/texture2d/rgba8/1920x1080/in-flight=3; do
+    grep -qxF "$id" ids || fail "the release's plan lacks $id"
+  done
 }
 
 fetch_content() {

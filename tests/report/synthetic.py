@@ -66,6 +66,19 @@ def run(cases, compute="cuda", driver="1.0", **fields):
             "cases": cases, **fields}
 
 
+def watched(**fields):
+    medians = {"frame_us": 23000, "to_cuda_us": 11000, "cuda_span_us": 1000, "to_graphics_us": 10000,
+               "graphics_span_us": 1000}
+    finding = {"code": "many-hand-offs", "evidence": "64 hand-offs a frame cost you 21.00 of your 23.00 ms.",
+               "ms_per_frame": 21, "estimated_saving_ms": 20.67, "cause": "The GPU switches contexts.",
+               "remedy": "Map them in one call."}
+    return {"schema_version": 1, "kind": "watch", "tool": {}, "environment": run([])["environment"],
+            "program": "viewer", "api": "gl", "frames": 300,
+            "per_frame": {"hand_offs": 64, "surfaces": 64, "registrations": 0},
+            "metrics": {name: {"p50": median} for name, median in medians.items()}, "findings": [finding],
+            "advise": ["interopbench", "advise", "--count", "64"], **fields}
+
+
 def modelled_case(rng, route, workload, method, **axes):
     if route not in HANDOFF_MICROS:
         return case(route, workload, method, "unavailable", "Direct3D 11 needs Windows.", **axes)

@@ -29,12 +29,12 @@ def test_overlapping_sides_have_no_overhead(report):
     assert "None, as the frame takes 10.0 µs less" in report(run([case(frame_us=40, **BASELINES)])).prose
 
 
-def test_the_catch_comes_with_the_best_way_that_has_none(report):
+def test_a_way_with_a_catch_follows_the_best_that_has_none(report):
     prose = report(run([case("vulkan/in-queue", batch=8, frame_us=10, latency_us=90),
                         case("vulkan/in-queue", frame_us=20, latency_us=30), case(frame_us=300)])).prose
     assert "experimental NVX extensions" in prose
     assert "90.0 µs until all are done, against 30.0 µs for one" in prose
-    assert "Without a catch: gl/register (surface) takes 300 µs, 30× as long" in prose
+    assert "gl/register (surface) takes 300 µs a frame. Faster, with a catch: vulkan/in-queue" in prose
 
 
 @pytest.mark.parametrize("tuning", [{"in_flight": 3}, {"access": "none"}])
@@ -93,7 +93,7 @@ def test_direct3d_on_dxvk_is_never_named_like_windows(report, output):
     backends = document["environment"]["backends"]
     backends["d3d11"] = {**backends["gl"], "vendor": "DXVK"}
     prose = report(document, *output).prose
-    assert "d3d11/staged on DXVK (surface) is fastest" in prose and "d3d11/staged (" not in prose
+    assert "d3d11/staged on DXVK (surface) takes 5.00" in prose and "d3d11/staged (" not in prose
     assert "says nothing about Windows" in prose
 
 

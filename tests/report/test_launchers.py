@@ -41,6 +41,14 @@ def test_a_python_without_the_packages_is_passed_over(launch, root, tmp_path):
     assert "300 µs" in result.stdout
 
 
+def test_pip_installs_a_report_that_works_outside_the_checkout(launch, root, tmp_path):
+    target = tmp_path / "installed"
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps",
+                    "--no-build-isolation", "--target", target, root], check=True)
+    assert "300 µs" in launch(target / "bin/interopbench-report", PYTHONPATH=str(target)).stdout
+    assert (target / "interopbench_report/watch.schema.json").is_file()
+
+
 def test_with_no_usable_python_the_packages_are_named(launch, root):
     result = launch(root / "scripts/report", INTEROPBENCH_PYTHON="false")
     assert result.returncode == 2 and "apt-get install python3-jinja2" in result.stderr

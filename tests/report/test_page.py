@@ -7,7 +7,7 @@ from browser import emulate, start_chromium
 from interopbench_report.cli import main
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select
-from synthetic import case, full_run
+from synthetic import case, full_run, run, watched
 
 CASES = 240
 
@@ -93,3 +93,20 @@ def test_chart_text_follows_the_colour_scheme(page):
         assert fill == ink
         inks.add(ink)
     assert len(inks) == 2
+
+
+@pytest.mark.parametrize("kind", ["reference", "watch", "no GPU"])
+def test_other_kinds_of_page_fit_wide_and_narrow(chromium, root, tmp_path, kind):
+    documents = {"watch": watched(), "no GPU": run([case("gl/staged", frame_us=50)], compute="cpu")}
+    source = tmp_path / "run.json" if kind in documents else root / "results/h100-linux.json"
+    if kind in documents:
+        source.write_text(json.dumps(documents[kind]))
+    assert main([str(source), "--html", str(tmp_path / "report.html")]) == 0
+    for width, scheme in ((1280, "light"), (360, "dark")):
+        emulate(chromium, width, scheme)
+        chromium.get((tmp_path / "report.html").as_uri())
+        assert chromium.execute_script("return document.documentElement.scrollWidth") <= width
+        assert chromium.get_log("browser") == []
+        if kind == "reference" and width > 1000:
+            for part in (".headline", ".timeline", ".apis tbody tr:last-child"):
+                assert chromium.find_element(By.CSS_SELECTOR, part).rect["y"] < 900
