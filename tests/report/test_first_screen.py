@@ -100,3 +100,8 @@ def test_the_readme_has_the_reference_results_figures(root, h100):
         both("gl/register"), ["", lost("gl/register", "/wait=cpu", "/hz=144")], both("vulkan/timeline"),
         [lost("vulkan/timeline", "/in-flight=3"), ""], both("d3d11/dxvk"), both("vulkan/in-queue"),
         [lost("vulkan/async-compute", "/in-flight=2"), ""]]
+
+
+def test_the_readme_quotes_the_reports_own_words(report, root, h100):
+    quoted = (root / "README.md").read_text().partition("```text\n")[2].partition("```")[0]
+    assert "sharing costs" in quoted and quoted in report(h100).out
