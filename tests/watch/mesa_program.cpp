@@ -88,7 +88,7 @@ void run_frames(const std::function<void()>& present, int frames, int register_r
     stand_in_launch(300'000);
     stand_in_call(CUPTI_DRIVER_TRACE_CBID_cuGraphicsUnmapResources, &mapping);
     glEndQuery(GL_SAMPLES_PASSED);
-    glClearColor(frame % 2 == 0 ? 0 : 1, 1, 0, 1);
+    glClearColor(frame % 2 == 0 ? 0.0F : 1.0F, 1, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     std::array<GLubyte, 4> pixel{};
     glReadPixels(5, 5, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel.data());
