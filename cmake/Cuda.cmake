@@ -1,8 +1,8 @@
 # Sets INTEROPBENCH_HAS_CUDA, and INTEROPBENCH_CUDA_RUNTIME to the target to link.
 set(INTEROPBENCH_HAS_CUDA OFF)
 unset(INTEROPBENCH_NVCC CACHE)
+set(INTEROPBENCH_OWN_ARCHITECTURES ${INTEROPBENCH_CUDA_ARCHITECTURES})
 if(NOT INTEROPBENCH_CUDA)
-  _interopbench_default_architectures()
   return()
 endif()
 
@@ -50,7 +50,11 @@ else()
   find_package(CUDAToolkit 12.8 QUIET)
   set(INTEROPBENCH_CUDA_RUNTIME CUDA::cudart_static)
 endif()
-_interopbench_default_architectures()
+# Our kernels also run on the GTX 10 series, which CUDA 13 has dropped. A user's may need a newer GPU.
+if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_LESS 13
+   AND "${INTEROPBENCH_CUDA_ARCHITECTURES}" STREQUAL "${_interopbench_usual_architectures}")
+  list(PREPEND INTEROPBENCH_OWN_ARCHITECTURES 61)
+endif()
 if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
   set(INTEROPBENCH_HAS_CUDA ON)
   # In the cache, so that a project that fetched this one can build its own kernels.

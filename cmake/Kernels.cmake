@@ -1,15 +1,9 @@
 # Also installed with the package, where the policies would otherwise be the user's.
 cmake_policy(VERSION 3.22)
 
-# Once the toolkit is known. CUDA 13 has dropped the GTX 10 series.
-function(_interopbench_default_architectures)
-  set(architectures 75 80 90 100 120)
-  if(CUDAToolkit_VERSION AND CUDAToolkit_VERSION VERSION_LESS 13)
-    list(PREPEND architectures 61)
-  endif()
-  set(INTEROPBENCH_CUDA_ARCHITECTURES "${architectures}" CACHE STRING
-      "GPU architectures to compile kernels for; newer GPUs compile the oldest one's PTX at start")
-endfunction()
+set(_interopbench_usual_architectures 75 80 90 100 120)
+set(INTEROPBENCH_CUDA_ARCHITECTURES "${_interopbench_usual_architectures}" CACHE STRING
+    "GPU architectures to compile kernels for; newer GPUs compile the oldest one's PTX at start")
 
 # Sets INTEROPBENCH_NVCC_FLAGS to what nvcc needs on this system. CMake's own CUDA needs them in CMAKE_CUDA_FLAGS.
 function(_interopbench_nvcc_flags)
@@ -64,8 +58,8 @@ function(_interopbench_nvcc_command result)
 endfunction()
 
 # Reads the arguments that both functions below take. Sets `stem`, the start of the outputs' paths; `oldest`, the
-# architecture of the PTX; `gencode`, or `fatbin_flags` where there may be several PTX; and `nvcc`, a command that
-# depends on `inputs`.
+# architecture of the PTX; `gencode`, or `fatbin_flags` and `queue_architecture` where there may be several PTX; and
+# `nvcc`, a command that depends on `inputs`.
 macro(_interopbench_prepare_nvcc)
   cmake_parse_arguments(PARSE_ARGV 3 given "" "" "ARCHITECTURES;FLAGS")
   if(DEFINED given_UNPARSED_ARGUMENTS)
@@ -78,6 +72,7 @@ macro(_interopbench_prepare_nvcc)
   list(GET given_ARCHITECTURES 0 oldest)
   set(gencode -gencode=arch=compute_${oldest},code=compute_${oldest})
   set(fatbin_flags ${gencode})
+  set(queue_architecture ${oldest})
   foreach(architecture IN LISTS given_ARCHITECTURES)
     if(NOT architecture MATCHES "^[0-9]+[af]?$")
       message(FATAL_ERROR "'${architecture}' is no CUDA architecture: give numbers, such as 80 90")
@@ -87,6 +82,7 @@ macro(_interopbench_prepare_nvcc)
     set(from ${oldest})
     if(oldest VERSION_LESS 75 AND NOT architecture VERSION_LESS 75)
       set(from 75)
+      set(queue_architecture 75)
     endif()
     list(APPEND fatbin_flags -gencode=arch=compute_${from},code=sm_${architecture})
   endforeach()
@@ -134,7 +130,7 @@ function(interopbench_add_kernels target name source)
   endif()
 
   _interopbench_prepare_nvcc()
-  set(ptx_flags -arch=compute_${oldest})
+  set(ptx_flags -arch=compute_${queue_architecture})
   foreach(form fatbin ptx)
     add_custom_command(OUTPUT "${stem}.${form}"
       COMMAND ${nvcc} --${form} ${${form}_flags} -MD -MF "${stem}.${form}.d" -o "${stem}.${form}"

@@ -3,6 +3,10 @@
    step of nvcc compiles text that is already preprocessed, and does not define __CUDACC__. */
 #ifdef __CUDACC__
 #include <features.h>
+#if (__GLIBC_PREREQ(2, 41) && __CUDACC_VER_MAJOR__ < 13) || \
+    (__GLIBC_PREREQ(2, 42) && __CUDACC_VER_MAJOR__ == 13 && __CUDACC_VER_MINOR__ < 2)
+/* math.h includes it, and its extensions do no harm. */
+#include <stdlib.h>
 #pragma push_macro("__USE_GNU")
 #pragma push_macro("__GLIBC_USE_ISOC23")
 #undef __USE_GNU
@@ -11,4 +15,5 @@
 #include <math.h>
 #pragma pop_macro("__GLIBC_USE_ISOC23")
 #pragma pop_macro("__USE_GNU")
+#endif
 #endif

@@ -17,8 +17,8 @@ interopbench_add_library(core
   src/view.cpp)
 target_include_directories(interopbench_core PRIVATE .)
 _interopbench_pass_standard_to_nvcc(interopbench_core)
-interopbench_add_kernels(interopbench_core core_kernels kernels/copy.cu)
-interopbench_add_kernels(interopbench_core convert_kernels kernels/convert.cu)
+interopbench_add_kernels(interopbench_core core_kernels kernels/copy.cu ARCHITECTURES ${INTEROPBENCH_OWN_ARCHITECTURES})
+interopbench_add_kernels(interopbench_core convert_kernels kernels/convert.cu ARCHITECTURES ${INTEROPBENCH_OWN_ARCHITECTURES})
 
 if(INTEROPBENCH_HAS_CUDA)
   target_sources(interopbench_core PRIVATE

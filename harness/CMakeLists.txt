@@ -57,7 +57,7 @@ add_library(interopbench_measure STATIC
   workloads/tiles.cpp
   workloads/video.cpp)
 target_link_libraries(interopbench_measure PUBLIC interopbench::core interopbench_support)
-interopbench_add_kernels(interopbench_measure workload_kernels kernels/all.cu)
+interopbench_add_kernels(interopbench_measure workload_kernels kernels/all.cu ARCHITECTURES ${INTEROPBENCH_OWN_ARCHITECTURES})
 interopbench_unite(interopbench_support interopbench_measure)
 # On Windows it includes windows.h, whose macros would reach its neighbours.
 set_source_files_properties(measure/nvtx.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -38,7 +38,7 @@ target_compile_definitions(interopbench_tracer PRIVATE "INTEROPBENCH_CUPTI_FOLDE
 target_compile_options(interopbench_tracer PRIVATE -O2 -fno-sanitize=all)
 # The program may bring a C++ library of its own, which ours must neither replace nor depend on.
 target_link_options(interopbench_tracer PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc
-  LINKER:-z,nodelete LINKER:-z,defs "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  LINKER:--gc-sections LINKER:-z,nodelete LINKER:-z,defs "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_link_libraries(interopbench_tracer PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 configure_file(vulkan/layer.json "${folder}/layer.json" COPYONLY)
 

@@ -67,7 +67,7 @@ add_dependencies(interopbench_app interopbench_version)
 target_link_libraries(interopbench_app
   PUBLIC interopbench_measure
   PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11 Threads::Threads)
-set(architectures ${INTEROPBENCH_CUDA_ARCHITECTURES})
+set(architectures ${INTEROPBENCH_OWN_ARCHITECTURES})
 list(SORT architectures COMPARE NATURAL)
 string(REGEX MATCH "^[0-9]+" oldest "${architectures}")
 target_compile_definitions(interopbench_app PRIVATE INTEROPBENCH_OLDEST_ARCHITECTURE=${oldest})

@@ -18,7 +18,7 @@ struct Spelling {
 constexpr auto other_names = std::to_array<Spelling>({
   {"srgb", Format::srgba8}, {"srgb8", Format::srgba8},
   {"glred", Format::r8}, {"glrg", Format::rg8}, {"glrgb", Format::rgb8}, {"glbgra", Format::bgra8},
-  {"rgb24", Format::rgb8_packed}, {"gray8", Format::r8}, {"p010le", Format::p010},
+  {"rgb24", Format::rgb8_packed}, {"rgba64", Format::rgba16}, {"gray8", Format::r8}, {"p010le", Format::p010},
   {"depth32float", Format::d32f}, {"depth24plusstencil8", Format::d24s8}, {"gldepthstencil", Format::d24s8},
   {"rgb10a2unorm", Format::rgb10a2}, {"rg11b10ufloat", Format::r11g11b10f},
 });
@@ -31,7 +31,7 @@ constexpr auto lacking_names = std::to_array<Spelling>({
   {"d16", Format::d24s8}, {"depth16", Format::d24s8}, {"depth24", Format::d24s8}, {"depthcomponent", Format::d24s8},
   {"d32fs8", Format::d32f}, {"d32floats8", Format::d32f}, {"d32sfloats8", Format::d32f}, {"depth32f", Format::d32f},
   {"rgb9e5", Format::r11g11b10f}, {"rgb565", Format::rg8}, {"r5g6b5", Format::rg8}, {"rgb10a2ui", Format::rgb10a2},
-  {"bgr24", Format::rgb8_packed},
+  {"bgr24", Format::rgb8_packed}, {"rgb48", Format::rgba16},
 });
 // clang-format on
 
@@ -125,8 +125,8 @@ std::optional<Channels> read_channels(std::string_view key) {
       !contains(Names{"r", "rg", "rgb", "rgba", "bgr", "bgra", "argb", "abgr"}, channels.order))
     return {};
   channels.kind = kind->second;
-  // "rgba32" counts a whole pixel's bits in some libraries, and a channel's in others.
-  if (channels.bits == 32 && channels.kind == ChannelKind::unorm) return {};
+  // No API normalises channels of 32 bits or more.
+  if (channels.bits >= 32 && channels.kind == ChannelKind::unorm) return {};
   return channels;
 }
 
@@ -145,6 +145,9 @@ int distance(const Channels& wanted, const FormatInfo& row) {
          (row.kind == wanted.kind
               ? 0
               : ((row.kind == ChannelKind::sfloat) == (wanted.kind == ChannelKind::sfloat) ? 3 : 30)) +
+         (is_integer(row.format) == (wanted.kind == ChannelKind::uint || wanted.kind == ChannelKind::sint)
+              ? 0
+              : 2) +
          (order_of(row) == wanted.order ? 0 : 1);
 }
 
@@ -212,6 +215,12 @@ Format parse_format(std::string_view typed) {
   for (const Spelling& lacking : lacking_names) {
     if (bare.starts_with(lacking.name)) throw_lacking(typed, lacking.format);
   }
+  if (key == "glbgr") throw_lacking(typed, Format::rgb8_packed);
+  if (key == "glsrgb8" || key == "glsrgb") throw_lacking(typed, Format::srgba8);
+  if (contains(Names{"rgba32", "rgb32", "bgra32", "argb32"}, bare))
+    throw UsageError(
+        fmt::format("{} can count a pixel's bits or a channel's. Write rgba8 for 4 bytes, or rgba32f for 16",
+                    quote(typed)));
   const std::optional<Channels> channels =
       read_type(bare).has_value() ? read_type(bare) : read_channels(bare);
   if (!channels || !contains(std::array{8, 16, 32, 64}, channels->bits)) throw_unknown(typed, spellings);

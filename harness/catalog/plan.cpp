@@ -10,7 +10,8 @@ namespace {
 
 /// A cube's size may be given as that of one face, and a buffer's as a length.
 Case with_whole_size(Case spec) {
-  if (spec.resource == Resource::buffer && is_length(spec.size))
+  const bool draws_buffer = spec.workload == "display" && spec.method.ends_with("-buffer");
+  if ((spec.resource == Resource::buffer || draws_buffer) && is_length(spec.size))
     spec.size = fold_length(spec.size, spec.format);
   if (spec.resource == Resource::cube && spec.size.depth == 1) spec.size.depth = 6;
   return spec;
@@ -87,8 +88,10 @@ std::vector<Case> product(Plan plan) {
     if (!plan.contains("size")) spec.size = default_size(workload_named(spec.workload), spec.resource);
     spec = with_whole_size(spec);
     if (is_length(spec.size)) {
-      throw UsageError(fmt::format("{} is no size for a {}. Write WIDTHxHEIGHT, or add --resource buffer",
-                                   quote(value_text(spec.size)), name(spec.resource)));
+      throw UsageError(fmt::format("{} is no size for a {}. Write WIDTHxHEIGHT, or {}",
+                                   quote(value_text(spec.size)), name(spec.resource),
+                                   spec.workload == "display" ? "take --method vertex-buffer or texel-buffer"
+                                                              : "add --resource buffer"));
     }
     if (!is_within_limits(spec)) throw UsageError(exceeded_limit(spec));
   }

@@ -38,6 +38,9 @@ struct RouteInfo {
   std::string_view drawback;  ///< The catch of moving to it.
   Systems systems = Systems::all;
 
+  [[nodiscard]] constexpr bool needs_vulkan() const {
+    return backend() == "vulkan" || name == "gl/external" || needs_dxvk();
+  }
   [[nodiscard]] constexpr bool is_for_this_system() const {
     return systems != (platform::is_windows ? Systems::linux_only : Systems::windows_only);
   }

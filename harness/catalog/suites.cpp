@@ -34,7 +34,7 @@ Entries quick_entries() {
       {"produce", "surface", "gl/external,vulkan/timeline", "in-flight=3"},
       {"produce", "surface", "gl/register,vulkan/in-queue", "batch=8"},
       {"produce", "surface", gl, "access=none"},
-      {"produce", "surface", "gl/register,vulkan/in-queue", "cuda-ms=4 graphics-ms=2"},
+      {"produce", "surface", best, "cuda-ms=4 graphics-ms=2"},
       {"produce", "surface", "gl/external", "cuda-ms=4 graphics-ms=2 in-flight=3"},
       {"produce", "surface", gl, "cuda-ms=4 graphics-ms=2 hz=144 wait=gpu,cpu"},
       {"handoff", "", usual},

@@ -28,7 +28,8 @@ bool cores_were_busy(const platform::CpuTimes& before, const platform::CpuTimes&
                      double own_helpers) {
   const double others =
       (after.all_processes - before.all_processes - (after.own_process - before.own_process)) / seconds;
-  return after.cores > 0 && others - own_helpers > std::max(0.3 * after.cores, 0.4);
+  // A large shared host always has other work, which does no harm while a dozen cores are idle.
+  return after.cores > 0 && others - own_helpers > std::max({0.3 * after.cores, after.cores - 12.0, 0.4});
 }
 
 bool CpuMonitor::was_busy(double own_helpers) {

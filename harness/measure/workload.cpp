@@ -18,6 +18,8 @@ Workload::Workload(CaseContext& context, const Case& spec)
       graphics_load_(context, find_load(context.loads, Side::graphics, spec.graphics_ms)) {
   frame_.wait_on_cpu(spec.waits_on_cpu());
   resources_.stage_through_pageable(spec.is_pageable());
+  if (spec.format == Format::rgb8)
+    resources_.note("rgb8 takes 4 bytes a texel, also in buffers and transfers; rgb8-packed takes 3");
   if (!is_packed_rgb(spec.format)) return;
   verifier_.ignore_alpha();
   kernels_.load_conversions();

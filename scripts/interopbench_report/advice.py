@@ -26,6 +26,7 @@ class Advice:
     today: Case
     lost: float
     paying: Sequence[Option]  # By effort, then from the largest saving on.
+    rivals: int  # The other ways that could be judged.
 
     @property
     def stalls(self) -> dict[str, float]:
@@ -40,10 +41,14 @@ class Advice:
 
     @property
     def safe(self) -> list[Option]:
-        """Those that may lead. A ring that speeds up an empty frame can slow a real one."""
-        is_real = self.today.spec.is_loaded
-        return [option for option in self.shown if not (way := option.way.spec).is_experimental
-                and way.batch == 1 and (is_real or not way.is_pipelined)]
+        """Those that may lead, and the easiest first. Of two that save as much, it has fewer changes."""
+        today = self.today.spec
+        safe = [option for option in self.shown if option.way.spec.may_lead
+                or option.way.spec.api == "dxvk" and not option.way.spec.is_pipelined]
+        return sorted(safe, key=lambda option: (
+            option.effort, any(it.effort == option.effort and pays(it.way, option.way) for it in safe),
+            sum(mine != theirs for mine, theirs in zip(today, option.way.spec)),
+            option.way.spec.route not in catalog.USUAL_ROUTES.values(), -option.saved))
 
 
 def advise(machine: Machine, route: str) -> Advice | None:
@@ -51,19 +56,19 @@ def advise(machine: Machine, route: str) -> Advice | None:
     frames = [case for case in machine.rankable
               if case.competes and case.overhead is not None and case.metric_name != "copy_us"]
     tasks = grouped(frames, lambda case: case.task)
-    named = {run.today for run in machine.runs} - {""}
+    named = machine.todays
     if route:
         on_route = [case for case in frames if case.spec.route_id == route]
     elif named:
-        on_route = [case for case in frames if case.id in named]
+        on_route = [case for case in frames if case in named]
     else:
         routes = grouped(frames, lambda case: case.spec.route_id)
-        usual = next((name for name in (*catalog.ORDINARY_ROUTES.values(), *routes) if name in routes), "")
+        usual = next((name for name in (*catalog.USUAL_ROUTES.values(), *routes) if name in routes), "")
         on_route = routes.get(usual, [])
     if not on_route or not machine.has_cuda:
         return None
     today = max(on_route, key=lambda case: (
-        case.id in named, not case.spec.tuning, case.spec.is_loaded, case.spec.workload == "produce",
+        case in named, not case.spec.tuning, case.spec.is_loaded, case.spec.workload == "produce",
         case.spec.method == "surface", case.spec.is_paced, len(tasks[case.task])))
     return advice_for(today, tasks[today.task])
 
@@ -74,7 +79,8 @@ def advice_for(today: Case, ways: Sequence[Case]) -> Advice:
     paying = [option for option in options
               if _is_worth_its_latency(option.way, today)
               and not any(_replaces(other, option, today) for other in options if other is not option)]
-    return Advice(today, today.overhead or 0, sorted(paying, key=lambda it: (it.effort, -it.saved)))
+    paying.sort(key=lambda option: (option.effort, -option.saved))
+    return Advice(today, today.overhead or 0, paying, len(ways) - 1)
 
 
 def _effort(today: Spec, way: Spec) -> int:
@@ -96,12 +102,12 @@ def _is_worth_its_latency(way: Case, other: Case) -> bool:
 
 def _replaces(other: Option, option: Option, today: Case) -> bool:
     """Whether a plainer, easier or prompter way gives as much."""
-    if other.effort > option.effort:
+    if other.effort > option.effort or other.way.spec.is_exotic and not option.way.spec.is_exotic:
         return False
     slack = least_worth(today)
     is_plainer = other.way.spec == option.way.spec.untuned
     is_easier = other.effort < option.effort and other.latency_added <= max(option.latency_added, 0) + slack
     if (is_plainer or is_easier) and not pays(option.way, other.way):
         return True
-    return (other.latency_added < option.latency_added - slack
+    return (option.latency_added > 0 and other.latency_added < option.latency_added - slack
             and not _is_worth_its_latency(option.way, other.way))

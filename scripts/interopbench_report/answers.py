@@ -140,7 +140,7 @@ class Answer:
         if winner.spec.is_loaded or not winner.spec.is_pipelined:
             return ""
         return ("Neither side has work of its own here, and a real frame can rank the ways differently. "
-                "`interopbench advise` measures yours.")
+                "'interopbench advise' measures yours.")
 
     @property
     def _bandwidth(self) -> str:

@@ -1,4 +1,4 @@
-"""The APIs side by side, each on its ordinary route."""
+"""The APIs side by side, each on its usual route."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from itertools import combinations
 
 from . import catalog
 from .machines import Machine
-from .margins import is_faster, lead
+from .margins import is_faster
 from .model import Case, Spec, grouped
 from .wording import counted, listed, micros, percent
 
@@ -37,7 +37,7 @@ class ApiTable:
     @property
     def verdict(self) -> str:
         """Of the first two APIs that can be compared."""
-        for (left, one), (right, other) in combinations(enumerate(catalog.ORDINARY_ROUTES), 2):
+        for (left, one), (right, other) in combinations(enumerate(catalog.USUAL_ROUTES), 2):
             pairs = [(a, b) for row in self.rows
                      if (a := row.cells[left].case) and (b := row.cells[right].case)]
             if pairs:
@@ -52,7 +52,7 @@ class ApiTable:
     @property
     def reasons(self) -> list[str]:
         notes = []
-        for column, api in enumerate(catalog.ORDINARY_ROUTES):
+        for column, api in enumerate(catalog.USUAL_ROUTES):
             for reason, rows in grouped(self.rows, lambda row: row.cells[column].reason).items():
                 where = api + f", for {listed(row.name for row in rows)}" * (len(rows) < len(self.rows))
                 notes += [f"{where}: {reason.rstrip('.')}."] * bool(reason)
@@ -60,7 +60,7 @@ class ApiTable:
 
 
 def api_table(machine: Machine) -> ApiTable | None:
-    plain = [case for case in machine.cases if case.spec.route_id in catalog.ORDINARY_ROUTES.values()
+    plain = [case for case in machine.cases if case.spec.route_id in catalog.USUAL_ROUTES.values()
              and case.competes and not case.spec.tuning]
     alike = grouped(plain, lambda case: case.spec._replace(route=""))
 
@@ -97,21 +97,30 @@ def _cells(machine: Machine, cases: Sequence[Case], metric: str) -> list[Cell]:
                 if metric in case.metrics else case for case in cases}
     timed = [case for case in by_route.values() if case.is_rankable
              and (metric in ("", case.metric_name) or metric == _OVERHEAD and case.overhead is not None)]
-    leaders = [case for case in timed if not any(is_faster(other, case) for other in timed)]
+    # DXVK is set against the others, and never they against it.
+    native = [case for case in timed if case.spec.api != "dxvk"]
     cells = []
-    for route in catalog.ORDINARY_ROUTES.values():
+    for route in catalog.USUAL_ROUTES.values():
         case = by_route.get(route)
         if case is None or case not in timed:
             cells.append(Cell("not measured", reason=_why_not(machine, route, case)))
-            continue
-        time = case.overhead or 0 if metric == _OVERHEAD else case.time
-        if case in leaders:
-            mark = "" if len(timed) == 1 else "tie" if len(leaders) > 1 else "fastest"
         else:
-            behind, leader = max(((lead(other, case), other) for other in timed), key=lambda it: it[0])
-            mark = f"+{micros(behind) if metric == _OVERHEAD else percent(behind / leader.time)}"
-        cells.append(Cell(micros(time), mark, case=case))
+            mark = _mark(case, [other for other in native if other is not case], metric)
+            cells.append(Cell(micros(_figure(case, metric)), mark, case=case))
     return cells
+
+
+def _figure(case: Case, metric: str) -> float:
+    return case.overhead or 0 if metric == _OVERHEAD else case.time
+
+
+def _mark(case: Case, others: Sequence[Case], metric: str) -> str:
+    if ahead := [_figure(other, metric) for other in others if is_faster(other, case)]:
+        behind = _figure(case, metric) - min(ahead)
+        return f"+{micros(behind) if metric == _OVERHEAD else percent(behind / min(ahead))}"
+    if not all(is_faster(case, other) for other in others):
+        return "tie"
+    return "fastest" if others and case.spec.api != "dxvk" else ""
 
 
 def _why_not(machine: Machine, route: str, case: Case | None) -> str:

@@ -7,8 +7,11 @@ API_ALIASES = {"opengl": "gl", "vk": "vulkan", "dx11": "d3d11", "direct3d": "d3d
 ON_DXVK = " on DXVK"
 
 # What a program on each API most likely uses, by the heading of its column.
-ORDINARY_ROUTES = {"OpenGL": "gl/register", "Vulkan": "vulkan/timeline",
-                   "Direct3D 11 on Windows": "d3d11/register", "Direct3D 11 on DXVK": "d3d11/dxvk"}
+USUAL_ROUTES = {"OpenGL": "gl/register", "Vulkan": "vulkan/timeline",
+                "Direct3D 11 on Windows": "d3d11/register", "Direct3D 11 on DXVK": "d3d11/dxvk"}
+
+# Follows the name of a staged route where graphics was not on the CUDA GPU.
+ACROSS_DEVICES = " across devices"
 
 IN_QUEUE_ROUTES = ("vulkan/in-queue", "vulkan/async-compute")
 IN_QUEUE_CATCH = "uses experimental NVX extensions, and cannot run precompiled kernels such as cuBLAS's"
@@ -66,7 +69,7 @@ STATUSES = ("ok", *FAILURES, "unsupported", "unavailable", NOT_RUN)
 
 
 def api_of(route: str) -> str:
-    return "dxvk" if route == "d3d11/dxvk" or route.endswith(ON_DXVK) else route.partition("/")[0]
+    return "dxvk" if route == "d3d11/dxvk" or ON_DXVK in route else route.partition("/")[0]
 
 
 def api_name(api: str) -> str:

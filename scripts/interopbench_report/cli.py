@@ -77,7 +77,8 @@ def _compare_parser() -> argparse.ArgumentParser:
         prog=f"{_PROGRAM} compare", allow_abbrev=False,
         description="Gives each case that two result files share a verdict.",
         epilog="Exit status: 0 no regression; 1 a case is slower or now fails, a route or CUDA is gone, or "
-               "the new run is incomplete; 2 bad usage or a bad file; 3 the files share no finished case.")
+               "the new run is incomplete; 2 bad usage or a bad file; 3 the files share no finished case, "
+               "or every one was disturbed.")
     parser.add_argument("old", metavar="OLD", type=Path, help="the result file to compare against")
     parser.add_argument("new", metavar="NEW", type=Path, help="the result file to judge")
     parser.add_argument("--threshold", metavar="PERCENT", type=_percentage, default=5.0,
@@ -85,7 +86,8 @@ def _compare_parser() -> argparse.ArgumentParser:
     parser.add_argument("--metric", metavar="NAME,...", type=_metric_names, action="extend", default=[],
                         help="also fail where these are slower, such as latency_us")
     losses = parser.add_mutually_exclusive_group()
-    losses.add_argument("--strict", action="store_true", help="fail on any case that ran and now did not")
+    losses.add_argument("--strict", action="store_true",
+                        help="fail on any case that ran and now did not, or that was disturbed")
     losses.add_argument("--allow-lost", action="store_true",
                         help="pass although a route or CUDA is gone, or the new run is incomplete")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
@@ -125,7 +127,7 @@ def _compare(options: argparse.Namespace) -> int:
     old, new = load_runs([options.old, options.new])
     rules = Rules(options.threshold, options.metric, options.strict, options.allow_lost)
     comparison = compare(old, new, rules)
-    status = _REGRESSION if comparison.failures else _DONE if comparison.outcomes else _NOTHING_COMPARED
+    status = _REGRESSION if comparison.failures else _DONE if comparison.has_compared else _NOTHING_COMPARED
     write(STDOUT, render_comparison_json(comparison, status) if options.json
           else rendering.render_comparison(comparison))
     return status

@@ -77,6 +77,12 @@ class Comparison:
     def counts(self) -> dict[str, int]:
         return Counter(outcome.verdict for outcome in self.outcomes)
 
+    @property
+    def has_compared(self) -> bool:
+        """A machine that is always busy must not pass for ever."""
+        verdicts = self.counts.keys()
+        return bool(verdicts - {"disturbed", "untimed"} if "disturbed" in verdicts else verdicts)
+
     @cached_property
     def failures(self) -> list[str]:
         """Why the new run does not pass."""
@@ -84,6 +90,8 @@ class Comparison:
         failures = [counted(regressions, "regression")] * (regressions > 0)
         lost = self.counts.get("lost", 0) + sum(case.status == "ok" for case in self.only_old)
         failures += [f"{counted(lost, 'case')} that ran did not run again"] * (self.rules.strict and lost > 0)
+        if self.rules.strict and (disturbed := self.counts.get("disturbed")):
+            failures.append(f"{counted(disturbed, 'case')} could not be judged")
         return failures if self.rules.allow_lost else failures + list(self._losses())
 
     def _losses(self) -> Iterator[str]:

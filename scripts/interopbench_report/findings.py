@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from . import catalog
 from .finding import Finding
 from .frame_findings import context_switches, rings, stall
 from .machines import Machine
@@ -100,7 +101,7 @@ def _fixed_handoff(cases: Sequence[Case]) -> Finding | None:
         "surface measured to the largest.",
         "A smaller surface will not help. Hand over less often: pass all of a frame's surfaces in one call. "
         "Batches and rings add latency, and a ring can slow a real frame, so try yours with "
-        "`interopbench advise`.",
+        "'interopbench advise'.",
         ["Case", "Smallest", "Largest"],
         [[_sizeless(series[0].spec), *(_at_size(end, _handoff_cost(end)) for end in (series[0], series[-1]))]
          for series in fixed])
@@ -203,7 +204,8 @@ def _flags(cases: Sequence[Case]) -> Finding | None:
 def _crossover(cases: Sequence[Case]) -> Finding | None:
     # The question is whether plain sharing is worth the trouble, so tuned and experimental cases stay out.
     plain = [case for case in cases
-             if case.spec.workload != "copy" and not (case.spec.tuning or case.spec.is_experimental)]
+             if case.spec.workload != "copy" and not (case.spec.tuning or case.spec.is_experimental)
+             and not case.spec.route.endswith(catalog.ACROSS_DEVICES)]
     shared = grouped((case for case in plain if not case.spec.is_staged),
                      lambda case: case.spec._replace(route=case.spec.api))
     rivals = {case: fastest(shared[spec]) for case in plain

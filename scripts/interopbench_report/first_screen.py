@@ -31,9 +31,12 @@ class FirstScreen:
     def subject(self) -> str:
         spec = self.advice.today.spec
         title = catalog.WORKLOAD_TITLES.get(spec.workload, spec.workload)
-        return f"The frame: {title[0].lower()}{title[1:]}, at {spec.parameters}." + (
-            " It is empty, and a real one can rank the ways differently: `interopbench advise` measures "
-            "yours." * (not spec.is_loaded))
+        text = f"The frame: {title[:1].lower()}{title[1:]} (method {spec.method}), at {spec.parameters}."
+        if not spec.is_loaded:
+            text += " It is empty, and a real one can rank the ways differently."
+        if self.advice.today not in self.machine.todays:
+            text += " Before you change your own frame, measure it with 'interopbench advise'."
+        return text
 
     @property
     def sentences(self) -> list[str]:
@@ -41,35 +44,43 @@ class FirstScreen:
 
     @property
     def changes(self) -> list[Change]:
+        options = [*self.advice.safe, *(it for it in self.advice.shown if it not in self.advice.safe)]
         return [Change(EFFORTS[option.effort], option.way.spec.approach, self._how(option),
-                       millis(option.saved), self._catch(option) or "none") for option in self.advice.shown]
+                       millis(option.saved), self._catch(option) or "none")
+                for option in sorted(options, key=lambda option: option.effort)]
 
     @property
     def timelines(self) -> list[Timeline]:
-        """Today's frame, and that of the way which saves most."""
-        safe = self.advice.safe
-        ways = sorted(self.advice.shown, key=lambda option: (option not in safe, -option.saved))
+        """Today's frame, and that of the advised change or else of the first with a catch."""
+        ways = [("Today", self.advice.today), *(("With that change", it.way) for it in self.advice.safe[:1])]
+        if not self.advice.safe:
+            ways += [("With a catch", it.way) for it in self.advice.shown if not it.way.spec.is_pipelined]
         frames = [timeline_of(f"{role}: {case.spec.approach}" + ", experimental" * case.spec.is_experimental,
                               {name: metric.p50 for name, metric in case.metrics.items()})
-                  for role, case in (("Today", self.advice.today), *(("Best", it.way) for it in ways))
-                  if case is self.advice.today or not case.spec.is_pipelined]
+                  for role, case in ways]
         return [frame for frame in frames if frame][:2] if frames[0] else []
 
     @property
     def _cost(self) -> str:
         today, lost = self.advice.today, self.advice.lost
-        where = f"On {today.spec.approach if today.spec.tuning else today.spec.route}"
+        subject = (f"On {today.spec.approach if today.spec.tuning else today.spec.route}, "
+                   + ("going through the host" if today.spec.is_staged else "sharing"))
+        late = f", and {percent(today.missed_frames)} of frames are late" if today.missed_frames else ""
         if lost <= 0:
-            return f"{where}, sharing costs nothing: the frame takes no longer than its two sides do alone."
+            return f"{subject} costs nothing{late}."
         share = (f"{percent(lost / today.time)} of this {millis(today.time)} frame" if today.spec.is_loaded
                  else f"{percent(lost * 60e-6)} of a frame at 60 Hz and {percent(lost * 144e-6)} at 144 Hz")
-        return f"{where}, sharing costs {millis(lost)} a frame, which is {share}."
+        return f"{subject} costs {millis(lost)} a frame, which is {share}{late}."
 
     @property
     def _cause(self) -> str:
         today = self.advice.today
+        if self.advice.lost <= 0:
+            return "The frame takes no longer than its two sides do alone, since they run at once."
         if today.spec.is_staged:
             return "This route shares nothing: it copies the data through the host's memory in every frame."
+        if today.spec.is_experimental:
+            return "This route has no hand-off, and what remains is recording and submitting the commands."
         if self.advice.lost < _LEAST_LOSS_MICROS:
             return "That is too little to place."
         gaps = sum(today.median(name) or 0 for name in ("to_cuda_us", "to_graphics_us", "gaps_us"))
@@ -85,11 +96,15 @@ class FirstScreen:
 
     @property
     def _remedy(self) -> str:
+        if not self.advice.rivals:
+            return "This run has no other usable way to run that frame, so it cannot say what would pay."
         if not self.advice.safe:
             return "No ordinary change that was measured pays on this frame" + (
                 "; those with a catch are listed below." if self.advice.shown else ".")
-        option = self.advice.safe[0]
+        option, today = self.advice.safe[0], self.advice.today
+        own = today.work - option.way.work if option.way.spec.method != today.spec.method else 0
         return (f"The cheapest change that pays is to {self._how(option)}, which saves {millis(option.saved)}"
+                + f" ({millis(own)} of it the old method's own work)" * (own >= _LEAST_LOSS_MICROS)
                 + f" and adds {millis(option.latency_added)} of latency" * _adds_latency(option) + ".")
 
     def _how(self, option: Option) -> str:
@@ -113,9 +128,12 @@ class FirstScreen:
         today, way = self.advice.today.spec, option.way.spec
         catches = {
             f"it {catalog.IN_QUEUE_CATCH}": way.is_experimental,
-            f"it adds {millis(option.latency_added)} of latency": _adds_latency(option),
+            f"it adds {millis(option.latency_added)} of latency": _adds_latency(option) and way.batch == 1,
             "a ring can slow a frame that has more work": way.in_flight > today.in_flight,
-            "the thread waits while the kernels run": "wait=cpu" in way.more_tuning}
+            f"the first frame of a batch waits for {way.batch - 1} more": way.batch > today.batch,
+            "Vulkan must allocate the surfaces": today.route != way.route == "gl/external",
+            "the thread waits while the kernels run, and it slows a frame that does not stall":
+                "wait=cpu" in way.more_tuning}
         return "; ".join(catch for catch, applies in catches.items() if applies)
 
 

@@ -54,7 +54,7 @@ def stall(cases: Sequence[Case]) -> Finding | None:
         "longer than the same kernels alone.",
         f"On {listed(case.spec.route for case in cured)}, calling cudaStreamSynchronize just before handing "
         "back (--wait cpu) pays at the loads below. It costs time in a frame that does not stall." if cured
-        else "No case here shows a remedy. `interopbench advise` tries those that are known.",
+        else "No case here shows a remedy. 'interopbench advise' tries those that are known.",
         ["Case", "Stall", "Frame", "With --wait cpu"],
         [[_name(case), micros(_stall_of(case)), micros(case.time),
           micros(other.time) if other else "not measured"] for case, other in waiting.items()])
@@ -71,7 +71,7 @@ def rings(cases: Sequence[Case]) -> Finding | None:
         "A ring slows a real frame",
         f"In {len(losses)} of {counted(len(pairs), 'comparison')} with work on both sides, a ring of "
         f"surfaces made the frame longer, by up to {percent(max(losses))}.",
-        "Take a ring only where `interopbench advise` shows that it pays at your own load.",
+        "Take a ring only where 'interopbench advise' shows that it pays at your own load.",
         ["Case", "No ring", "Ring"],
         [[_name(ring), micros(plain.time), f"{micros(ring.time)}, {ring.spec.tuning}"]
          for ring, plain in pairs])

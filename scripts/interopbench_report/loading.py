@@ -47,6 +47,8 @@ def _run(document: dict[str, Any], name: str) -> Run:
     if environment.get("backends", {}).get("d3d11", {}).get("vendor") == "DXVK":
         for row in (*document["cases"], *document.get("formats", [])):
             row["route"] += catalog.ON_DXVK * (row["route"] == "d3d11/staged")
+    for row in document["cases"]:
+        row["route"] += catalog.ACROSS_DEVICES * bool(row.get("other_device"))
     cases = [_case(case) for case in document["cases"]]
     not_run = dict.fromkeys(_texts(document, "not_run"))
     for case in cases:

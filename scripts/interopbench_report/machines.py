@@ -67,6 +67,11 @@ class Machine:
         return [case for case in self.cases if case.is_rankable and self.is_ranked]
 
     @property
+    def todays(self) -> list[Case]:
+        """The frames that `advise` was given."""
+        return [case for case in self.cases if any(case.id == run.today for run in self.runs)]
+
+    @property
     def formats(self) -> list[FormatProbe]:
         latest: dict[tuple[str, str, str], FormatProbe] = {}
         for probe in (probe for run in self._oldest_first for probe in run.formats):
@@ -85,6 +90,8 @@ class Machine:
         """What a reader must know before believing the ranking."""
         cautions = [f"{run.name} is from an interrupted run: cases may be missing or have few rounds."
                     for run in self.runs if not run.complete]
+        cautions += [f"Today's frame, {case.id}, has no usable time ({case.standing}), so there is no advice."
+                     for case in self.todays if not case.is_rankable]
         attempts = Counter(case.id for run in self.runs for case in run.cases if _was_attempted(case.status))
         if repeated := sum(count > 1 for count in attempts.values()):
             cautions.append(f"Several files repeat {counted(repeated, 'case')}; the latest counts. "

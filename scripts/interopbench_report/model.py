@@ -77,7 +77,7 @@ class Spec(NamedTuple):
     @property
     def route_id(self) -> str:
         """As the command line spells it."""
-        return self.route.removesuffix(catalog.ON_DXVK)
+        return self.route.removesuffix(catalog.ACROSS_DEVICES).removesuffix(catalog.ON_DXVK)
 
     @property
     def texels(self) -> int:
@@ -100,9 +100,14 @@ class Spec(NamedTuple):
         return self.in_flight * self.batch > 1
 
     @property
-    def may_lead(self) -> bool:
+    def is_exotic(self) -> bool:
         """Most programs can take neither an experimental route nor a batch, and none moves to DXVK."""
-        return not self.is_experimental and self.batch == 1 and self.api != "dxvk"
+        return self.is_experimental or self.batch > 1 or self.api == "dxvk"
+
+    @property
+    def may_lead(self) -> bool:
+        """A ring that speeds up an empty frame can slow a real one."""
+        return not self.is_exotic and (self.is_loaded or self.in_flight == 1)
 
     @property
     def catches(self) -> list[str]:

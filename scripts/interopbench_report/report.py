@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .advice import advise
 from .answers import Answer
 from .api_table import ApiTable, api_table
-from .catalog import API_ALIASES, FAILURES, ORDINARY_ROUTES
+from .catalog import API_ALIASES, FAILURES, USUAL_ROUTES
 from .errors import ReportError
 from .finding import Finding
 from .findings import find
@@ -63,7 +63,7 @@ class Report:
 
 
 def build_report(runs: Sequence[Run], watched: Sequence[Watched] = (), today: str = "") -> Report:
-    """`today` is a route, or an API for its ordinary route."""
+    """`today` is a route, or an API for its usual route."""
     machines = group_by_machine(runs)
     route = _route_named(today, machines) if today else ""
     return Report(runs, [_section(machine, route) for machine in machines], watched)
@@ -74,8 +74,8 @@ def _route_named(typed: str, machines: Sequence[Machine]) -> str:
                      if case.competes and case.overhead is not None and case.metric_name != "copy_us"})
     api, slash, sharing = typed.strip().lower().replace("_", "-").partition("/")
     name = API_ALIASES.get(api, api) + slash + sharing
-    ordinary = [route for route in ORDINARY_ROUTES.values() if route.startswith(f"{name}/")]
-    if route := next((route for route in (name, *ordinary) if route in routes), ""):
+    usual = [route for route in USUAL_ROUTES.values() if route.startswith(f"{name}/")]
+    if route := next((route for route in (name, *usual) if route in routes), ""):
         return route
     raise ReportError(f"--today: these files have no ranked frame on {typed!r}. "
                       + (f"Choices: {', '.join(routes)}" if routes else "Leave it out."))

@@ -29,6 +29,7 @@ class Watched:
     timelines: Sequence[Timeline]
     faults: Sequence[Fault]
     notes: Sequence[str]
+    course: str  # How it started and ended.
     advise: str
 
 
@@ -46,7 +47,18 @@ def watched_from(document: dict[str, Any], name: str) -> Watched:
         sentences=_sentences(document, medians.get("frame_us", 0), timeline, faults),
         timelines=[timeline] if timeline else [], faults=faults,
         notes=[printable(text) for text in (*environment.get("warnings", []), *document.get("notes", []))],
+        course=_course(document),
         advise=shlex.join(map(printable, document["advise"])))
+
+
+def _course(document: dict[str, Any]) -> str:
+    parts = []
+    if start := document.get("start_up"):
+        parts.append(f"Start-up took {start['seconds']:.2f} s, with {start['register_ms']:.1f} ms for "
+                     f"{counted(int(start['registrations']), 'registration')}.")
+    if ending := printable(document.get("ending", "")):
+        parts.append(f"The program's end: {ending}.")
+    return " ".join(parts)
 
 
 def _sentences(document: dict[str, Any], frame: float, timeline: Timeline | None,
@@ -63,6 +75,9 @@ def _sentences(document: dict[str, Any], frame: float, timeline: Timeline | None
         gaps = sum(piece.length for piece in timeline.pieces if piece.is_gap)
         sentences.append(f"The gaps between graphics' turns and CUDA's take {millis(gaps)}, which is "
                          f"{percent(gaps / frame)} of a frame.")
+    elif per_frame["hand_offs"]:
+        sentences.append("The gaps between the two sides' turns could not be timed, so the hand-offs were "
+                         "not judged.")
     sentences.append(f"The costliest finding is {faults[0].code}. {faults[0].remedy}" if faults
                      else "None of the known faults is in these frames.")
     return sentences

@@ -66,7 +66,7 @@ class Advising : public testing::Test {
 
   [[nodiscard]] std::string closing_table() const { return summary(result_); }
 
- private:
+ protected:
   Result result_;
 };
 
@@ -92,6 +92,21 @@ TEST_F(Advising, KeepsWhatYouHaveWhenNothingPays) {
   EXPECT_MENTIONS(text(), "a stale frame");
   EXPECT_OMITS(text(), "stall");
   EXPECT_OMITS(text(), "cudaStreamSynchronize");
+}
+
+TEST_F(Advising, AnExperimentalRouteDoesNotHideAnOrdinaryOne) {
+  measured(way("vulkan/staged"), 6750);
+  measured(way("vulkan/timeline"), 6350);
+  measured(way("vulkan/in-queue"), 6030);
+  EXPECT_MENTIONS(text(), "vulkan/timeline surface saves 0.40 ms");
+}
+
+TEST_F(Advising, DoesNotSayToKeepWhatItCouldNotCompare) {
+  measured(way("gl/register"), 6750);
+  measured(way("vulkan/in-queue"), 9000);
+  result_.cases.back().outcome.disturbed = "gpu";
+  EXPECT_MENTIONS(text(), "1 other way could not be judged");
+  EXPECT_OMITS(text(), "Keep what you have");
 }
 
 TEST_F(Advising, AFasterDrawIsNotCreditedToSharing) {

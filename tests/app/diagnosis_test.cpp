@@ -50,15 +50,18 @@ TEST_F(Diagnosing, InventsNoCauseOnAHealthyMachine) {
 TEST_F(Diagnosing, ADriverThatDoesNotLoadGivesTheLoadersReason) {
   system.surveys["vulkan"] = {true, "", {llvmpipe}, "libXext.so.6: cannot open shared object file"};
   expect("driver-not-loaded", "libXext.so.6", "vulkan/timeline");
+  expect("driver-not-loaded", "libXext.so.6", "gl/external");
 }
 
 TEST_F(Diagnosing, AGpuOlderThanTheKernels) {
   system.device->major = 6;
   system.device->minor = 1;
   system.oldest_architecture = 75;
-  EXPECT_MENTIONS(diagnose_old_gpu(system).value_or(Diagnosis{}).text(), "CUDA 12.8 or 12.9, and with 61");
+  EXPECT_MENTIONS(diagnose_old_gpu(system, route_named("gl/staged")).value_or(Diagnosis{}).text(),
+                  "CUDA 12.8 or 12.9, and with 61");
   system.oldest_architecture = 61;
-  EXPECT_FALSE(diagnose_old_gpu(system));
+  EXPECT_FALSE(diagnose_old_gpu(system, route_named("gl/staged")));
+  EXPECT_TRUE(diagnose_old_gpu(system, route_named("vulkan/in-queue")));
 }
 
 TEST_F(Diagnosing, NoToolkit) {

@@ -72,6 +72,7 @@ TEST(Names, ABuffersSizeMayBeElementsOrBytes) {
   EXPECT_EQ(texels("--size 64MB --format float4"), 4'000'000U);
   EXPECT_EQ(texels("--size 1MiB"), 1U << 18);
   EXPECT_EQ(texels("--size 7"), 7U);
+  EXPECT_EQ(cases("--workload display --method vertex-buffer --size 1M").at(0).size, (Extent{1000, 1000}));
   // A prime is rounded up to a whole row.
   EXPECT_EQ(texels("--size 1000003"), 1'001'000U);
   EXPECT_MENTIONS(refusal([] { cases("--size 1024"); }), "'1024' is no size for a texture2d");
@@ -114,6 +115,9 @@ TEST(CommandLine, BadInputIsNamedWithItsRemedy) {
            {"run --format rgba", "Did you mean 'rgba8'?"},
            {"run --format rgb16f",
             "'rgb16f' is a real format, which interopbench lacks. The nearest that it has is rgba16f"},
+           {"run --format GL_BGR", "The nearest that it has is rgb8-packed"},
+           {"run --format rgba8sint", "The nearest that it has is rgba8ui"},
+           {"run --format rgba32", "Write rgba8 for 4 bytes"},
            {"run --format bc7", "is a real format"},
            {"run --format double", "The nearest that it has is r32f"},
            {"run --route vulcan", "Did you mean 'vulkan'?"},

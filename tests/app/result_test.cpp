@@ -186,6 +186,7 @@ TEST(Disturbance, TimeSlicesShowAndADesktopsDrawDoesNot) {
 TEST(Disturbance, OnlyOtherProcessesCountAsBusyCores) {
   EXPECT_TRUE(cores_were_busy({}, {7.5, 0.5, 16}, 0.5, 0));
   EXPECT_FALSE(cores_were_busy({}, {7.5, 7.0, 16}, 0.5, 0));
+  EXPECT_FALSE(cores_were_busy({}, {10.5, 0.5, 64}, 0.5, 0));
   EXPECT_TRUE(cores_were_busy({}, {1.0, 0.5, 2}, 0.5, 0));
   EXPECT_FALSE(cores_were_busy({}, {1.0, 0.5, 2}, 0.5, 1));
 }

@@ -32,7 +32,7 @@ def test_every_form_opens_with_the_cost_its_cause_and_the_cheapest_change(report
         "saves 0.40 ms.", "share through vulkan/in-queue")]
     assert places == sorted(places)
     assert "Today: gl/register (surface), 6.80 ms" in text
-    assert "Best: gl/register (surface, wait on the cpu), 6.40 ms" in text
+    assert "With that change: gl/register (surface, wait on the cpu), 6.40 ms" in text
 
 
 @pytest.mark.parametrize("way", [frame("vulkan/in-queue", 6010), frame(micros=6100, batch=2),
@@ -53,7 +53,7 @@ def test_a_ring_is_advised_only_on_a_frame_with_work(report):
 def test_today_is_the_flag_or_else_what_advise_was_given(report):
     cases = [frame(), frame("gl/staged", 7000), frame("vulkan/timeline")]
     document = run(cases, today=cases[1]["id"])
-    assert "On gl/staged, sharing costs 1.00 ms" in report(document).prose
+    assert "On gl/staged, going through the host costs 1.00 ms" in report(document).prose
     assert "pays is to share through gl/register, which saves 0.60 ms" in report(document).prose
     for typed in ("vulkan/timeline", "VK", " Vulkan/Timeline"):
         assert "On vulkan/timeline, sharing costs 0.40 ms" in report(document, "--today", typed).prose
@@ -70,6 +70,22 @@ def test_the_table_has_ties_margins_and_reasons(report):
     assert "produce 340 µs tie 338 µs tie not measured 400 µs +18%" in text
     assert "OpenGL, for depth: It does not register." in text
     assert "Direct3D 11 on Windows: this run was not on Windows." in text
+
+
+def test_a_way_with_a_catch_hides_no_ordinary_one(report, h100):
+    assert "pays is to share through vulkan/timeline," in report(h100, "--today", "vulkan/staged").prose
+    text = report(h100, "--today", "gl/staged").prose
+    assert "pays is to share through gl/register," in text and "waits for 7 more" in text
+
+
+def test_what_could_not_be_judged_is_not_called_unprofitable(report):
+    assert "no other usable way" in report(run([frame(), frame(wait="cpu", disturbed="gpu")])).prose
+    today = frame(disturbed="gpu")
+    assert "has no usable time (disturbed)" in report(run([today], today=today["id"])).prose
+
+
+def test_graphics_on_another_device_is_labelled(report):
+    assert "On gl/staged across devices," in report(run([frame("gl/staged", other_device="Intel")])).prose
 
 
 def test_a_run_without_cuda_makes_no_claim(report):

@@ -16,6 +16,8 @@ def test_every_form_has_the_loss_the_finding_and_the_command(report, flags):
 
 def test_a_healthy_program_and_one_that_was_not_seen_say_so(report):
     assert "None of the known faults" in report(watched(findings=[])).prose
+    assert "not judged" in report(watched(findings=[], metrics={"frame_us": {"p50": 9}})).prose
+    assert "signal 11" in report(watched(ending="signal 11")).prose
     unseen = watched(findings=[], frames=0, metrics={}, advise=[], problem="It never used CUDA.")
     assert "Nothing was seen. It never used CUDA." in report(unseen).prose
 

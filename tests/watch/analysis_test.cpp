@@ -115,6 +115,53 @@ TEST_F(Watching, ClocksThatAreNotTiedGiveTheSumAlone) {
   }
 }
 
+TEST_F(Watching, WithNoTieAPacedProgramsWaitIsNoGap) {
+  program.api = Api::vulkan;
+  program.tie_doubt_us = 150;
+  healthy_frames(100, 60);
+  analysed();
+  EXPECT_EQ(us("gaps_us"), -1);
+  EXPECT_MENTIONS(join(result.notes), "not judged");
+}
+
+TEST_F(Watching, AnUploadIsNotTakenForTheBatchThatWaitsForCuda) {
+  program.api = Api::vulkan;
+  share(1);
+  program.frames(
+      100,
+      [&](int) {
+        program.acquire(1);
+        program.run(1000);
+        program.release(1);
+        program.upload(10);
+        program.draw(500);
+        program.present();
+      },
+      60);
+  analysed();
+  EXPECT_NEAR(us("to_graphics_us"), MadeUpProgram::to_graphics_us, 1);
+}
+
+TEST_F(Watching, PassesThatTakeTurnsOnOneSurfaceCannotBeOneHandOff) {
+  share(1);
+  program.frames(50, [&](int) {
+    for (int pass = 0; pass < 4; ++pass) program.hand_off(1, 500, 500);
+    program.present();
+  });
+  EXPECT_EQ(analysed().per_frame.hand_offs, 4);
+  EXPECT_EQ(codes(), Lines{});
+}
+
+TEST_F(Watching, OnlyInteropsOwnFailuresAreFindingsAndAPlainErrorKeepsItsCause) {
+  for (const char* function : {"cudaGLGetDevices", "cudaMemcpy3D", "cudaGraphicsResourceGetMappedPointer"}) {
+    Event failed{.kind = Kind::failed_call, .api = Api::gl, .count = 211};
+    failed.set_text(function);
+    program.send(failed);
+  }
+  EXPECT_OMITS(watch_text(analysed()), "No OpenGL context");
+  EXPECT_EQ(codes(), Lines{"failed-call"});
+}
+
 class WithAndWithoutPresents : public Watching, public testing::WithParamInterface<bool> {};
 INSTANTIATE_TEST_SUITE_P(, WithAndWithoutPresents, testing::Bool());
 
@@ -242,6 +289,7 @@ TEST_F(Watching, WorkThatNeverArrivedIsNotTakenForAGap) {
   program.loses_work = true;
   healthy_frames(50);
   EXPECT_EQ(analysed().per_frame.hand_offs, 1);
+  EXPECT_MENTIONS(join(result.notes), "no kernel times");
   EXPECT_EQ(us("gaps_us"), -1);
 }
 

@@ -72,10 +72,18 @@ class MadeUpProgram {
     has_launched_ = false;
   }
 
-  void draw(double us) {
+  /// A Vulkan batch that waits for nothing, and so runs at once.
+  void upload(double us) {
+    const double busy_until_us = std::exchange(gpu_us_, cpu_us_);
+    draw(us, 0);
+    gpu_us_ = busy_until_us;
+  }
+
+  void draw(double us, std::uint32_t waits = 1) {
     if (api == Api::vulkan)
       send({.kind = Kind::submitted,
             .api = api,
+            .count = waits,
             .begin = nanos(cpu_us_),
             .end = nanos(cpu_us_),
             .stamp = stamp()});

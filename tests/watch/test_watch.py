@@ -173,6 +173,20 @@ def test_a_program_that_asks_for_glx_does_not_find_ours():
     assert watch("/usr/bin/python3", "-c", script).stdout == "False\n"
 
 
+@traced
+def test_a_python_module_keeps_an_egl_of_its_own():
+    Path("egl.c").write_text("int eglSwapBuffers(void* display, void* surface) { return 41; }")
+    Path("module.c").write_text("""#include <dlfcn.h>
+        int eglSwapBuffers(void*, void*);
+        int swap(void) { return eglSwapBuffers(0, 0); }
+        int find(void) { return dlsym(0, "eglSwapBuffers") != 0; }""")
+    compiler = ["cc", "-shared", "-fPIC", "-O2", "-o"]
+    subprocess.run([*compiler, "libEGL-copy.so", "egl.c"], check=True)
+    subprocess.run([*compiler, "module.so", "module.c", "./libEGL-copy.so"], check=True)
+    script = "import ctypes; module = ctypes.CDLL('./module.so'); print(module.swap(), module.find())"
+    assert watch("/usr/bin/python3", "-c", script).stdout == "41 1\n"
+
+
 def record(*words):
     result = subprocess.run([BIN / "interopbench_record_events", "events", "1000000", *words], timeout=300,
                             capture_output=True, text=True)

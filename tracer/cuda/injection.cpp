@@ -11,11 +11,13 @@
 namespace interopbench::tracer::cuda {
 namespace {
 
-/// Its records are those of the headers' major version, so no other will do.
-std::string library_name() { return "libcupti.so." + std::to_string(CUDA_VERSION / 1000); }
+std::string library_name(int major = CUDA_VERSION / 1000) { return "libcupti.so." + std::to_string(major); }
 
 void* load_library() {
-  // The plain name comes first, since PyTorch has loaded its own by now.
+  // A process can have one, and PyTorch has loaded its own by now. We read only records that CUDA 12 has.
+  for (int major = 12; major <= std::max(CUDA_VERSION / 1000, 13); ++major) {
+    if (void* loaded = ::dlopen(library_name(major).c_str(), RTLD_NOW | RTLD_NOLOAD)) return loaded;
+  }
   std::vector<std::string> folders{"", INTEROPBENCH_CUPTI_FOLDER "/"};
   const char* home = std::getenv("CUDA_HOME");
   for (const char* folder : {"/lib64/", "/extras/CUPTI/lib64/"})
@@ -24,12 +26,12 @@ void* load_library() {
   for (const std::string& folder : folders) {
     if (library == nullptr) library = ::dlopen((folder + library_name()).c_str(), RTLD_NOW | RTLD_LOCAL);
   }
-  ::dlerror();
   return library;
 }
 
 bool load(Cupti& cupti) {
   void* library = load_library();
+  ::dlerror();  // The program must not find our error.
   bool has_all = library != nullptr;
 #define INTEROPBENCH_TRACER_LOAD(name)                                                                     \
   has_all = has_all &&                                                                                     \

@@ -1,7 +1,11 @@
 // Sees GL's presents. The library is preloaded, so a program that links these functions calls the exports
 // below, and one that looks them up, as GLFW and SDL do, is handed a wrapper.
 
+#include <link.h>
+
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "tracer/gl/stamps.hpp"
 #include "tracer/recorder.hpp"
@@ -94,16 +98,46 @@ void* wrapped(const char* name, void* function) {
   return wrappers[hook];
 }
 
-/// What the program would have linked. A Python module's libraries are loaded, but not among the next ones.
-void* hidden_by_export(const char* name) {
+/// What the code at `caller` would have linked. A Python module's libraries are loaded, but not among the
+/// next ones, and may be a copy under another name.
+void* hidden_from(void* caller, const char* name) {
   if (void* next = next_dlsym()(RTLD_NEXT, name)) return next;
-  return find_in_loaded(name[0] == 'e' ? "libEGL.so.1" : "libGLX.so.0", name);
+  Dl_info module{};
+  void* found = ::dladdr(caller, &module) != 0 ? find_in_loaded(module.dli_fname, name) : nullptr;
+  return found != nullptr && is_ours(found) ? nullptr : found;
 }
 
-[[gnu::noinline]] void* look_up_hook(void* library, const char* name) {
+/// After a tail call, `caller` is not in the module that linked the function, so any loaded one must do.
+void* hidden_by_export(void* caller, const char* name) {
+  if (void* found = hidden_from(caller, name)) return found;
+  std::vector<std::string> modules;
+  // Opening one from the callback could deadlock with the loader.
+  ::dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t /*bytes*/, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(module->dlpi_name);
+        return 0;
+      },
+      &modules);
+  for (const std::string& module : modules) {
+    if (void* found = find_in_loaded(module.c_str(), name); found != nullptr && !is_ours(found)) return found;
+  }
+  return nullptr;
+}
+
+/// Looking up is too slow for each frame.
+template <class Result, class... Arguments>
+Result present_for(void* caller, const char* name, Arguments... arguments) {
+  thread_local std::pair<void*, void*> last;
+  if (last.first != caller || last.second == nullptr) last = {caller, hidden_by_export(caller, name)};
+  return last.second == nullptr ? Result() : present<Result>(last.second, arguments...);
+}
+
+[[gnu::noinline]] void* look_up_hook(void* caller, void* library, const char* name) {
   void* found = next_dlsym()(library, name);
   // A program that asks whether it has GLX or EGL must not find them in our exports.
-  if (found != nullptr && is_ours(found)) return next_dlsym()(RTLD_NEXT, name) == nullptr ? nullptr : found;
+  // The lookup that fails comes last, since the program reads its dlerror.
+  if (found != nullptr && is_ours(found))
+    return hidden_from(caller, name) != nullptr ? found : next_dlsym()(RTLD_NEXT, name);
   return wrapped(name, found);
 }
 
@@ -111,25 +145,24 @@ void* hidden_by_export(const char* name) {
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved names.
 INTEROPBENCH_EXPORT void* dlsym(void* library, const char* name) noexcept {
-  if (library != RTLD_NEXT && hook_named(name) < hooks.size()) return look_up_hook(library, name);
+  if (library != RTLD_NEXT && hook_named(name) < hooks.size())
+    return look_up_hook(__builtin_return_address(0), library, name);
   // This must stay a tail call, since the answer depends on who calls. A test checks that it is one.
   return next_dlsym()(library, name);
 }
 
 INTEROPBENCH_EXPORT void glXSwapBuffers(void* display, unsigned long drawable) {
-  static void* const next = hidden_by_export(__func__);
-  present<void>(next, display, drawable);
+  present_for<void>(__builtin_return_address(0), __func__, display, drawable);
 }
 
 INTEROPBENCH_EXPORT unsigned eglSwapBuffers(void* display, void* surface) {
-  static void* const next = hidden_by_export(__func__);
-  return present<unsigned>(next, display, surface);
+  return present_for<unsigned>(__builtin_return_address(0), __func__, display, surface);
 }
 
-#define INTEROPBENCH_EXPORT_LOADER(loader)                       \
-  INTEROPBENCH_EXPORT void* loader(const char* name) {           \
-    void* next = hidden_by_export(#loader);                      \
-    return next == nullptr ? nullptr : load_through(next, name); \
+#define INTEROPBENCH_EXPORT_LOADER(loader)                               \
+  INTEROPBENCH_EXPORT void* loader(const char* name) {                   \
+    void* next = hidden_by_export(__builtin_return_address(0), #loader); \
+    return next == nullptr ? nullptr : load_through(next, name);         \
   }
 INTEROPBENCH_EXPORT_LOADER(glXGetProcAddress)
 INTEROPBENCH_EXPORT_LOADER(glXGetProcAddressARB)

@@ -185,7 +185,7 @@ void enclose(VkSubmitInfo& batch, QueueStamps& stamps, std::vector<VkCommandBuff
   };
   if (batch.commandBufferCount == 0 || find_in_chain(batch.pNext, is_of_group) != nullptr) return;
   buffers.reserve(batch.commandBufferCount + 2);
-  const auto bracket = stamps.next();
+  const auto bracket = stamps.next(batch.waitSemaphoreCount);
   if (!bracket) return;
   buffers.push_back(bracket->before);
   buffers.insert(buffers.end(), batch.pCommandBuffers, batch.pCommandBuffers + batch.commandBufferCount);
@@ -197,7 +197,7 @@ void enclose(VkSubmitInfo& batch, QueueStamps& stamps, std::vector<VkCommandBuff
 void enclose(VkSubmitInfo2& batch, QueueStamps& stamps, std::vector<VkCommandBufferSubmitInfo>& buffers) {
   if (batch.commandBufferInfoCount == 0) return;
   buffers.reserve(batch.commandBufferInfoCount + 2);
-  const auto bracket = stamps.next();
+  const auto bracket = stamps.next(batch.waitSemaphoreInfoCount);
   if (!bracket) return;
   buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->before});
   buffers.insert(buffers.end(), batch.pCommandBufferInfos,

@@ -83,7 +83,7 @@ void QueueStamps::collect() {
   }
 }
 
-std::optional<QueueStamps::Bracket> QueueStamps::next() {
+std::optional<QueueStamps::Bracket> QueueStamps::next(std::uint32_t waits) {
   const auto index = static_cast<std::uint32_t>(issued_ % slots_.size());
   Slot& slot = slots_.at(index);
   has_failed_ = has_failed_ || (commands_ == VK_NULL_HANDLE && !make_pools()) ||
@@ -91,7 +91,12 @@ std::optional<QueueStamps::Bracket> QueueStamps::next() {
   if (has_failed_ || issued_ - collected_ == slots_.size()) return {};
   ++issued_;
   slot.number = number_stamps(2);
-  record({.kind = Kind::submitted, .api = Api::vulkan, .begin = now(), .end = now(), .stamp = slot.number});
+  record({.kind = Kind::submitted,
+          .api = Api::vulkan,
+          .count = waits,
+          .begin = now(),
+          .end = now(),
+          .stamp = slot.number});
   return slot.bracket;
 }
 

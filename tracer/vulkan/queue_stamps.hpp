@@ -25,7 +25,7 @@ class QueueStamps {
   /// Records the stamps that the GPU has taken.
   void collect();
   /// Records a submit, in which the caller puts these around the batch's own command buffers.
-  [[nodiscard]] std::optional<Bracket> next();
+  [[nodiscard]] std::optional<Bracket> next(std::uint32_t waits);
   /// After a submit that failed, whose stamps will never come.
   void give_up() { has_failed_ = true; }
 

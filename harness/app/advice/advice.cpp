@@ -65,10 +65,18 @@ std::vector<Loss> losses_of(const CaseResult& today, double lost_us) {
   return losses;
 }
 
+/// Most programs cannot take it, so it is no reason to pass over a way that they can.
+bool is_exotic(const Case& way) {
+  return route_named(way.route).runs_in_queue() || route_named(way.route).needs_dxvk() || way.batch > 1;
+}
+
 Verdict verdict_on(const Option& option, const CaseResult& today, const std::vector<Option>& options) {
   if (beats(today, *option.way)) return Verdict::slower;
   if (!beats(*option.way, today)) return Verdict::no_difference;
   const Case& spec = option.way->spec;
+  const auto could_replace = [&](const Option& other) {
+    return beats(*other.way, today) && (is_exotic(spec) || !is_exotic(other.way->spec));
+  };
   const bool is_needless = std::any_of(options.begin(), options.end(), [&](const Option& other) {
     const bool is_plainer =
         other.way->spec == untuned(spec) && other.way != option.way && other.effort <= option.effort;
@@ -76,13 +84,13 @@ Verdict verdict_on(const Option& option, const CaseResult& today, const std::vec
     const bool is_easier =
         other.effort < option.effort &&
         other.latency_added_us <= std::max(option.latency_added_us, 0.0) + least_worth_us(today);
-    return (is_plainer || is_easier) && beats(*other.way, today) && !beats(*option.way, *other.way);
+    return (is_plainer || is_easier) && could_replace(other) && !beats(*option.way, *other.way);
   });
   if (is_needless) return Verdict::easier_way_pays;
   const bool has_prompter_match = std::any_of(options.begin(), options.end(), [&](const Option& other) {
-    return other.effort <= option.effort &&
-           other.latency_added_us < option.latency_added_us - least_worth_us(today) &&
-           beats(*other.way, today) && !is_worth_its_latency(*option.way, *other.way);
+    return other.effort <= option.effort && option.latency_added_us > 0 &&
+           other.latency_added_us < option.latency_added_us - least_worth_us(today) && could_replace(other) &&
+           !is_worth_its_latency(*option.way, *other.way);
   });
   return has_prompter_match || !is_worth_its_latency(*option.way, today) ? Verdict::costs_latency
                                                                          : Verdict::pays;
@@ -99,6 +107,7 @@ std::optional<Advice> advise(const Result& result) {
     const CaseResult& today = **found;
     Advice advice{&result.environment, &today, today.frame()->p50, *lost_us, losses_of(today, *lost_us), {}};
     for (const CaseResult* way : ways) {
+      advice.unjudged += way != &today && !doubt_about(*way).empty() ? 1 : 0;
       if (way == &today || !way->overhead_us() || !competes(*way) || !competes(today)) continue;
       advice.options.push_back({way, effort_of(today.spec, way->spec), Verdict::no_difference,
                                 lead_us(*way, today),

@@ -48,6 +48,7 @@ struct Advice {
   /// Where today's frames are late: a way whose frames overlap, and which flat out is fast enough for the
   /// rate.
   const CaseResult* holds_rate = nullptr;
+  std::size_t unjudged = 0;  ///< Other ways whose times are not to be relied on.
 };
 
 /// Empty unless today's case was measured and verified.

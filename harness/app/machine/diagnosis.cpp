@@ -199,9 +199,14 @@ MaybeDiagnosis diagnose_cuda(const SystemInfo& system) {
   return Diagnosis{"no-device", cuda.problem.empty() ? "CUDA finds no device." : cuda.problem, ""};
 }
 
-MaybeDiagnosis diagnose_old_gpu(const SystemInfo& system) {
+MaybeDiagnosis diagnose_old_gpu(const SystemInfo& system, const RouteInfo& route) {
   const int architecture = system.device ? 10 * system.device->major + system.device->minor : 0;
-  if (architecture == 0 || architecture >= system.oldest_architecture || system.cuda.stand_in) return {};
+  if (architecture == 0 || system.cuda.stand_in) return {};
+  if (architecture >= system.oldest_architecture) {
+    if (architecture >= 75 || !route.runs_in_queue()) return {};
+    return Diagnosis{"old-gpu", "Our kernels for a Vulkan queue need compute capability 7.5.",
+                     "Use vulkan/timeline."};
+  }
   return Diagnosis{"old-gpu",
                    fmt::format("{} has compute capability {:.1f}, and this build's kernels need {:.1f}.",
                                system.device->name, architecture / 10.0, system.oldest_architecture / 10.0),
@@ -227,6 +232,10 @@ MaybeDiagnosis diagnose_case(const SystemInfo& system, const Case& spec, Status 
   if (status == Status::unsupported) return diagnose_extension(reason);
   if (status != Status::unavailable && status != Status::error) return {};
   if (!route.is_staged() && !system.device) return diagnose_cuda(system);
+  if (route.needs_vulkan()) {
+    if (auto finding = diagnose_graphics(system, "vulkan"); finding && finding->code == "driver-not-loaded")
+      return finding;
+  }
   if (auto finding = diagnose_graphics(system, route.backend())) return finding;
   if (status == Status::error) return {};
   if (!spec.window) return diagnose_extension(reason);

@@ -6,6 +6,7 @@
 
 #include "app/machine/system_info.hpp"
 #include "catalog/case.hpp"
+#include "catalog/routes.hpp"
 #include "measure/outcome.hpp"
 
 /// From what is known of the system to causes. These functions ask the system nothing.
@@ -26,7 +27,7 @@ struct Diagnosis {
 [[nodiscard]] std::optional<Diagnosis> diagnose_cuda(const SystemInfo& system);
 
 /// Empty unless the device is older than any that the kernels were built for.
-[[nodiscard]] std::optional<Diagnosis> diagnose_old_gpu(const SystemInfo& system);
+[[nodiscard]] std::optional<Diagnosis> diagnose_old_gpu(const SystemInfo& system, const RouteInfo& route);
 
 /// For a context or window, named by `subject`, that is on `adapter` though CUDA is not.
 [[nodiscard]] Diagnosis diagnose_misplaced(const SystemInfo& system, std::string_view backend,

@@ -147,9 +147,13 @@ std::string paying_options(const Advice& advice) {
     if (option.verdict == Verdict::pays)
       texts.at(static_cast<std::size_t>(option.effort)) += option_text(option, advice);
   }
-  if (texts == decltype(texts){})
-    return set_off("Keep what you have: no other way that ran here pays on this frame.");
   std::string text;
+  if (advice.unjudged > 0)
+    text = set_off(fmt::format("{} could not be judged, and may pay. The reasons are below.",
+                               counted(advice.unjudged, "other way")));
+  if (texts == decltype(texts){})
+    return text.empty() ? set_off("Keep what you have: no other way that ran here pays on this frame.")
+                        : text;
   for (std::size_t i = 0; i < texts.size(); ++i)
     text += fmt::format("\n{}\n{}", efforts.at(i),
                         texts.at(i).empty() ? "  Nothing more to gain.\n" : texts.at(i));

@@ -101,8 +101,10 @@ std::vector<std::string> advise_command_for(const Frames& frames, const WatchRes
   // The workload makes the copies itself.
   const double cuda_us = steady.usual(Sum::cuda_work_us) - steady.usual(Sum::array_copy_us) -
                          (goes_through_host ? steady.usual(Sum::host_copy_us) : 0);
-  for (const auto& [flag, us] :
-       {std::pair("--cuda-ms", cuda_us), {"--graphics-ms", steady.usual(Sum::drawing_us)}}) {
+  // With no present to end it, graphics' turn may be all waiting.
+  const bool knows_drawing = result.frames_from == "presents" || steady.share(Sum::with_bound_drawing) < 0.5;
+  for (const auto& [flag, us] : {std::pair("--cuda-ms", cuda_us),
+                                 {"--graphics-ms", knows_drawing ? steady.usual(Sum::drawing_us) : 0}}) {
     if (us >= 50)
       words.insert(words.end(), {flag, fmt::format("{:.3g}", std::min(us / 1000, max_hand_off_ms / 2))});
   }

@@ -67,7 +67,8 @@ void add_notes(WatchResult& result, const Steady& steady, const Frames& frames) 
       "The program shares memory but never maps it or waits for a semaphore, so there are no turns to time.");
   note_if(overlaps, "One side runs ahead of the other, so there are spans but no gaps between turns.");
   note_if(has_turns && !overlaps && !has_gaps,
-          "Too few turns had timestamps from both sides for the gaps to be known.");
+          "Too few turns had timestamps from both sides, on clocks that could be aligned, for the gaps to be "
+          "known. So the hand-offs were not judged.");
   note_if(has_gaps && !result.metrics.contains("to_cuda_us"),
           "CUDA's clock could not be tied closely to graphics', so only the sum of the two gaps is given.");
   note_if(steady.share(Sum::with_bound_drawing) > most_turns && steady.usual(Sum::graphics_span_us) > 500,
@@ -116,8 +117,18 @@ WatchResult analyse(const Observer& observer, const SystemInfo& system, double s
   result.start_up = {to_hundredths(std::max(tally.start_up_end_us() - started_us, 0.0) / 1e6),
                      tally.start_up()[Sum::registrations],
                      to_hundredths(tally.start_up()[Sum::register_us] / 1000)};
-  for (const auto& [call, times] : observer.failed_calls())
-    result.findings.push_back(explain(call, times, system));
+  for (const auto& [call, times] : observer.failed_calls()) {
+    const bool is_interop = mentions(call.function, "Graphics") || mentions(call.function, "GL") ||
+                            mentions(call.function, "External");
+    // Programs call cudaGLGetDevices to find out whether they can share.
+    if ((is_interop || frames.has_shared()) && !mentions(call.function, "GLGetDevices"))
+      result.findings.push_back(explain(call, times, system));
+  }
+  if (process->uses_several_devices)
+    result.notes.emplace_back(
+        "CUDA ran on several GPUs, whose work is added up here, so the gaps may be too short.");
+  if (process->has_launched && !process->has_work)
+    result.notes.emplace_back("CUPTI reported no kernel times. The program may have a profiler of its own.");
   if (const std::size_t sharing = observer.processes_that_share(); sharing > 1)
     result.notes.push_back(fmt::format(
         "{} processes shared with graphics. These are the frames of the one with the most hand-offs.",

@@ -25,7 +25,9 @@ MaybeFinding many_hand_offs(const Steady& steady, const WatchResult& result) {
   const double turns = steady.usual(Sum::turns);
   const double gaps_us = result.median_us("gaps_us").value_or(0) * steady.frequency(Sum::turns);
   // A few hand-offs with drawing between them may each need what the last one made.
-  const bool could_be_one = hand_offs >= 4 || steady.share(Sum::after_no_drawing) > 0.4;
+  // Passes that take turns on one surface depend on each other.
+  const bool has_many_surfaces = hand_offs >= 4 && (turns < 2 || steady.share(Sum::on_last_surface) < 0.5);
+  const bool could_be_one = has_many_surfaces || steady.share(Sum::after_no_drawing) > 0.4;
   if (hand_offs < 2 || !could_be_one || gaps_us < 100 || steady.share(Sum::in_other_context) > 0.1 ||
       (turns < 2 && gaps_us < slow_turn_us))
     return {};
@@ -36,9 +38,13 @@ MaybeFinding many_hand_offs(const Steady& steady, const WatchResult& result) {
       as_ms(gaps_us),
       "The GPU switches between CUDA's context and graphics' twice for each hand-off, however small the "
       "surface.",
-      fmt::format("{}. Where a later kernel needs what was drawn in between, do all the drawing first.",
-                  result.api == "gl" ? "Map them in one call, run all the kernels, and unmap them in one call"
-                                     : "Wait once, run all the kernels, and signal once"),
+      fmt::format(
+          "{}. Where a later kernel needs what was drawn in between, do all the drawing first.{}",
+          result.api == "gl" ? "Map them in one call, run all the kernels, and unmap them in one call"
+                             : "Wait once, run all the kernels, and signal once",
+          result.frames_from == "presents"
+              ? ""
+              : " The program presents nothing, so these may be the frames of a ring, which are no fault."),
       as_ms(gaps_us * (1 - 1 / remaining))};
 }
 
@@ -83,7 +89,8 @@ MaybeFinding stall(const Steady& steady, const Frames& frames) {
       "Once CUDA has had the GPU for about 2 ms, the GPU turns to graphics, which is only waiting for CUDA, "
       "and back.",
       fmt::format("Try cudaStreamSynchronize just before you {}. It does not pay in every frame, so let the "
-                  "advise command below measure it first.",
+                  "advise command below measure it first. A kernel with one launch that has more work than "
+                  "its others looks the same.",
                   frames.uses_semaphores() ? "signal and submit" : "unmap"),
       as_ms(us)};
 }
@@ -127,6 +134,8 @@ Finding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& s
                   0, fmt::format("That is {}.", explain_cuda_error(static_cast<int>(call.code))),
                   "Check what this call returns. 'interopbench doctor' tries this machine, and 'interopbench "
                   "formats' lists what can be shared."};
+  // CUDA's other errors name their own cause.
+  if (!contains(std::array{201U, 219U, 304U, 999U}, call.code)) return finding;
   if (call.lacked_gl_context) {
     finding.cause = "No OpenGL context was current on the thread that called it.";
     finding.remedy = "Make the context current on that thread, for every registration, map and unmap.";

@@ -166,6 +166,7 @@ void Frames::release(const Call& call) {
   ++turn.releases;
   turn.released = micros(event.end);
   turn.flushes = {turn.released};
+  turn.is_awaited = false;
   turn.graphics_begin = call.stamp;
   has_launched_ = false;
   add(Sum::unmap_us, micros(event.end - event.begin));
@@ -177,7 +178,9 @@ void Frames::note_graphics(const Call& call) {
   drawing_api_ = event.api;
   if (event.kind == Kind::graphics_seen) return;
   const bool follows_release = turn_ && turn_->releases > 0;
-  const bool is_first_flush = follows_release && turn_->flushes.size() == 1;
+  // A batch that waits for no semaphore, such as an upload, does not wait for CUDA either.
+  const bool is_first_wait = follows_release && event.count > 0 && !std::exchange(turn_->is_awaited, true);
+  const bool is_first_flush = is_first_wait || (follows_release && turn_->flushes.size() == 1);
   if (is_first_flush) turn_->flushes.push_back(micros(event.begin));
   if (event.kind == Kind::presented) {
     last_present_ = call.stamp;
@@ -210,6 +213,7 @@ void Frames::end_turn(const CudaTurn& turn) {
   add_known(Sum::to_cuda_us, Sum::with_each_gap, times.to_cuda);
   count_if(Sum::overlapping, times.overlaps);
   count_if(Sum::after_no_drawing, times.graphics_span.value_or(least_drawing_us) < least_drawing_us);
+  count_if(Sum::on_last_surface, std::exchange(last_key_, turn.key) == turn.key);
   count_if(Sum::in_other_context,
            turn.is_mixed || std::exchange(last_context_, turn.context) != turn.context);
   if (turn.api == Api::gl) {

@@ -59,6 +59,7 @@ class Frames final : public Listener {
   std::optional<CudaTurn> turn_;
   bool has_launched_ = false;  ///< Since the last acquire or release.
   std::uint64_t last_context_ = 0;
+  std::uint64_t last_key_ = 0;
   std::optional<Stamp> last_batch_end_;
   std::optional<Stamp> last_present_;
   double work_end_ = 0;

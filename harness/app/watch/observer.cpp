@@ -32,7 +32,12 @@ void Observer::add(const Event& event) {
   ++process.events;
   if (event.kind == Kind::released) ++process.hand_offs;
   if (event.api != Api::none) ++process.graphics_events;
-  if (event.kind == Kind::work) process.device = event.device;
+  if (event.kind == Kind::launched) process.has_launched = true;
+  if (event.kind == Kind::work) {
+    if (std::exchange(process.has_work, true) && process.device != event.device)
+      process.uses_several_devices = true;
+    process.device = event.device;
+  }
   if (event.kind == Kind::started) {
     process.uses_cuda = true;
   } else if (event.kind == Kind::not_started) {

@@ -22,6 +22,9 @@ class Observer {
     Frames frames;
     Sequencer sequencer{frames};
     bool uses_cuda = false;
+    bool has_launched = false;
+    bool has_work = false;
+    bool uses_several_devices = false;
     std::uint32_t device = 0;
     std::uint64_t hand_offs = 0;
     std::uint64_t graphics_events = 0;

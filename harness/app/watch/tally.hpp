@@ -15,7 +15,7 @@ enum class Sum : std::uint8_t {
   array_copy_us, array_copy_bytes, from_array_bytes, host_copy_us, host_copy_bytes, to_host_bytes,
   // Of the turns, those that have or are that.
   with_cuda_span, with_graphics_span, with_gaps, with_each_gap, overlapping, with_bound_drawing,
-  after_no_drawing, in_other_context,
+  after_no_drawing, on_last_surface, in_other_context,
   count,
 };
 // clang-format on

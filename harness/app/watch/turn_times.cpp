@@ -121,7 +121,9 @@ void sum_gaps(const CudaTurn& turn, Stamp end, Stamp begin, TurnTimes& times) {
   for (const auto* works : {&turn.before, &turn.after}) {
     for (const Work& work : *works) outside_us += work.end - work.begin;
   }
-  if (!times.overlaps && outside_us < 20) times.gaps = gaps;
+  // More than hand-offs take is the GPU waiting for the CPU, and without a tie that part is unknown.
+  const bool has_waited = gaps > 2 * late_call_us * std::max(turn.acquires, 1U);
+  if (!times.overlaps && !has_waited && outside_us < 20) times.gaps = gaps;
 }
 
 void time_drawing(const CudaTurn& turn, Stamp begin, Stamp end, const Busy& busy, TurnTimes& times) {

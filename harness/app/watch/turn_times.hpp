@@ -21,6 +21,7 @@ struct CudaTurn {
   std::optional<double> first_launch = {};
   double released = 0;
   std::vector<double> flushes = {};  ///< Calls after the release by which graphics' work had been submitted.
+  bool is_awaited = false;           ///< One of those waited for a semaphore.
 
   // On the GPU.
   std::optional<Stamp> last_graphics_begin = {};

@@ -89,7 +89,7 @@ DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptio
   }
   if (const auto finding = why_no_worker(route.backend())) return unavailable(*finding);
   if (!route.is_staged() && !system_.device) return unavailable(*diagnose_cuda(system_));
-  if (const auto finding = diagnose_old_gpu(system_)) return unavailable(*finding);
+  if (const auto finding = diagnose_old_gpu(system_, route)) return unavailable(*finding);
 
   // CUDA cannot see a window's GL context in a process that has shared through a headless one.
   if (worker_has_window_ == !spec.window) dismiss_worker();
@@ -102,6 +102,8 @@ DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptio
   if (round.reason.empty()) round.reason = "the backend gave no reason";
   if (round.status == Status::unavailable || round.status == Status::error)
     std::ignore = survey(route.backend());
+  if (round.status == Status::unavailable && route.needs_vulkan() && !why_no_worker("vulkan"))
+    std::ignore = survey("vulkan");
   answer.finding = diagnose_case(system_, spec, round.status, round.reason);
   // The backend's own words would advise installing what is there.
   if (answer.finding && answer.finding->code == "driver-not-loaded") {

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "app/workers/drivers.hpp"
+#include "catalog/routes.hpp"
 #include "support/platform.hpp"
 
 namespace interopbench::harness {
@@ -51,7 +52,10 @@ void run_worker(Backend* backend) {
         [](const Request& request) {
           const bool runs_kernels =
               request.task == Task::measure || request.task == Task::verify || request.task == Task::probe;
-          return runs_kernels && request.device ? cuda_fault(*request.device) : std::string();
+          // Looking would make a CUDA context, in the middle of the timing of a route that has none.
+          return runs_kernels && request.device && !route_named(request.spec.route).runs_in_queue()
+                     ? cuda_fault(*request.device)
+                     : std::string();
         });
 }
 
