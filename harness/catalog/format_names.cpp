@@ -191,7 +191,7 @@ std::vector<Spelling> own_spellings() {
 
 [[noreturn]] void throw_unknown(std::string_view typed, std::vector<Spelling> spellings) {
   const auto [channels, digits] = channels_and_digits(typed.substr(0, 100));
-  std::erase_if(spellings, [&channels = channels, &digits = digits](const Spelling& spelling) {
+  std::erase_if(spellings, [&](const Spelling& spelling) {
     const auto theirs = channels_and_digits(spelling.name);
     return theirs.first != channels || (!digits.empty() && theirs.second != digits);
   });

@@ -176,7 +176,7 @@ std::vector<std::string> left_out(const Plan& plan, std::span<const Case> cases)
       const Extent* size = std::get_if<Extent>(&value);
       // Whatever stands for other values is looked for case by case.
       const bool is_indirect = size != nullptr ? is_length(*size) : name == "method";
-      const auto has_it = [&, &name = name](const Case& spec) { return matches({{name, {value}}}, spec); };
+      const auto has_it = [&](const Case& spec) { return matches({{name, {value}}}, spec); };
       if (!present.contains(value_text(value)) &&
           !(is_indirect && std::any_of(cases.begin(), cases.end(), has_it)))
         missing.push_back(value_text(value));

@@ -25,7 +25,9 @@ class Display final : public Workload {
         target_(resources_.reserve_graphics(images(), spec.surfaces())),
         capture_(resources_.reserve_graphics(images(), spec.window ? 1 : 0)) {
     require_colour_format();
-    if (pass_ != Pass::draw_texture) require_plain_format(spec.method);
+    // A point cloud's positions are three floats, which every API reads as a vertex.
+    const bool draws_positions = pass_ == Pass::draw_points && spec.format == Format::rgb32f;
+    if (pass_ != Pass::draw_texture && !draws_positions) require_plain_format(spec.method);
     if (spec.window && formats_text(spec) != "rgba8") refuse("a window shows rgba8");
     if (spec.window && spec.batch > 1)
       refuse("a window shows one frame for each hand-off: leave out --batch");

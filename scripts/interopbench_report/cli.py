@@ -29,6 +29,7 @@ def _render_chart(report: Report) -> str:
 _OUTPUTS = {
     "html": (rendering.render_html, "the full report, as one page that works offline"),
     "markdown": (rendering.render_markdown, "the answers and findings, to paste into an issue"),
+    "brief": (lambda report: rendering.render_summary(report, brief=True), "the first screen alone, as text"),
     "csv": (lambda report: render_csv(report.runs), "one row a case"),
     "chart": (_render_chart, "the headline chart as SVG: produce/surface on every route"),
 }

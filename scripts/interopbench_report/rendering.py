@@ -39,8 +39,8 @@ def render_markdown(report: Report) -> str:
     return _render("report.md", {"finalize": escaping.markdown}, report=report)
 
 
-def render_summary(report: Report) -> str:
-    return _render("summary.txt", {}, report=report).replace("\N{NO-BREAK SPACE}", " ")
+def render_summary(report: Report, brief: bool = False) -> str:
+    return _render("summary.txt", {}, report=report, brief=brief).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def render_comparison(comparison: "Comparison") -> str:

@@ -62,6 +62,7 @@ bool Route::is_limit(const Case& spec) const {
   const bool shares_that_image =
       spec.workload != "readback" && !copies_depth && spec.resource != Resource::buffer;
   if (spec.format == Format::d24s8 && shares_that_image) return true;
+  if (spec.format == Format::rgb32f && spec.method == "vertex-buffer") return false;
   if (is_packed_rgb(spec.format) && spec.workload != "depth") {
     const bool in_buffer = spec.resource == Resource::buffer;
     const bool api_converts =

@@ -60,6 +60,15 @@ TEST_P(Route, PackedRgbCrossesByAKernelOrThroughABuffer) {
   }
 }
 
+TEST_P(Route, APointCloudOfThreeFloatsIsDrawnFromTheSharedBuffer) {
+  Case spec = make_case("display", "vertex-buffer");
+  // Both draw into four floats, so each must keep a pipeline of its own.
+  for (const Format format : {Format::rgba32f, Format::rgb32f}) {
+    spec.format = format;
+    expect_conforms(spec);
+  }
+}
+
 TEST_P(Route, TensorsAndVideoAreRightInBothDirections) {
   for (const std::string_view direction : harness::direction_names) {
     for (const char* workload : {"tensor", "video"}) {

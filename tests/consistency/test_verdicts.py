@@ -116,6 +116,18 @@ def test_winners_ties_and_overheads_agree(tmp_path, source, change):
                 assert not shown
 
 
+def test_the_fastest_ordinary_way_agrees(tmp_path, change):
+    verdicts = Verdicts(tmp_path / "run.json", RESULTS / "h100-linux.json", change)
+    named = {block.partition("\n")[0].replace(": ", " ").replace(" ", "/"): found[1]
+             for block in verdicts.terminal.split("\n\n")
+             if (found := re.search(r"ordinary way is number (\d+)", block))}
+    may_lead = {(case.task, way(case)) for case in verdicts.report.machine.cases if case.spec.may_lead}
+    for task, rows in verdicts.tables():
+        places = [row[0] for row in rows if row[0].isdigit() and (task, row[1:3]) in may_lead]
+        assert named.get(task, "1") == (places[0] if places else "1"), task
+    assert named or change is flags_alone
+
+
 @pytest.mark.parametrize("change", [as_measured, jittered])
 def test_the_changes_that_pay_agree(tmp_path, change):
     document = json.loads((RESULTS / "h100-linux.json").read_text())

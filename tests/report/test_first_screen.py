@@ -20,7 +20,7 @@ def h100(root):
     return root / "results/h100-linux.json"
 
 
-@pytest.mark.parametrize("flags", [[], ["--markdown", "-"], ["--html", "-"]])
+@pytest.mark.parametrize("flags", [[], ["--brief", "-"], ["--markdown", "-"], ["--html", "-"]])
 def test_every_form_opens_with_the_cost_its_cause_and_the_cheapest_change(report, flags):
     stalled = frame(micros=6800, **{**TURNS, "cuda_span_us": 4400})
     cases = [stalled, frame(wait="cpu", **TURNS), frame("vulkan/in-queue", 6010)]
@@ -33,6 +33,10 @@ def test_every_form_opens_with_the_cost_its_cause_and_the_cheapest_change(report
     assert places == sorted(places)
     assert "Today: gl/register (surface), 6.80 ms" in text
     assert "With that change: gl/register (surface, wait on the cpu), 6.40 ms" in text
+
+
+def test_the_brief_form_is_the_summary_up_to_its_findings(report, h100):
+    assert report(h100).out.startswith(report(h100, "--brief", "-").out + "\nFindings\n")
 
 
 @pytest.mark.parametrize("way", [frame("vulkan/in-queue", 6010), frame(micros=6100, batch=2),

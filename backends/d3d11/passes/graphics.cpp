@@ -49,7 +49,7 @@ class D3d11Graphics final : public harness::Graphics {
   }
 
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
-    if (pass != Pass::check && is_packed_rgb(desc.format))
+    if (pass != Pass::check && pass != Pass::draw_points && is_packed_rgb(desc.format))
       return {"Direct3D 11 has no transfer between three channels and four: convert in a kernel"};
     switch (pass) {
       case Pass::upload:
@@ -172,7 +172,7 @@ class D3d11Graphics final : public harness::Graphics {
   void draw_into(Pass pass, D3d11Resource& target, D3d11Resource* source, GraphicsResource* chroma,
                  const PassConstants& constants, std::uint32_t first_index = 0) {
     const Part part{constants.layer, constants.level};
-    pipelines_.bind(program_for(pass, target.desc()));
+    pipelines_.bind(program_for(pass, (pass == Pass::draw_points ? *source : target).desc()));
     pipelines_.set_constants(constants, first_index);
     pipelines_.set_target(target.colour_target(part), target.depth_target(part), constants.size);
 

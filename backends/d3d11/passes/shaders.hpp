@@ -38,8 +38,9 @@ struct Program {
 /// How shaders view a buffer of that format. Buffers have no sRGB views, and need not have BGRA ones.
 [[nodiscard]] DXGI_FORMAT element_format(Format format);
 
-/// `desc` is what is rendered or checked, or the target of a draw. For the two `download` passes it has the
-/// image's resource and the buffer's format. `upload` is one of the draws.
+/// `desc` is what is rendered or checked, the vertices of `draw_points`, or the target of another draw. For
+/// the two `download` passes it has the image's resource and the buffer's format. `upload` is one of the
+/// draws.
 [[nodiscard]] Program program_for(harness::Pass pass, const SurfaceDesc& desc);
 
 /// Compiles it the first time, which takes long enough to be shared by a process' devices.

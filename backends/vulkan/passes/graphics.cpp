@@ -95,7 +95,7 @@ class VulkanGraphics final : public harness::Graphics {
   }
 
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
-    if (pass != Pass::check && is_packed_rgb(desc.format))
+    if (pass != Pass::check && pass != Pass::draw_points && is_packed_rgb(desc.format))
       return {"Vulkan has no transfer between three channels and four: convert in a kernel"};
     const VkPhysicalDeviceLimits& limits = gpu_.physical.properties.limits;
     VkFormatProperties format{};
@@ -183,7 +183,9 @@ class VulkanGraphics final : public harness::Graphics {
       VkBuffer vertices = own(source).buffer();
       const VkDeviceSize offset = 0;
       vkCmdBindVertexBuffers(commands(), 0, 1, &vertices, &offset);
-    } else if (pass == Pass::draw_texel_buffer) {
+      return draw_into(own(target), pass, constants, descriptors, 1, source.desc().format);
+    }
+    if (pass == Pass::draw_texel_buffer) {
       descriptors.add(own(source).texel_view());
     } else {
       descriptors.add(glsl::texture_binding, sampler_.get(), own(source).sampled_view());
@@ -239,7 +241,7 @@ class VulkanGraphics final : public harness::Graphics {
   }
 
   void draw_into(VulkanResource& target, Pass pass, const PassConstants& constants,
-                 const Descriptors& descriptors, std::uint32_t draws = 1) {
+                 const Descriptors& descriptors, std::uint32_t draws = 1, Format vertices = {}) {
     target.before_write(commands(), Work::draw, std::uint64_t{constants.level} << 32 | constants.layer);
     const bool depth = info(target.desc().format).kind == ChannelKind::depth;
     const VkRenderingAttachmentInfo attachment{
@@ -255,7 +257,7 @@ class VulkanGraphics final : public harness::Graphics {
     const VkViewport viewport{
         0, 0, static_cast<float>(area.extent.width), static_cast<float>(area.extent.height), 0, 1};
     vkCmdBeginRendering(commands(), &rendering);
-    pipelines_.bind(commands(), pass, target.desc(), constants, descriptors.writes());
+    pipelines_.bind(commands(), pass, target.desc(), constants, descriptors.writes(), vertices);
     vkCmdSetViewport(commands(), 0, 1, &viewport);
     vkCmdSetScissor(commands(), 0, 1, &area);
     for (std::uint32_t i = 0; i < draws; ++i)

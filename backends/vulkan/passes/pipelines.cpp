@@ -25,7 +25,7 @@ Stage make_stage(VkDevice device, VkShaderStageFlagBits stage, glsl::Shader shad
 }
 
 VkPipeline make_draw_pipeline(VkDevice device, VkPipelineLayout layout, const glsl::Program& program,
-                              Format format) {
+                              Format format, Format vertices) {
   const Stage vertex = make_stage(device, VK_SHADER_STAGE_VERTEX_BIT, program.first);
   const Stage fragment = make_stage(device, VK_SHADER_STAGE_FRAGMENT_BIT, program.fragment);
   const std::array stages{vertex.info, fragment.info};
@@ -33,8 +33,8 @@ VkPipeline make_draw_pipeline(VkDevice device, VkPipelineLayout layout, const gl
   const bool depth = info(format).kind == ChannelKind::depth;
   const bool points = program.first.file == glsl::File::points_vert;
 
-  const VkVertexInputBindingDescription binding{0, info(format).texel_bytes, VK_VERTEX_INPUT_RATE_VERTEX};
-  const VkVertexInputAttributeDescription attribute{0, 0, target, 0};
+  const VkVertexInputBindingDescription binding{0, info(vertices).texel_bytes, VK_VERTEX_INPUT_RATE_VERTEX};
+  const VkVertexInputAttributeDescription attribute{0, 0, format_of(vertices), 0};
   const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
                                                    nullptr,
                                                    0,
@@ -120,10 +120,10 @@ Pipelines::Pipelines(const Gpu& gpu) : gpu_(gpu) {
                    "vkCreatePipelineLayout");
 }
 
-Owned<VkPipeline> Pipelines::make(const glsl::Program& program, Format format) const {
+Owned<VkPipeline> Pipelines::make(const glsl::Program& program, Format format, Format vertices) const {
   VkPipeline pipeline = VK_NULL_HANDLE;
   if (program.fragment.file != glsl::File::none) {
-    pipeline = make_draw_pipeline(gpu_.device, layout_.get(), program, format);
+    pipeline = make_draw_pipeline(gpu_.device, layout_.get(), program, format, vertices);
   } else {
     const Stage stage = make_stage(gpu_.device, VK_SHADER_STAGE_COMPUTE_BIT, program.first);
     const VkComputePipelineCreateInfo description{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
@@ -136,12 +136,12 @@ Owned<VkPipeline> Pipelines::make(const glsl::Program& program, Format format) c
 
 void Pipelines::bind(VkCommandBuffer commands, harness::Pass pass, const SurfaceDesc& desc,
                      const harness::PassConstants& constants,
-                     std::span<const VkWriteDescriptorSet> descriptors) {
+                     std::span<const VkWriteDescriptorSet> descriptors, Format vertices) {
   const bool checks = pass == harness::Pass::check;
   const glsl::Program program = glsl::program_for(pass, desc);
   // A compute pipeline serves all formats.
-  Owned<VkPipeline>& pipeline = pipelines_[{program, checks ? Format{} : desc.format}];
-  if (!pipeline) pipeline = make(program, desc.format);
+  Owned<VkPipeline>& pipeline = pipelines_[{program, checks ? Format{} : desc.format, vertices}];
+  if (!pipeline) pipeline = make(program, desc.format, vertices);
 
   const VkPipelineBindPoint point = checks ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
   vkCmdBindPipeline(commands, point, pipeline.get());

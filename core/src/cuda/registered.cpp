@@ -148,7 +148,8 @@ Refusal RegisteredDevice::try_registering(SurfaceDesc desc) {
   return "CUDA refuses to register " + std::string(name(desc.format)) + " as a " +
          std::string(name(desc.resource)) + (desc.access_at_registration ? " with these flags" : "") +
          " (error " + std::to_string(code) +
-         "): use a typed format with 1, 2 or 4 colour channels of 8, 16 or 32 bits, or a buffer";
+         "): use a buffer, or a plainer format such as rgba8: typed, with 1, 2 or 4 colour channels of 8, "
+         "16 or 32 bits";
 }
 
 std::unique_ptr<SharedSurface> RegisteredDevice::make_surface(const SurfaceDesc& desc) {

@@ -65,17 +65,16 @@ std::vector<Loss> losses_of(const CaseResult& today, double lost_us) {
   return losses;
 }
 
-/// Most programs cannot take it, so it is no reason to pass over a way that they can.
-bool is_exotic(const Case& way) {
-  return route_named(way.route).runs_in_queue() || route_named(way.route).needs_dxvk() || way.batch > 1;
-}
-
-Verdict verdict_on(const Option& option, const CaseResult& today, const std::vector<Option>& options) {
+Verdict verdict_on(const Option& option, const Advice& advice) {
+  const CaseResult& today = *advice.today;
+  const std::vector<Option>& options = advice.options;
   if (beats(today, *option.way)) return Verdict::slower;
   if (!beats(*option.way, today)) return Verdict::no_difference;
   const Case& spec = option.way->spec;
+  // A way that most programs cannot take is no reason to pass over one that they can.
   const auto could_replace = [&](const Option& other) {
-    return beats(*other.way, today) && (is_exotic(spec) || !is_exotic(other.way->spec));
+    return beats(*other.way, today) &&
+           (is_exotic(*advice.environment, spec) || !is_exotic(*advice.environment, other.way->spec));
   };
   const bool is_needless = std::any_of(options.begin(), options.end(), [&](const Option& other) {
     const bool is_plainer =
@@ -113,7 +112,7 @@ std::optional<Advice> advise(const Result& result) {
                                 lead_us(*way, today),
                                 median_us(*way, "latency_us") - median_us(today, "latency_us")});
     }
-    for (Option& option : advice.options) option.verdict = verdict_on(option, today, advice.options);
+    for (Option& option : advice.options) option.verdict = verdict_on(option, advice);
     std::stable_sort(advice.options.begin(), advice.options.end(), [](const Option& a, const Option& b) {
       return std::pair(a.effort, -a.saved_us) < std::pair(b.effort, -b.saved_us);
     });

@@ -116,7 +116,8 @@ std::string without_trailing_commas(std::string text) {
       if ((rest[0] == ']' || rest[0] == '}') && comma != none) text[comma] = ' ';
       comma = rest[0] == ',' && last != '[' && last != '{' ? at : none;
       last = rest[0];
-      while (last == '"' && ++at < text.size() && text[at] != '"') at += text[at] == '\\' ? 1 : 0;
+      if (last != '"') continue;
+      for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
     }
   }
   return text;

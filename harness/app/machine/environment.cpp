@@ -1,6 +1,7 @@
 #include "app/machine/environment.hpp"
 
 #include "app/machine/diagnosis.hpp"
+#include "catalog/routes.hpp"
 #include "support/text.hpp"
 
 namespace interopbench::harness {
@@ -76,10 +77,14 @@ void add_adapter(Environment& environment, std::string_view backend, Adapter ada
   environment.backends.emplace(backend, std::move(adapter));
 }
 
+bool runs_on_dxvk(const Environment& environment, const std::string& route) {
+  const auto adapter = environment.backends.find(std::string(route_named(route).backend()));
+  return route_named(route).needs_dxvk() ||
+         (adapter != environment.backends.end() && adapter->second.vendor == "DXVK");
+}
+
 std::string route_label(const Environment& environment, const std::string& route) {
-  const auto adapter = environment.backends.find("d3d11");
-  const bool on_dxvk = adapter != environment.backends.end() && adapter->second.vendor == "DXVK";
-  return on_dxvk && route == "d3d11/staged" ? route + " on DXVK" : route;
+  return route == "d3d11/staged" && runs_on_dxvk(environment, route) ? route + " on DXVK" : route;
 }
 
 std::vector<std::string> differences(const Environment& then, const Environment& now) {

@@ -124,11 +124,21 @@ std::string unequal_loads(const Cases& cases, const Environment& environment) {
   return "";
 }
 
+/// A reader takes the first row for advice.
+std::string ordinary_leader(const Cases& cases, const Environment& environment) {
+  const auto leader = std::find_if(cases.begin(), cases.end(), [&](const CaseResult* way) {
+    return competes(*way) && may_lead(environment, way->spec);
+  });
+  if (leader == cases.begin() || leader == cases.end()) return "";
+  return fmt::format("  The fastest ordinary way is number {}. Each way above it has a catch.\n",
+                     leader - cases.begin() + 1);
+}
+
 std::string rankings(const std::vector<CaseResult>& cases, const Environment& environment) {
   std::string text;
   for (const Cases& order : rank(cases))
-    text += fmt::format("\n{}\n{}{}", heading(order.front()->spec), ranking_table(order, environment),
-                        unequal_loads(order, environment));
+    text += fmt::format("\n{}\n{}{}{}", heading(order.front()->spec), ranking_table(order, environment),
+                        ordinary_leader(order, environment), unequal_loads(order, environment));
   if (text.empty()) return text;
   text += set_off(
       "Medians, in microseconds. frame: with many frames queued. latency: one frame, from idle or from its "
@@ -137,7 +147,8 @@ std::string rankings(const std::vector<CaseResult>& cases, const Environment& en
       "submit. map, "
       "CUDA, unmap, graphics: the GPU's gap before CUDA's turn, that turn, the gap after it, and graphics' "
       "turn. gaps: "
-      "their sum, where they cannot be told apart. GB/s: payload bytes over time.");
+      "their sum, where they cannot be told apart. GB/s: payload bytes over time. A catch: a batch, an "
+      "experimental route, DXVK, or a ring on an empty frame.");
   if (std::any_of(cases.begin(), cases.end(),
                   [](const CaseResult& result) { return result.spec.is_paced(); }))
     text += paragraph(paced_gap_note);

@@ -68,6 +68,10 @@ bool is_faster(const CaseResult& way, const CaseResult& other) {
   return lead_us(way, other) > tie_us && !way.time()->overlaps(*other.time());
 }
 
+bool is_exotic(const Environment& environment, const Case& way) {
+  return route_named(way.route).runs_in_queue() || way.batch > 1 || runs_on_dxvk(environment, way.route);
+}
+
 std::vector<Cases> rank(const std::vector<CaseResult>& cases) {
   Groups<const CaseResult*> tasks;
   for (const CaseResult& result : cases) {

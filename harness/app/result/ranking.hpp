@@ -13,6 +13,14 @@ using Cases = std::vector<const CaseResult*>;
   return role_of(result.spec) == Role::contender && doubt_about(result).empty();
 }
 
+/// Most programs can take neither an experimental route nor a batch, and none moves to DXVK.
+[[nodiscard]] bool is_exotic(const Environment& environment, const Case& way);
+/// Whether it may be named as the best: it is not exotic, nor a ring on an empty frame, which can slow a real
+/// one.
+[[nodiscard]] inline bool may_lead(const Environment& environment, const Case& way) {
+  return !is_exotic(environment, way) && (way.is_loaded() || way.in_flight == 1);
+}
+
 /// How much sooner `way` is done. A load's own time differs a little between APIs, which is not sharing's
 /// doing; so between loaded ways with the same work, only as much counts as both frames and overheads show.
 [[nodiscard]] double lead_us(const CaseResult& way, const CaseResult& other);
