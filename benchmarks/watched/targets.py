@@ -65,7 +65,7 @@ class Targets:
             self.near(f"{api} {mode} {name}", seen["metrics"].get(name, {}).get("p50"), own[name], *limits)
         command = self.program(api, mode, 1500)
         pairs = [(self.alone(command)["frame_us"], self.watched(command)[0]["frame_us"]) for _ in range(3)]
-        alone, watched = map(statistics.median, zip(*pairs))
+        alone, watched = (float(statistics.median(times)) for times in zip(*pairs))
         self.say(watched - alone <= max(0.02 * alone, 10),
                  f"{api} {mode} frame: {watched:.1f} for {alone:.1f}")
 

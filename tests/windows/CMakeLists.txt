@@ -35,3 +35,5 @@ foreach(step staged_run stand_in_run missing_runtime other_backends example zip)
   add_test(NAME wine.${step} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/steps.sh" ${step})
   set_tests_properties(wine.${step} PROPERTIES ENVIRONMENT "${environment}" LABELS windows SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+# It builds, and may link anew the programs that the others run.
+set_tests_properties(wine.zip PROPERTIES RUN_SERIAL ON)

@@ -13,6 +13,7 @@ namespace interopbench::tracer::cuda {
 
 /// Loaded at run time, so that a machine without it gets a message and a program that still starts.
 struct Cupti {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declarator.
 #define INTEROPBENCH_TRACER_MEMBER(name) decltype(&cupti##name) name = nullptr;
   INTEROPBENCH_TRACER_CUPTI(INTEROPBENCH_TRACER_MEMBER)
 #undef INTEROPBENCH_TRACER_MEMBER

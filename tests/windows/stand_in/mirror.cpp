@@ -18,6 +18,7 @@ void succeed(HRESULT result) {
 /// The documented formats that the project has a name for.
 cudaChannelFormatDesc channels_of(DXGI_FORMAT format) {
   constexpr cudaChannelFormatKind whole = cudaChannelFormatKindUnsigned;
+  constexpr cudaChannelFormatKind with_sign = cudaChannelFormatKindSigned;
   constexpr cudaChannelFormatKind real = cudaChannelFormatKindFloat;
   switch (format) {
     case DXGI_FORMAT_R8_UNORM:
@@ -40,6 +41,12 @@ cudaChannelFormatDesc channels_of(DXGI_FORMAT format) {
     case DXGI_FORMAT_R32_FLOAT: return {32, 0, 0, 0, real};
     case DXGI_FORMAT_R32G32_FLOAT: return {32, 32, 0, 0, real};
     case DXGI_FORMAT_R32G32B32A32_FLOAT: return {32, 32, 32, 32, real};
+    case DXGI_FORMAT_R8G8B8A8_SNORM: return {8, 8, 8, 8, with_sign};
+    case DXGI_FORMAT_R16_SNORM:
+    case DXGI_FORMAT_R16_SINT: return {16, 0, 0, 0, with_sign};
+    case DXGI_FORMAT_R16G16_SNORM: return {16, 16, 0, 0, with_sign};
+    case DXGI_FORMAT_R32_SINT: return {32, 0, 0, 0, with_sign};
+    case DXGI_FORMAT_R32G32B32A32_SINT: return {32, 32, 32, 32, with_sign};
     default: refuse();
   }
 }
