@@ -175,7 +175,7 @@ TEST_P(Route, ReconnectTakesNewStorageAndRefusesAnotherSize) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
     return glGetError() == GL_NO_ERROR;
   };
-  specify(4, 1);
+  EXPECT_TRUE(specify(4, 1));
   const Surface surface = gl::adopt(device, texture, desc);
   CopyKernels kernels(device.compute());
   const auto host = device.compute().allocate_host({Resource::buffer, desc.format, desc.extent});
@@ -194,10 +194,10 @@ TEST_P(Route, ReconnectTakesNewStorageAndRefusesAnotherSize) {
   device.reconnect(*surface);
   EXPECT_EQ(last_texel(), 2U);
 
-  specify(8, 3);
+  EXPECT_TRUE(specify(8, 3));
   expect_error("has changed since it was adopted", [&] { device.reconnect(*surface); });
   expect_error("has changed since it was adopted", last_texel);
-  specify(4, 4);
+  EXPECT_TRUE(specify(4, 4));
   device.reconnect(*surface);
   EXPECT_EQ(last_texel(), 4U);
 }
