@@ -101,24 +101,11 @@ Times vulkan_timeline_round(const CudaDevice& cuda, const Job& job) {
                                                max_queued_frames};
   check(vkAllocateCommandBuffers(device, &allocation, buffers.data()), "vkAllocateCommandBuffers");
 
-  const auto hand_over = [&](VkCommandBuffer commands, const SharedImage& shared, bool acquiring,
-                             VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL) {
-    const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                       nullptr,
-                                       0,
-                                       acquiring ? VkAccessFlags{VK_ACCESS_SHADER_READ_BIT} : 0,
-                                       layout,
-                                       VK_IMAGE_LAYOUT_GENERAL,
-                                       acquiring ? VK_QUEUE_FAMILY_EXTERNAL : gpu.queue_family,
-                                       acquiring ? gpu.queue_family : VK_QUEUE_FAMILY_EXTERNAL,
-                                       shared.image.get(),
-                                       colour};
-    vkCmdPipelineBarrier(commands, acquiring ? all : compute, acquiring ? compute : all, 0, 0, nullptr, 0,
-                         nullptr, 1, &barrier);
-  };
+  constexpr Reader shader{compute, VK_ACCESS_SHADER_READ_BIT};
   gpu.run_now([&](VkCommandBuffer commands) {
     vkCmdFillBuffer(commands, counters.buffer(), 0, VK_WHOLE_SIZE, 0);
-    for (const SharedImage& shared : ring) hand_over(commands, shared, false, VK_IMAGE_LAYOUT_UNDEFINED);
+    for (const SharedImage& shared : ring)
+      shared.hand_over(gpu, commands, shader, false, VK_IMAGE_LAYOUT_UNDEFINED);
   });
 
   VkDescriptorImageInfo image{sampler.get(), VK_NULL_HANDLE, VK_IMAGE_LAYOUT_GENERAL};
@@ -138,7 +125,7 @@ Times vulkan_timeline_round(const CudaDevice& cuda, const Job& job) {
     const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                          VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     check(vkBeginCommandBuffer(commands, &begin), "vkBeginCommandBuffer");
-    hand_over(commands, shared, true);
+    shared.hand_over(gpu, commands, shader, true);
     image.imageView = shared.view.get();
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, touch.pipeline.get());
     vkCmdPushConstants(commands, touch.layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants,
@@ -147,7 +134,7 @@ Times vulkan_timeline_round(const CudaDevice& cuda, const Job& job) {
                               writes.data());
     vkCmdDispatch(commands, 1, 1, 1);
     load.record(commands);
-    hand_over(commands, shared, false);
+    shared.hand_over(gpu, commands, shader, false);
     check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
 
     VkSemaphore wait_for = written.semaphore.get();
@@ -163,13 +150,9 @@ Times vulkan_timeline_round(const CudaDevice& cuda, const Job& job) {
       check(vkGetSemaphoreCounterValue(device, done, &reached), "vkGetSemaphoreCounterValue");
   };
   const Frame both_sides = [&](std::uint32_t frame, bool wait) {
-    cudaExternalSemaphoreWaitParams free{};
-    free.params.fence.value = frame - std::min(frame, job.spec.in_flight);
-    INTEROPBENCH_CUDA(cudaWaitExternalSemaphoresAsync, &read.imported, &free, 1, cuda_side.stream());
+    read.cuda_waits(frame - std::min(frame, job.spec.in_flight), cuda_side.stream());
     cuda_side.take_turn(ring[frame % ring.size()].array, constants.seed = frame);
-    cudaExternalSemaphoreSignalParams signal{};
-    signal.params.fence.value = frame;
-    INTEROPBENCH_CUDA(cudaSignalExternalSemaphoresAsync, &written.imported, &signal, 1, cuda_side.stream());
+    written.cuda_signals(frame, cuda_side.stream());
     graphics(frame, wait, false);
   };
   const auto read_counters = [&] {

@@ -16,6 +16,11 @@ inline constexpr VkImageSubresourceRange colour{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1,
 inline constexpr VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
 inline constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 
+struct Reader {
+  VkPipelineStageFlags stages;
+  VkAccessFlags access;
+};
+
 struct SharedImage {
   vulkan::Owned<VkDeviceMemory> memory;
   vulkan::Owned<VkImage> image;
@@ -66,6 +71,23 @@ struct SharedImage {
     cleanup([levels] { cudaFreeMipmappedArray(levels); });
     INTEROPBENCH_CUDA(cudaGetMipmappedArrayLevel, &array, levels, 0);
   }
+
+  /// Moves it from CUDA to the queue, which reads it as `reader` says, or back.
+  void hand_over(const vulkan::Gpu& gpu, VkCommandBuffer commands, Reader reader, bool acquiring,
+                 VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL) const {
+    const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                       nullptr,
+                                       0,
+                                       acquiring ? reader.access : 0,
+                                       layout,
+                                       VK_IMAGE_LAYOUT_GENERAL,
+                                       acquiring ? VK_QUEUE_FAMILY_EXTERNAL : gpu.queue_family,
+                                       acquiring ? gpu.queue_family : VK_QUEUE_FAMILY_EXTERNAL,
+                                       image.get(),
+                                       colour};
+    vkCmdPipelineBarrier(commands, acquiring ? all : reader.stages, acquiring ? reader.stages : all, 0, 0,
+                         nullptr, 0, nullptr, 1, &barrier);
+  }
 };
 
 struct SharedTimeline {
@@ -85,6 +107,18 @@ struct SharedTimeline {
     check(vkGetSemaphoreFdKHR(device, &get, &handle.handle.fd), "vkGetSemaphoreFdKHR");
     INTEROPBENCH_CUDA(cudaImportExternalSemaphore, &imported, &handle);
     cleanup([this] { cudaDestroyExternalSemaphore(imported); });
+  }
+
+  void cuda_waits(std::uint64_t value, cudaStream_t stream) const {
+    cudaExternalSemaphoreWaitParams wait{};
+    wait.params.fence.value = value;
+    INTEROPBENCH_CUDA(cudaWaitExternalSemaphoresAsync, &imported, &wait, 1, stream);
+  }
+
+  void cuda_signals(std::uint64_t value, cudaStream_t stream) const {
+    cudaExternalSemaphoreSignalParams signal{};
+    signal.params.fence.value = value;
+    INTEROPBENCH_CUDA(cudaSignalExternalSemaphoresAsync, &imported, &signal, 1, stream);
   }
 };
 

@@ -8,6 +8,7 @@ Measuring needs a quiet machine. Judging needs the report's packages, and `short
 """
 
 import contextlib
+import functools
 import itertools
 import json
 import os
@@ -79,12 +80,13 @@ def judge(folder: Path) -> Iterator[tuple[bool, str]]:
     from interopbench_report.margins import is_faster
     from interopbench_report.ranking import rank
 
+    load = functools.cache(lambda path: load_runs([path])[0])
+
     def compared(old: Path, new: Path) -> Comparison:
-        before, after = load_runs([old, new])
-        return compare(before, after, Rules())
+        return compare(load(old), load(new), Rules())
 
     def wins(path: Path) -> set[tuple[str, str]]:
-        return {(one.id, other.id) for rankings in rank(Machine(load_runs([path]))).values()
+        return {(one.id, other.id) for rankings in rank(Machine([load(path)])).values()
                 for ranking in rankings for one, other in itertools.permutations(ranking.contenders, 2)
                 if is_faster(one, other)}
 

@@ -25,26 +25,15 @@ void run_vulkan(const CudaDevice& cuda, Program& program) {
   check(vkAllocateCommandBuffers(device, &allocation, buffers.data()), "vkAllocateCommandBuffers");
 
   std::optional<SharedImage> shared;
-  const auto hand_over = [&](VkCommandBuffer commands, bool acquiring,
-                             VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL) {
-    const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                       nullptr,
-                                       0,
-                                       acquiring ? VkAccessFlags{VK_ACCESS_TRANSFER_READ_BIT} : 0,
-                                       layout,
-                                       VK_IMAGE_LAYOUT_GENERAL,
-                                       acquiring ? VK_QUEUE_FAMILY_EXTERNAL : gpu.queue_family,
-                                       acquiring ? gpu.queue_family : VK_QUEUE_FAMILY_EXTERNAL,
-                                       shared->image.get(),
-                                       colour};
-    vkCmdPipelineBarrier(commands, all, all, 0, 0, nullptr, 0, nullptr, 1, &barrier);
-  };
+  constexpr Reader copy{all, VK_ACCESS_TRANSFER_READ_BIT};
   const auto finish = [&] { check(vkQueueWaitIdle(gpu.queue), "vkQueueWaitIdle"); };
   const auto share = [&] {
     finish();
     program.forget_arrays();
     shared.emplace(gpu);
-    gpu.run_now([&](VkCommandBuffer commands) { hand_over(commands, false, VK_IMAGE_LAYOUT_UNDEFINED); });
+    gpu.run_now([&](VkCommandBuffer commands) {
+      shared->hand_over(gpu, commands, copy, false, VK_IMAGE_LAYOUT_UNDEFINED);
+    });
   };
   share();
   gpu.run_now(
@@ -57,24 +46,20 @@ void run_vulkan(const CudaDevice& cuda, Program& program) {
     const VkSemaphoreWaitInfo wait{VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, nullptr, 0, 1, &done, &reusable};
     check(vkWaitSemaphores(device, &wait, UINT64_MAX), "vkWaitSemaphores");
 
-    cudaExternalSemaphoreWaitParams free{};
-    free.params.fence.value = number - 1;
-    INTEROPBENCH_CUDA(cudaWaitExternalSemaphoresAsync, &read.imported, &free, 1, program.stream());
+    read.cuda_waits(number - 1, program.stream());
     program.take_turn(shared->array, frame_desc.extent, number);
-    cudaExternalSemaphoreSignalParams signal{};
-    signal.params.fence.value = number;
-    INTEROPBENCH_CUDA(cudaSignalExternalSemaphoresAsync, &written.imported, &signal, 1, program.stream());
+    written.cuda_signals(number, program.stream());
 
     VkCommandBuffer commands = buffers.at(number % buffers.size());
     const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     check(vkBeginCommandBuffer(commands, &begin), "vkBeginCommandBuffer");
     if (program.stamps)
       vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries.get(), 2 * number);
-    hand_over(commands, true);
+    shared->hand_over(gpu, commands, copy, true);
     const VkBufferImageCopy texel{
         4 * VkDeviceSize{number}, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {}, {1, 1, 1}};
     vkCmdCopyImageToBuffer(commands, shared->image.get(), VK_IMAGE_LAYOUT_GENERAL, log.buffer(), 1, &texel);
-    hand_over(commands, false);
+    shared->hand_over(gpu, commands, copy, false);
     if (program.stamps)
       vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries.get(), 2 * number + 1);
     check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");

@@ -221,8 +221,8 @@ Format parse_format(std::string_view typed) {
     throw UsageError(
         fmt::format("{} can count a pixel's bits or a channel's. Write rgba8 for 4 bytes, or rgba32f for 16",
                     quote(typed)));
-  const std::optional<Channels> channels =
-      read_type(bare).has_value() ? read_type(bare) : read_channels(bare);
+  std::optional<Channels> channels = read_type(bare);
+  if (!channels) channels = read_channels(bare);
   if (!channels || !contains(std::array{8, 16, 32, 64}, channels->bits)) throw_unknown(typed, spellings);
   const FormatInfo& nearest = *std::min_element(all_formats().begin(), all_formats().end(),
                                                 [&channels](const FormatInfo& a, const FormatInfo& b) {

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 namespace interopbench::harness::platform {
 
@@ -35,6 +37,15 @@ class Descriptor {
 /// A copy that exec closes, and that cannot be mistaken for a standard stream if one of those was closed.
 inline int private_copy(int descriptor) {
   return checked(::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+}
+
+/// The list that exec takes, which points into `words`.
+inline std::vector<char*> pointers_to(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 }  // namespace interopbench::harness::platform

@@ -251,11 +251,7 @@ std::optional<std::string> variable(const std::string& name) {
 std::filesystem::path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 void become(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
-  std::vector<char*> words;
-  words.reserve(arguments.size() + 1);
-  for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));
-  words.push_back(nullptr);
-  ::execv(program.c_str(), words.data());
+  ::execv(program.c_str(), pointers_to(arguments).data());
   throw std::system_error(errno, std::generic_category());
 }
 

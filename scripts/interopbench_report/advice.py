@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from . import catalog
 from .machines import Machine
@@ -39,7 +40,7 @@ class Advice:
         return [option for option in self.paying
                 if option.way.spec.api != "dxvk" or self.today.spec.api == "dxvk"]
 
-    @property
+    @cached_property
     def safe(self) -> list[Option]:
         """Those that may lead, and the easiest first. Of two that save as much, it has fewer changes."""
         today = self.today.spec
@@ -53,8 +54,7 @@ class Advice:
 
 def advise(machine: Machine, route: str) -> Advice | None:
     """For the frame on that route which tells most. With no route, it is the one that `advise` was given."""
-    frames = [case for case in machine.rankable
-              if case.competes and case.overhead is not None and case.metric_name != "copy_us"]
+    frames = machine.frames
     tasks = grouped(frames, lambda case: case.task)
     named = machine.todays
     if route:

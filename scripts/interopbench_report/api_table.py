@@ -10,7 +10,6 @@ from .margins import is_faster
 from .model import Case, Spec, grouped
 from .wording import counted, listed, micros, percent
 
-_OVERHEAD = "overhead_us"
 _GAPS = {"to_cuda_us": "True map", "to_graphics_us": "True unmap"}
 
 
@@ -76,7 +75,7 @@ def api_table(machine: Machine) -> ApiTable | None:
 
     rows = []
     if spec := best(lambda case: case.spec.is_loaded and case.overhead is not None):
-        rows.append(row("lost under load", "Lost in a frame with work", spec, _OVERHEAD))
+        rows.append(row("lost under load", "Lost in a frame with work", spec, catalog.OVERHEAD))
     if spec := best(lambda case: _GAPS.keys() <= case.metrics.keys()):
         rows += [row(title.lower(), title, spec, metric) for metric, title in _GAPS.items()]
     for workload in dict.fromkeys(["copy", *catalog.WORKLOAD_TITLES, *(spec.workload for spec in alike)]):
@@ -96,7 +95,8 @@ def _cells(machine: Machine, cases: Sequence[Case], metric: str) -> list[Cell]:
     by_route = {case.spec.route_id: replace(case, metric_name=metric, overhead=None)
                 if metric in case.metrics else case for case in cases}
     timed = [case for case in by_route.values() if case.is_rankable
-             and (metric in ("", case.metric_name) or metric == _OVERHEAD and case.overhead is not None)]
+             and (metric in ("", case.metric_name)
+                  or metric == catalog.OVERHEAD and case.overhead is not None)]
     # DXVK is set against the others, and never they against it.
     native = [case for case in timed if case.spec.api != "dxvk"]
     cells = []
@@ -111,13 +111,13 @@ def _cells(machine: Machine, cases: Sequence[Case], metric: str) -> list[Cell]:
 
 
 def _figure(case: Case, metric: str) -> float:
-    return case.overhead or 0 if metric == _OVERHEAD else case.time
+    return case.overhead or 0 if metric == catalog.OVERHEAD else case.time
 
 
 def _mark(case: Case, others: Sequence[Case], metric: str) -> str:
     if ahead := [_figure(other, metric) for other in others if is_faster(other, case)]:
         behind = _figure(case, metric) - min(ahead)
-        return f"+{micros(behind) if metric == _OVERHEAD else percent(behind / min(ahead))}"
+        return f"+{micros(behind) if metric == catalog.OVERHEAD else percent(behind / min(ahead))}"
     if not all(is_faster(case, other) for other in others):
         return "tie"
     return "fastest" if others and case.spec.api != "dxvk" else ""

@@ -27,6 +27,7 @@ TURN_METRICS = {"to_cuda_us": "the true map", "cuda_span_us": "CUDA's turn",
                 "to_graphics_us": "the true unmap", "graphics_span_us": "graphics' turn",
                 "gaps_us": "both gaps"}
 
+OVERHEAD = "overhead_us"
 BASELINES = ("cuda_only_us", "graphics_only_us")
 
 FRAMES_FOR_P99 = 200

@@ -9,7 +9,7 @@ from . import catalog
 from .errors import ReportError
 from .machines import Machine
 from .model import Case, Run
-from .trials import OVERHEAD, Trial, main_metric, try_metric
+from .trials import Trial, main_metric, try_metric
 from .verdicts import MIN_ROUNDS
 from .wording import counted, listed, micros
 
@@ -154,7 +154,7 @@ def _trials(old: Case, new: Case, metrics: Sequence[str]) -> list[Trial]:
 def _require_metrics(metrics: Sequence[str], pairs: Sequence[tuple[Case, Case]]) -> None:
     """A check on a metric that no case has would always pass."""
     shared = {name for old, new in pairs for name in old.metrics.keys() & new.metrics.keys()}
-    shared.update(OVERHEAD for old, new in pairs if try_metric(old, new, OVERHEAD))
+    shared.update(catalog.OVERHEAD for old, new in pairs if try_metric(old, new, catalog.OVERHEAD))
     for metric in metrics:
         if pairs and metric not in shared:
             raise ReportError(f"--metric: no case has {metric!r} in both files. "

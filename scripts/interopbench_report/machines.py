@@ -66,6 +66,12 @@ class Machine:
     def rankable(self) -> list[Case]:
         return [case for case in self.cases if case.is_rankable and self.is_ranked]
 
+    @cached_property
+    def frames(self) -> list[Case]:
+        """The cases that advice can start from or name."""
+        return [case for case in self.rankable
+                if case.competes and case.overhead is not None and case.metric_name != "copy_us"]
+
     @property
     def todays(self) -> list[Case]:
         """The frames that `advise` was given."""

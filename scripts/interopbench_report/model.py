@@ -116,7 +116,7 @@ class Spec(NamedTuple):
 
     @property
     def is_loaded(self) -> bool:
-        return self.unloaded != self
+        return any(map(_is_load, self.more_task))
 
     @property
     def unloaded(self) -> "Spec":

@@ -70,8 +70,7 @@ def build_report(runs: Sequence[Run], watched: Sequence[Watched] = (), today: st
 
 
 def _route_named(typed: str, machines: Sequence[Machine]) -> str:
-    routes = sorted({case.spec.route_id for machine in machines for case in machine.rankable
-                     if case.competes and case.overhead is not None and case.metric_name != "copy_us"})
+    routes = sorted({case.spec.route_id for machine in machines for case in machine.frames})
     api, slash, sharing = typed.strip().lower().replace("_", "-").partition("/")
     name = API_ALIASES.get(api, api) + slash + sharing
     usual = [route for route in USUAL_ROUTES.values() if route.startswith(f"{name}/")]

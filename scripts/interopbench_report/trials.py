@@ -4,13 +4,12 @@ import math
 import statistics
 from dataclasses import dataclass
 
-from . import catalog
+from .catalog import BASELINES, OVERHEAD
 from .margins import baselines_noise
 from .model import Case
 from .verdicts import Change, estimate_change, log_medians, medians
 from .wording import micros
 
-OVERHEAD = "overhead_us"
 # An overhead is a small difference of large times, and drifts with them.
 _DRIFT_OF_FRAME = 0.005
 
@@ -66,7 +65,7 @@ def try_metric(old: Case, new: Case, metric: str) -> Trial | None:
 
 
 def _overheads(case: Case) -> list[float]:
-    names = (case.spec.frame_metric, *catalog.BASELINES)
+    names = (case.spec.frame_metric, *BASELINES)
     if not all(name in case.metrics for name in names):
         return []
     return [frame - cuda - graphics

@@ -56,7 +56,7 @@ void require_typeless_registers(ID3D11Resource* resource) {
   const cudaError_t code =
       cudaGraphicsD3D11RegisterResource(&registered, resource, cudaGraphicsRegisterFlagsNone);
   static_cast<void>(code == cudaSuccess ? cudaGraphicsUnregisterResource(registered) : cudaGetLastError());
-  if (code != cudaErrorInvalidValue && code != cudaErrorNotSupported && code != cudaErrorUnknown) return;
+  if (!is_refusal(code)) return;
   throw Error(ErrorKind::unsupported, "CUDA does not register this texture (error " + std::to_string(code) +
                                           "), which is typeless, as a game engine's usually are. Share a "
                                           "typed one from Device::create and move "

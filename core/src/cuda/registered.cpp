@@ -126,6 +126,10 @@ Refusal RegisteredDevice::why_not_here(const SurfaceDesc& desc) {
   return known->second;
 }
 
+bool is_refusal(int code) {
+  return code == cudaErrorInvalidValue || code == cudaErrorNotSupported || code == cudaErrorUnknown;
+}
+
 Refusal RegisteredDevice::try_registering(SurfaceDesc desc) {
   desc.extent = {4, 4, std::min(desc.extent.depth, 6U)};
   desc.levels = 1;
@@ -139,8 +143,7 @@ Refusal RegisteredDevice::try_registering(SurfaceDesc desc) {
   // The same codes come from a broken set-up, where not even the plainest texture registers.
   const bool plainest =
       desc.resource == Resource::texture2d && desc.format == Format::rgba8 && !desc.access_at_registration;
-  if (plainest ||
-      (code != cudaErrorInvalidValue && code != cudaErrorNotSupported && code != cudaErrorUnknown)) {
+  if (plainest || !is_refusal(code)) {
     throw_cuda_error(code, "registering with CUDA", __FILE__, __LINE__);
   }
   static_cast<void>(cudaGetLastError());

@@ -3,12 +3,6 @@
 namespace interopbench::harness {
 namespace {
 
-/// Zero where it was not measured.
-double median_us(const CaseResult& result, MetricName name) {
-  const Metric* metric = result.metric(name.text);
-  return metric == nullptr ? 0 : metric->p50;
-}
-
 /// Less is not worth a change, and is within what a machine drifts between two runs.
 double least_worth_us(const CaseResult& from) { return std::max(50.0, 0.01 * from.frame()->p50); }
 
@@ -18,7 +12,7 @@ bool beats(const CaseResult& way, const CaseResult& other) {
 
 /// Nobody waits a whole frame longer to save a hundredth of one.
 bool is_worth_its_latency(const CaseResult& way, const CaseResult& other) {
-  return lead_us(way, other) > 0.05 * (median_us(way, "latency_us") - median_us(other, "latency_us"));
+  return lead_us(way, other) > 0.05 * (way.median_us("latency_us") - other.median_us("latency_us"));
 }
 
 /// A paced frame ends before the next begins, so only a run flat out shows what overlapping them gains.
@@ -45,12 +39,12 @@ Effort effort_of(const Case& today, Case way) {
 std::vector<Loss> losses_of(const CaseResult& today, double lost_us) {
   std::vector<Loss> losses;
   const auto add_gap = [&](Place place, MetricName name) {
-    if (today.metric(name.text) != nullptr) losses.push_back({place, median_us(today, name)});
+    if (today.metric(name.text) != nullptr) losses.push_back({place, today.median_us(name)});
   };
   // A span is always a little longer than the work alone, by its timestamps and by caches that went cold.
   const auto add_stall = [&](Place place, MetricName span, MetricName alone) {
-    const double longer_us = median_us(today, span) - median_us(today, alone);
-    if (longer_us > std::max(100.0, 0.03 * median_us(today, alone))) losses.push_back({place, longer_us});
+    const double longer_us = today.median_us(span) - today.median_us(alone);
+    if (longer_us > std::max(100.0, 0.03 * today.median_us(alone))) losses.push_back({place, longer_us});
   };
   add_gap(Place::to_cuda, "to_cuda_us");
   add_gap(Place::to_graphics, "to_graphics_us");
@@ -110,7 +104,7 @@ std::optional<Advice> advise(const Result& result) {
       if (way == &today || !way->overhead_us() || !competes(*way) || !competes(today)) continue;
       advice.options.push_back({way, effort_of(today.spec, way->spec), Verdict::no_difference,
                                 lead_us(*way, today),
-                                median_us(*way, "latency_us") - median_us(today, "latency_us")});
+                                way->median_us("latency_us") - today.median_us("latency_us")});
     }
     for (Option& option : advice.options) option.verdict = verdict_on(option, advice);
     std::stable_sort(advice.options.begin(), advice.options.end(), [](const Option& a, const Option& b) {

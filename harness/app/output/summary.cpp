@@ -106,10 +106,7 @@ std::string ranking_table(const Cases& cases, const Environment& environment) {
 
 /// Each API compiles the load's shader for itself, and a slower compiler is not sharing's doing.
 std::string unequal_loads(const Cases& cases, const Environment& environment) {
-  const auto drawing_us = [](const CaseResult* result) {
-    const Metric* alone = result->metric("graphics_only_us");
-    return alone == nullptr ? 0 : alone->p50;
-  };
+  const auto drawing_us = [](const CaseResult* result) { return result->median_us("graphics_only_us"); };
   const CaseResult* winner = cases.front();
   if (environment.compute != "cuda" || winner->spec.graphics_ms < 0.5 || drawing_us(winner) == 0) return "";
   for (const CaseResult* other : cases) {

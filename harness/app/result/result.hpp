@@ -55,7 +55,12 @@ struct CaseResult {
   [[nodiscard]] bool is_disturbed() const { return !outcome.disturbed.empty(); }
   /// Null where it was not measured.
   [[nodiscard]] const Metric* metric(std::string_view name) const;
-  /// The metric that it is ranked on; null likewise.
+  /// Zero where it was not measured.
+  [[nodiscard]] double median_us(MetricName name) const {
+    const Metric* found = metric(name.text);
+    return found == nullptr ? 0 : found->p50;
+  }
+  /// The metric that it is ranked on; null where it was not measured.
   [[nodiscard]] const Metric* time() const { return metric(ranked_by(spec)); }
   /// Its whole frame; null likewise.
   [[nodiscard]] const Metric* frame() const { return metric(frame_metric(spec)); }

@@ -39,7 +39,7 @@ void add_metrics(WatchResult& result, const Steady& steady) {
   add_sum("cuda_work_us", Sum::cuda_work_us);
   add_of_turns("cuda_span_us", Sum::cuda_span_us, Sum::with_cuda_span);
   add_of_turns("graphics_span_us", Sum::graphics_span_us, Sum::with_graphics_span);
-  if (steady.share(Sum::overlapping) > 0.1) return;
+  if (steady.overlaps()) return;
   add_of_turns("gaps_us", Sum::gaps_us, Sum::with_gaps);
   // A tie that fails in some turns is not to be trusted in the others.
   if (!result.metrics.contains("gaps_us") ||
@@ -58,7 +58,7 @@ void add_notes(WatchResult& result, const Steady& steady, const Frames& frames) 
     if (holds) result.notes.emplace_back(text);
   };
   const bool has_turns = steady.mean(Sum::turns) > 0;
-  const bool overlaps = steady.share(Sum::overlapping) > 0.1;
+  const bool overlaps = steady.overlaps();
   const bool has_gaps = result.metrics.contains("gaps_us");
   note_if(result.frames_from != "presents",
           "The program presents nothing, so a frame here is one period of what it repeats.");

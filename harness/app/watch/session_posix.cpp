@@ -20,6 +20,7 @@ namespace {
 
 using platform::checked;
 using platform::Descriptor;
+using platform::pointers_to;
 
 constexpr const char* tracer_file = "libinteropbench_tracer.so";
 constexpr std::array forwarded{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
@@ -62,13 +63,6 @@ std::vector<std::string> traced_environment(const std::string& folder, const std
   }
   for (const auto& [name, value] : changed) entries.push_back(fmt::format("{}={}", name, value));
   return entries;
-}
-
-std::vector<char*> pointers_to(const std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::transform(words.begin(), words.end(), pointers.begin(),
-                 [](const std::string& word) { return const_cast<char*>(word.c_str()); });
-  return pointers;
 }
 
 /// The child gets this process' signal mask and dispositions as they were before the call.

@@ -23,6 +23,9 @@ class Steady {
     return mean(Sum::turns) > 0 ? mean(known) / mean(Sum::turns) : 0;
   }
 
+  /// Whether one side runs ahead of the other too often for there to be gaps.
+  [[nodiscard]] bool overlaps() const { return share(Sum::overlapping) > 0.1; }
+
   /// From the frames that have any `present`.
   [[nodiscard]] std::vector<double> samples(Sum present,
                                             const std::function<double(const Sums&)>& value) const {

@@ -24,6 +24,9 @@ class Registrable {
   virtual int register_with_cuda(cudaGraphicsResource** resource, unsigned flags) = 0;
 };
 
+/// Whether a registration's cudaError_t is one of those by which CUDA turns a resource down.
+[[nodiscard]] bool is_refusal(int code);
+
 class RegisteredDevice : public Device {
  public:
   Compute& compute() final { return *compute_; }
