@@ -8,17 +8,15 @@
 namespace interopbench {
 namespace {
 
-Grid two_rows_a_thread(const View& image, Order order) {
-  Extent threads = chunk_threads(image);
-  threads.height = (threads.height + 1) / 2;
-  return {threads, order, {16, 8}};
-}
+Grid one_chunk_a_thread(const View& image, Order order) { return {chunk_threads(image), order, {16, 8}}; }
 
 void require_tensor_of(const View& image, Format format, const View& planes) {
   if (format != Format::rgba8 && format != Format::rgba16f && format != Format::rgba32f)
     throw Error(ErrorKind::misuse,
                 "a tensor's image is rgba8, rgba16f or rgba32f, not " + std::string(name(format)));
   image.require_texel_bytes(info(format).texel_bytes);
+  if (image.layout == Layout::linear && (image.handle | image.row_pitch) % image.texel_bytes != 0)
+    throw Error(ErrorKind::misuse, "a tensor's image in linear memory must be aligned to a texel");
   if (planes.layout != Layout::linear || (planes.texel_bytes != 2 && planes.texel_bytes != 4) ||
       (planes.handle | planes.row_pitch | planes.slice_pitch) % planes.texel_bytes != 0)
     throw Error(ErrorKind::misuse,
@@ -38,7 +36,10 @@ ConvertKernels::ConvertKernels(Compute& compute, const CopyKernels& copies)
       add_alpha_(module_->kernel<RgbArguments>(AddAlpha::kernel_name)),
       drop_alpha_(module_->kernel<RgbArguments>(DropAlpha::kernel_name)),
       to_tensor_(module_->kernel<TensorArguments>(ToTensor::kernel_name)),
-      from_tensor_(module_->kernel<TensorArguments>(FromTensor::kernel_name)) {}
+      bytes_to_halves_(module_->kernel<TensorArguments>(BytesToHalves::kernel_name)) {
+  for (std::size_t i = 0; i < from_tensor_.size(); ++i)
+    from_tensor_.at(i) = module_->kernel<TensorArguments>(from_tensor_names.at(i));
+}
 
 void ConvertKernels::launch(Kernel<RgbArguments> kernel, const View& image, const View& rgb, Order order) {
   if (rgb.layout != Layout::linear || rgb.texel_bytes % 3 != 0 ||
@@ -47,7 +48,7 @@ void ConvertKernels::launch(Kernel<RgbArguments> kernel, const View& image, cons
                 "alpha is added and dropped between linear rgb8_packed and rgba8, or rgb32f and rgba32f, of "
                 "one extent");
   }
-  compute_.launch(kernel, two_rows_a_thread(image, order), RgbArguments{copies_.widened(image), rgb});
+  compute_.launch(kernel, one_chunk_a_thread(image, order), RgbArguments{copies_.widened(image), rgb});
 }
 
 void ConvertKernels::add_alpha(const View& to, const View& from, Order order) {
@@ -58,19 +59,24 @@ void ConvertKernels::drop_alpha(const View& to, const View& from, Order order) {
   launch(drop_alpha_, from, to, order);
 }
 
-void ConvertKernels::launch(Kernel<TensorArguments> kernel, const View& image, Format format,
-                            const Tensor& tensor, Order order) {
+TensorArguments ConvertKernels::arguments_for(const View& image, Format format, const Tensor& tensor) const {
   require_tensor_of(image, format, tensor.planes);
   TensorArguments arguments{copies_.widened(image), tensor.planes};
   std::copy(tensor.scale.begin(), tensor.scale.end(), arguments.factor);
   std::copy(tensor.bias.begin(), tensor.bias.end(), arguments.offset);
-  compute_.launch(kernel, two_rows_a_thread(image, order), arguments);
+  return arguments;
 }
 
 void ConvertKernels::to_tensor(const Tensor& to, const View& from, Format format, Order order) {
   Tensor of_codes = to;
   for (float& scale : of_codes.scale) scale /= format == Format::rgba8 ? 255.0F : 1.0F;
-  launch(to_tensor_, from, format, of_codes, order);
+  const TensorArguments arguments = arguments_for(from, format, of_codes);
+  const Extent size = from.extent;
+  if (BytesToHalves::suits(arguments)) {
+    compute_.launch(bytes_to_halves_, {{size.width / 4, (size.height + 1) / 2}, order, {32, 4}}, arguments);
+  } else {
+    compute_.launch(to_tensor_, {ToTensor::threads(size), order, {32, 4}}, arguments);
+  }
 }
 
 void ConvertKernels::from_tensor(const View& to, Format format, const Tensor& from, Order order) {
@@ -80,7 +86,9 @@ void ConvertKernels::from_tensor(const View& to, Format format, const Tensor& fr
     inverse.scale.at(c) = 1 / from.scale.at(c);
     inverse.bias.at(c) = -from.bias.at(c) / from.scale.at(c);
   }
-  launch(from_tensor_, to, format, inverse, order);
+  const TensorArguments arguments = arguments_for(to, format, inverse);
+  compute_.launch(from_tensor_.at(from_tensor_index(to.texel_bytes / 4, from.planes.texel_bytes)),
+                  one_chunk_a_thread(to, order), arguments);
 }
 
 }  // namespace interopbench

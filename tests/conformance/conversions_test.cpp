@@ -107,10 +107,15 @@ TEST_P(Route, ATensorHoldsTheScaledChannelsAndGivesThemBack) {
     const std::size_t channel_bytes = info(format).texel_bytes / 4;
     const std::size_t element_bytes = info(element).texel_bytes;
     const std::uint32_t channels = 1 + trial / 6 % 4;
-    const Extent size = small_size(random);
+    // Bytes reach halves by a kernel of their own where all is aligned, and a thread's rows lie 32 apart.
+    const bool is_aligned = trial / 24 % 2 == 0;
+    Extent size = small_size(random);
+    if (is_aligned) size.width = (size.width + 3) / 4 * 4;
+    if (trial % 5 == 0) size = {is_aligned ? 4U : 5U, size.height + 130};
     const Placed from(compute, random, format, size, 1);
     const Placed back(compute, random, format, size, 1);
-    const Placed planes(compute, random, element, {size.width, size.height, channels}, element_bytes);
+    const Placed planes(compute, random, element, {size.width, size.height, channels},
+                        is_aligned ? 8 : element_bytes);
     for_each_pixel(size, [&](std::size_t x, std::size_t y) {
       for (std::size_t c = 0; c < 4; ++c) {
         const auto code = static_cast<std::uint32_t>(random() % 256);
@@ -157,6 +162,11 @@ TEST_P(Route, AConversionOfUnlikeViewsIsRefused) {
   const auto refuses = [](std::string_view words, auto call) {
     expect_error(words, [&] { return call(), 0; });
   };
+  View shifted = floats->view();
+  shifted.texel_bytes = 4;
+  ++shifted.handle;
+  refuses("aligned to a texel",
+          [&] { kernels.to_tensor({planes->view().slice(0)}, shifted, Format::rgba8); });
   refuses("rgb8_packed and rgba8", [&] { kernels.add_alpha(image->view(), floats->view()); });
   refuses("1 to 4 channels", [&] { kernels.to_tensor({planes->view()}, image->view(), Format::rgba8); });
   refuses("not bgra8", [&] { kernels.to_tensor({planes->view()}, image->view(), Format::bgra8); });

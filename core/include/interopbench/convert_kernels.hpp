@@ -20,7 +20,7 @@ struct Tensor {
 };
 
 /// Kernels between four-channel images and the layouts that decoders and neural networks use. Like
-/// CopyKernels they move 16 bytes of the image a thread, and also run inside a Vulkan queue.
+/// CopyKernels they also run inside a Vulkan queue.
 class ConvertKernels {
  public:
   /// Blocks while it loads the kernels. Both arguments must outlive this.
@@ -31,21 +31,21 @@ class ConvertKernels {
   /// The reverse.
   void drop_alpha(const View& to, const View& from, Order order = Order::after_previous);
 
-  /// `format` is the image's: rgba8, rgba16f or rgba32f.
+  /// `format` is the image's: rgba8, rgba16f or rgba32f. An image in linear memory is aligned to its texels.
   void to_tensor(const Tensor& to, const View& from, Format format, Order order = Order::after_previous);
   /// It undoes the scale and bias, and clamps for rgba8. Colours that the tensor lacks become 0, and alpha 1.
   void from_tensor(const View& to, Format format, const Tensor& from, Order order = Order::after_previous);
 
  private:
   void launch(Kernel<RgbArguments> kernel, const View& image, const View& rgb, Order order);
-  void launch(Kernel<TensorArguments> kernel, const View& image, Format format, const Tensor& tensor,
-              Order order);
+  [[nodiscard]] TensorArguments arguments_for(const View& image, Format format, const Tensor& tensor) const;
 
   Compute& compute_;
   const CopyKernels& copies_;
   std::unique_ptr<Module> module_;
   Kernel<RgbArguments> add_alpha_, drop_alpha_;
-  Kernel<TensorArguments> to_tensor_, from_tensor_;
+  Kernel<TensorArguments> to_tensor_, bytes_to_halves_;
+  std::array<Kernel<TensorArguments>, 6> from_tensor_;  ///< For each size of channel and of element.
 };
 
 }  // namespace interopbench

@@ -28,10 +28,13 @@
 #define INTEROPBENCH_HD inline
 #endif
 
-// Unrolling a loop that seldom runs only costs registers.
+// Unrolling a loop that seldom runs only costs registers. One that indexes an array must be unrolled, for the
+// array to stay in registers.
 #ifdef __CUDA_ARCH__
 #define INTEROPBENCH_RARE_LOOP _Pragma("unroll 1")
+#define INTEROPBENCH_UNROLLED _Pragma("unroll")
 #else
+#define INTEROPBENCH_UNROLLED
 #define INTEROPBENCH_RARE_LOOP
 #endif
 
