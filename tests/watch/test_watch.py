@@ -209,6 +209,13 @@ def test_the_layer_stamps_each_batch_and_the_pixels_stay_right(window):
 
 
 @traced
+def test_a_program_can_destroy_its_instance_with_the_layer_next_to_the_driver():
+    events = record(BIN / "interopbench-vulkan", "run", "--in-process", "--route", "vulkan/staged",
+                    "--method", "surface", "--size", "8x8", "--rounds", "1")
+    assert any(kind == STAMP for kind, *_ in events)
+
+
+@traced
 def test_the_layer_is_clean_under_validation(monkeypatch):
     """With validation below the layer, so that it sees the layer's own calls."""
     monkeypatch.setenv("BOTH", "VK_LAYER_INTEROPBENCH_watch:VK_LAYER_KHRONOS_validation")

@@ -9,10 +9,20 @@
 namespace interopbench::tracer::vulkan {
 namespace {
 
+// clang-format off
+#define INTEROPBENCH_TRACER_INSTANCE(each) \
+  each(CreateDevice) each(DestroyInstance) each(EnumerateDeviceExtensionProperties) \
+  each(GetPhysicalDeviceProperties) each(GetPhysicalDeviceQueueFamilyProperties)
+// clang-format on
+
+/// The next layer's functions. They are looked up while the instance is made, since the loader later answers
+/// with the first layer's, which are ours.
 struct Instance {
-  VkInstance handle;
   PFN_vkGetInstanceProcAddr next;
   bool has_properties2;  ///< Which the extension for reading the GPU's clock needs.
+#define INTEROPBENCH_TRACER_MEMBER(name) PFN_vk##name name = nullptr;
+  INTEROPBENCH_TRACER_INSTANCE(INTEROPBENCH_TRACER_MEMBER)
+#undef INTEROPBENCH_TRACER_MEMBER
 };
 
 /// Objects by a handle. Each lives until the program destroys what it stands for.
@@ -78,32 +88,35 @@ bool enables(const Info& info, std::string_view extension) {
                     extension) > 0;
 }
 
-#define INTEROPBENCH_NEXT(instance, name) \
-  reinterpret_cast<PFN_vk##name>((instance).next((instance).handle, "vk" #name))
-
 VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info,
                                                const VkAllocationCallbacks* allocator, VkInstance* handle) {
   auto& link = loader_info<VkLayerInstanceCreateInfo>(
                    info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO)
                    ->u.pLayerInfo;
   Instance instance{
-      VK_NULL_HANDLE, link->pfnNextGetInstanceProcAddr,
+      link->pfnNextGetInstanceProcAddr,
       (info->pApplicationInfo != nullptr && info->pApplicationInfo->apiVersion >= VK_API_VERSION_1_1) ||
           enables(*info, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME)};
   link = link->pNext;
-  const VkResult result = INTEROPBENCH_NEXT(instance, CreateInstance)(info, allocator, handle);
-  instance.handle = *handle;
-  if (result == VK_SUCCESS) table<Instance>().add(owner_of(*handle), instance);
+  const auto create =
+      reinterpret_cast<PFN_vkCreateInstance>(instance.next(VK_NULL_HANDLE, "vkCreateInstance"));
+  const VkResult result = create(info, allocator, handle);
+  if (result != VK_SUCCESS) return result;
+#define INTEROPBENCH_TRACER_LOAD(name) \
+  instance.name = reinterpret_cast<PFN_vk##name>(instance.next(*handle, "vk" #name));
+  INTEROPBENCH_TRACER_INSTANCE(INTEROPBENCH_TRACER_LOAD)
+#undef INTEROPBENCH_TRACER_LOAD
+  table<Instance>().add(owner_of(*handle), instance);
   return result;
 }
 
 VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle, const VkAllocationCallbacks* allocator) {
   const auto instance = table<Instance>().take(owner_of(handle));
-  INTEROPBENCH_NEXT(instance.mapped(), DestroyInstance)(handle, allocator);
+  instance.mapped().DestroyInstance(handle, allocator);
 }
 
 bool can_read_clock(const Instance& instance, VkPhysicalDevice adapter) {
-  const auto list = INTEROPBENCH_NEXT(instance, EnumerateDeviceExtensionProperties);
+  const auto list = instance.EnumerateDeviceExtensionProperties;
   std::uint32_t count = 0;
   list(adapter, nullptr, &count, nullptr);
   std::vector<VkExtensionProperties> extensions(count);
@@ -134,7 +147,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice adapter, const VkD
   VkDeviceCreateInfo extended = *info;
   extended.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
   extended.ppEnabledExtensionNames = extensions.data();
-  const VkResult result = INTEROPBENCH_NEXT(instance, CreateDevice)(adapter, &extended, allocator, handle);
+  const VkResult result = instance.CreateDevice(adapter, &extended, allocator, handle);
   if (result != VK_SUCCESS) return result;
 
   Device& device = table<TracedDevice>().add(owner_of(*handle)).next;
@@ -147,9 +160,9 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice adapter, const VkD
   device.GetDeviceProcAddr = next;
   if (!reads_clock) device.GetCalibratedTimestampsEXT = nullptr;
   VkPhysicalDeviceProperties properties{};
-  INTEROPBENCH_NEXT(instance, GetPhysicalDeviceProperties)(adapter, &properties);
+  instance.GetPhysicalDeviceProperties(adapter, &properties);
   device.nanoseconds_a_tick = properties.limits.timestampPeriod;
-  const auto list_families = INTEROPBENCH_NEXT(instance, GetPhysicalDeviceQueueFamilyProperties);
+  const auto list_families = instance.GetPhysicalDeviceQueueFamilyProperties;
   std::uint32_t count = 0;
   list_families(adapter, &count, nullptr);
   device.families.resize(count);
@@ -184,26 +197,29 @@ void enclose(VkSubmitInfo& batch, QueueStamps& stamps, std::vector<VkCommandBuff
     return link.sType == VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO;
   };
   if (batch.commandBufferCount == 0 || find_in_chain(batch.pNext, is_of_group) != nullptr) return;
-  buffers.reserve(batch.commandBufferCount + 2);
+  buffers.reserve(batch.commandBufferCount + 3);
   const auto bracket = stamps.next(batch.waitSemaphoreCount);
   if (!bracket) return;
+  if (bracket->reset != VK_NULL_HANDLE) buffers.push_back(bracket->reset);
   buffers.push_back(bracket->before);
   buffers.insert(buffers.end(), batch.pCommandBuffers, batch.pCommandBuffers + batch.commandBufferCount);
   buffers.push_back(bracket->after);
-  batch.commandBufferCount += 2;
+  batch.commandBufferCount = static_cast<std::uint32_t>(buffers.size());
   batch.pCommandBuffers = buffers.data();
 }
 
 void enclose(VkSubmitInfo2& batch, QueueStamps& stamps, std::vector<VkCommandBufferSubmitInfo>& buffers) {
   if (batch.commandBufferInfoCount == 0) return;
-  buffers.reserve(batch.commandBufferInfoCount + 2);
+  buffers.reserve(batch.commandBufferInfoCount + 3);
   const auto bracket = stamps.next(batch.waitSemaphoreInfoCount);
   if (!bracket) return;
+  if (bracket->reset != VK_NULL_HANDLE)
+    buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->reset});
   buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->before});
   buffers.insert(buffers.end(), batch.pCommandBufferInfos,
                  batch.pCommandBufferInfos + batch.commandBufferInfoCount);
   buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->after});
-  batch.commandBufferInfoCount += 2;
+  batch.commandBufferInfoCount = static_cast<std::uint32_t>(buffers.size());
   batch.pCommandBufferInfos = buffers.data();
 }
 

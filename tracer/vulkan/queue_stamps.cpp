@@ -4,7 +4,7 @@ namespace interopbench::tracer::vulkan {
 
 QueueStamps::~QueueStamps() {
   collect();
-  for (const Slot& slot : slots_) device_.DestroyEvent(device_.handle, slot.done, nullptr);
+  for (const Slot& slot : slots_) device_.DestroyEvent(device_.handle, slot.was_reset, nullptr);
   device_.DestroyCommandPool(device_.handle, commands_, nullptr);
   device_.DestroyQueryPool(device_.handle, queries_, nullptr);
 }
@@ -27,30 +27,38 @@ bool QueueStamps::make_pools() {
          device_.CreateQueryPool(device_.handle, &queries, nullptr, &queries_) == VK_SUCCESS;
 }
 
-bool QueueStamps::prepare(Slot& slot, std::uint32_t first_query) {
-  const VkEventCreateInfo event{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
+template <class Record>
+bool QueueStamps::make_commands(VkCommandBuffer& commands, Record record_commands) {
   const VkCommandBufferAllocateInfo allocation{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
-                                               commands_, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 2};
-  // A slot's event is set a moment before its batch has ended.
+                                               commands_, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  // A slot's last stamp is taken a moment before its batch has ended.
   const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                        VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT};
-  std::array<VkCommandBuffer, 2> buffers{};
-  if (device_.CreateEvent(device_.handle, &event, nullptr, &slot.done) != VK_SUCCESS ||
-      device_.AllocateCommandBuffers(device_.handle, &allocation, buffers.data()) != VK_SUCCESS)
+  if (device_.AllocateCommandBuffers(device_.handle, &allocation, &commands) != VK_SUCCESS ||
+      device_.set_loader_data(device_.handle, commands) != VK_SUCCESS ||
+      device_.BeginCommandBuffer(commands, &begin) != VK_SUCCESS)
     return false;
-  slot.bracket = {buffers[0], buffers[1]};
-  for (std::uint32_t i = 0; i < buffers.size(); ++i) {
-    VkCommandBuffer commands = buffers.at(i);
-    if (device_.set_loader_data(device_.handle, commands) != VK_SUCCESS ||
-        device_.BeginCommandBuffer(commands, &begin) != VK_SUCCESS)
-      return false;
-    if (i == 0) device_.CmdResetQueryPool(commands, queries_, first_query, 2);
+  record_commands();
+  return device_.EndCommandBuffer(commands) == VK_SUCCESS;
+}
+
+bool QueueStamps::prepare(std::uint32_t index) {
+  Slot& slot = slots_.at(index);
+  Bracket& bracket = slot.bracket;
+  const auto stamps = [this](VkCommandBuffer& commands, std::uint32_t query) {
     // The last stage, so that the first stamp follows the batch's semaphores whatever stage they hold back.
-    device_.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries_, first_query + i);
-    if (i == 1) device_.CmdSetEvent(commands, slot.done, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
-    if (device_.EndCommandBuffer(commands) != VK_SUCCESS) return false;
-  }
-  return true;
+    return make_commands(commands, [&] {
+      device_.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries_, query);
+    });
+  };
+  if (!stamps(bracket.before, 2 * index) || !stamps(bracket.after, 2 * index + 1)) return false;
+  if (index % group != 0) return true;
+  const VkEventCreateInfo event{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
+  return device_.CreateEvent(device_.handle, &event, nullptr, &slot.was_reset) == VK_SUCCESS &&
+         make_commands(bracket.reset, [&] {
+           device_.CmdResetQueryPool(bracket.reset, queries_, 2 * index, 2 * group);
+           device_.CmdSetEvent(bracket.reset, slot.was_reset, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+         });
 }
 
 void QueueStamps::collect() {
@@ -69,11 +77,12 @@ void QueueStamps::collect() {
     const auto index = static_cast<std::uint32_t>(collected_ % slots_.size());
     const Slot& slot = slots_.at(index);
     std::array<std::uint64_t, 2> ticks{};
-    if (device_.GetEventStatus(device_.handle, slot.done) != VK_EVENT_SET ||
+    const bool resets = slot.was_reset != VK_NULL_HANDLE;
+    if ((resets && device_.GetEventStatus(device_.handle, slot.was_reset) != VK_EVENT_SET) ||
         device_.GetQueryPoolResults(device_.handle, queries_, 2 * index, 2, sizeof ticks, ticks.data(),
                                     sizeof ticks[0], VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
       return;
-    has_failed_ = device_.ResetEvent(device_.handle, slot.done) != VK_SUCCESS;
+    has_failed_ = resets && device_.ResetEvent(device_.handle, slot.was_reset) != VK_SUCCESS;
     for (std::uint64_t i = 0; i < ticks.size(); ++i) {
       record({.kind = Kind::stamp,
               .api = Api::vulkan,
@@ -87,8 +96,8 @@ std::optional<QueueStamps::Bracket> QueueStamps::next(std::uint32_t waits) {
   const auto index = static_cast<std::uint32_t>(issued_ % slots_.size());
   Slot& slot = slots_.at(index);
   has_failed_ = has_failed_ || (commands_ == VK_NULL_HANDLE && !make_pools()) ||
-                (slot.done == VK_NULL_HANDLE && !prepare(slot, 2 * index));
-  if (has_failed_ || issued_ - collected_ == slots_.size()) return {};
+                (slot.bracket.before == VK_NULL_HANDLE && !prepare(index));
+  if (has_failed_ || issued_ - collected_ + group > slots_.size()) return {};
   ++issued_;
   slot.number = number_stamps(2);
   record({.kind = Kind::submitted,

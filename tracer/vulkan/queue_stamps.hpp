@@ -12,6 +12,9 @@ namespace interopbench::tracer::vulkan {
 class QueueStamps {
  public:
   struct Bracket {
+    /// Goes first, unless it is null. A stamp that follows a reset in one command buffer is taken before
+    /// NVIDIA's GPU has switched to graphics.
+    VkCommandBuffer reset = VK_NULL_HANDLE;
     VkCommandBuffer before = VK_NULL_HANDLE;
     VkCommandBuffer after = VK_NULL_HANDLE;
   };
@@ -30,21 +33,27 @@ class QueueStamps {
   void give_up() { has_failed_ = true; }
 
  private:
+  /// Slots whose queries the first of them resets, since a reset lengthens a batch as much as a stamp does.
+  static constexpr std::uint32_t group = 32;
+
   struct Slot {
     Bracket bracket;
-    VkEvent done = VK_NULL_HANDLE;  ///< Until it is set, the queries may still hold their last use's results.
+    /// In a group's first slot. Until it is set, the queries may still hold their last use's results.
+    VkEvent was_reset = VK_NULL_HANDLE;
     std::uint64_t number = 0;
   };
 
   [[nodiscard]] bool make_pools();
-  [[nodiscard]] bool prepare(Slot& slot, std::uint32_t first_query);
+  template <class Record>
+  [[nodiscard]] bool make_commands(VkCommandBuffer& commands, Record record_commands);
+  [[nodiscard]] bool prepare(std::uint32_t index);
   [[nodiscard]] std::uint64_t nanoseconds(std::uint64_t ticks) const;
 
   const Device& device_;
   std::uint32_t family_;
   VkCommandPool commands_ = VK_NULL_HANDLE;
   VkQueryPool queries_ = VK_NULL_HANDLE;
-  std::array<Slot, 128> slots_{};
+  std::array<Slot, 8 * std::size_t{group}> slots_{};
   std::uint32_t issued_ = 0;
   std::uint32_t collected_ = 0;
   bool has_failed_ = false;
