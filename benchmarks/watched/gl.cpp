@@ -36,12 +36,12 @@ void run_gl(const CudaDevice& gpu, Program& program, bool window) {
   std::vector<GLuint> queries(program.stamps ? 2 * (program.frames + 1) : 0);
   glGenQueries(static_cast<GLsizei>(queries.size()), queries.data());
 
+  std::vector<cudaGraphicsResource_t> resources;  // The cleanup reads it, so it comes first.
   raw::Cleanup cleanup;
   void* linear = nullptr;
   INTEROPBENCH_CUDA(cudaMalloc, &linear, row_bytes * size.height);
   cleanup([linear] { cudaFree(linear); });
   std::vector<std::byte> host(row_bytes * size.height);
-  std::vector<cudaGraphicsResource_t> resources;
   const auto unshare = [&] {
     program.forget_arrays();
     for (cudaGraphicsResource_t resource : std::exchange(resources, {}))

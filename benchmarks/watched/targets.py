@@ -85,7 +85,8 @@ class Targets:
 
     def python(self) -> None:
         seen = self.watched([sys.executable, str(Path(__file__).with_name("pytorch_program.py"))])[1]
-        self.say(seen["per_frame"]["hand_offs"] == 1, f"PyTorch: {seen['metrics']} {seen['findings']}")
+        found = (seen["per_frame"]["hand_offs"], [finding["code"] for finding in seen["findings"]])
+        self.say(found == (1, ["memcpy-to-array"]), f"PyTorch: hand-offs and findings {found}")
 
     def record(self, folder: Path) -> None:
         for api, modes in FAULTS.items():

@@ -53,9 +53,9 @@ void run_vulkan(const CudaDevice& cuda, Program& program) {
     VkCommandBuffer commands = buffers.at(number % buffers.size());
     const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     check(vkBeginCommandBuffer(commands, &begin), "vkBeginCommandBuffer");
+    shared->hand_over(gpu, commands, copy, true);
     if (program.stamps)
       vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries.get(), 2 * number);
-    shared->hand_over(gpu, commands, copy, true);
     const VkBufferImageCopy texel{
         4 * VkDeviceSize{number}, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {}, {1, 1, 1}};
     vkCmdCopyImageToBuffer(commands, shared->image.get(), VK_IMAGE_LAYOUT_GENERAL, log.buffer(), 1, &texel);

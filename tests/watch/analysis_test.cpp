@@ -92,6 +92,31 @@ TEST_P(OnEachApi, SharingInEveryFrameIsFound) {
   EXPECT_EQ(result.per_frame.registrations, 1);
 }
 
+TEST_F(Watching, WorkOutsideTheTurnIsNamed) {
+  program.frames(100, [&](int) {
+    program.run(1000);
+    program.hand_off(1, 20, 10);
+  });
+  analysed();
+  EXPECT_MENTIONS(join(result.notes), "1.00 ms a frame outside its turn");
+}
+
+TEST_F(Watching, ACpuThatRunsAheadDoesNotShortenTheFrame) {
+  share(1);
+  program.frames(1, [&](int) {
+    for (int frame = 0; frame < 50; ++frame) program.hand_off(1, 1000, 20);
+  });
+  analysed();
+  EXPECT_NEAR(us("frame_us"), 1340, 1);
+}
+
+TEST_F(Watching, APaceIsAdvisedOnWithoutPresentsToo) {
+  share(1);
+  program.frames(100, [&](int) { program.hand_off(1, 4000, 20); }, 144);
+  analysed();
+  EXPECT_TRUE(advised_case().ends_with("/cuda-ms=4/hz=144")) << advised_case();
+}
+
 TEST_F(Watching, AResizeNowAndThenIsNoFault) {
   program.frames(200, [&](int frame) {
     if (frame % 20 == 0) program.share(1, 1);

@@ -169,6 +169,9 @@ void note(Role role, const CUpti_CallbackData& data) {
     case Role::register_old:
       return note_registration(parameters<GLuint>(data), parameters<GLuint>(data), GL_ARRAY_BUFFER);
     case Role::unregister:
+      // A program that queues all its frames at once has no later map at which their stamps are ready.
+      gl::collect_stamps(gl::current_context(gl::Search::now_and_then));
+      [[fallthrough]];
     case Role::destroy_import: return note_import(Kind::unregistered, parameters<const void*>(data), {});
     case Role::map:
     case Role::unmap: {

@@ -12,8 +12,8 @@ namespace interopbench::tracer::gl {
 /// For a context that has had a map.
 [[nodiscard]] std::uint64_t stamp(const Context& context);
 
-/// Records the stamps that the GPU has taken. It follows a map, since asking for a query that has not been
-/// flushed would flush it.
+/// Records the stamps that the GPU has taken. It follows a map or an unregistration, since asking for a query
+/// that has not been flushed would flush it.
 void collect_stamps(const Context& context);
 
 }  // namespace interopbench::tracer::gl

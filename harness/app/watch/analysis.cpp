@@ -74,6 +74,11 @@ void add_notes(WatchResult& result, const Steady& steady, const Frames& frames) 
   note_if(steady.share(Sum::with_bound_drawing) > most_turns && steady.usual(Sum::graphics_span_us) > 500,
           "Graphics' turn includes time in which the GPU waited for the program. Put your own drawing time "
           "in --graphics-ms.");
+  const double outside_us = steady.usual(Sum::cuda_work_us) - steady.usual(Sum::cuda_span_us);
+  if (result.metrics.contains("cuda_span_us") && outside_us > 100)
+    result.notes.push_back(fmt::format(
+        "CUDA also works for {:.2f} ms a frame outside its turn. Graphics' turn can include that time.",
+        outside_us / 1000));
   note_if(steady.usual(Sum::cuda_span_us) > 2000 * steady.usual(Sum::turns) &&
               steady.frequency(Sum::stall_us) == 0,
           "A turn this long can stall inside a kernel, which does not show from outside. The advise command "

@@ -54,7 +54,7 @@ MaybeFinding register_every_frame(const Steady& steady, const Frames& frames) {
   const double us = steady.a_frame(Sum::register_us);
   const bool imports = frames.uses_semaphores() || frames.api() == Api::vulkan;
   return Finding{"register-every-frame",
-                 fmt::format("A frame has {}, which with their undoing hold the CPU for {}.",
+                 fmt::format("A frame has {}. Doing and undoing that holds the CPU for {}.",
                              counted(static_cast<std::size_t>(std::ceil(steady.usual(Sum::registrations))),
                                      imports ? "import" : "registration"),
                              of_frame(us, steady)),
@@ -134,6 +134,11 @@ Finding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& s
                   0, fmt::format("That is {}.", explain_cuda_error(static_cast<int>(call.code))),
                   "Check what this call returns. 'interopbench doctor' tries this machine, and 'interopbench "
                   "formats' lists what can be shared."};
+  if (call.code == 1 && mentions(call.function, "RegisterImage")) {
+    finding.cause +=
+        " CUDA gives it for a texture that has no storage, or whose format it cannot share, such as "
+        "depth, snorm, 10-bit or compressed.";
+  }
   // CUDA's other errors name their own cause.
   if (!contains(std::array{201U, 219U, 304U, 999U}, call.code)) return finding;
   if (call.lacked_gl_context) {

@@ -116,7 +116,8 @@ void Frames::begin_turn(const Event& event, std::uint64_t key) {
     next.before = std::move(turn_->after);
   }
   if (hand_offs_.starts_frame(key)) {
-    by_hand_offs_.end_frames(next.called, frames_in_period());
+    // Where the CPU runs ahead, its calls say nothing of the frames' pace.
+    by_hand_offs_.end_frames(std::max(next.called, work_end_), frames_in_period());
     period_spans_.clear();
   }
   turn_ = std::move(next);
