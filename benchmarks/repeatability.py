@@ -3,8 +3,9 @@
     python3 benchmarks/repeatability.py measure BIN_FOLDER RESULT_FOLDER [SERIES...]
     python3 benchmarks/repeatability.py judge RESULT_FOLDER
 
-The series are `short` and `quick`, of five runs each, and `busy-cores` and `busy-gpu`, of one short run each.
-Measuring needs a quiet machine. Judging needs the report's packages, and `short` beside a busy series.
+The series are `short` and `quick`, of five runs each, and `busy-cores`, `busy-gpu` and `light-gpu`, of one
+short run each. Measuring needs a quiet machine.
+Judging needs the report's packages, and `short` beside a busy series.
 """
 
 import contextlib
@@ -21,7 +22,7 @@ from pathlib import Path
 
 SHORT = ["--workload", "produce", "--method", "surface"]
 QUIET_SERIES = {"short": SHORT, "quick": ["--suite", "quick"]}
-BUSY_SERIES = ("busy-cores", "busy-gpu")
+BUSY_SERIES = ("busy-cores", "busy-gpu", "light-gpu")
 RUNS = 5
 PLANTED_FACTOR = 1.1
 
@@ -50,10 +51,11 @@ def measure(programs: Path, folder: Path, series: str) -> None:
             print(f"{series} {number} took {time.monotonic() - start:.0f} s", flush=True)
         return
     spinners = [[sys.executable, "-c", "while True: pass"]] * len(os.sched_getaffinity(0))
-    gpu_job = [[str(programs / "interopbench_watched"), "gl", "loaded", "1000000"]]
+    mode = "loaded" if series == "busy-gpu" else "healthy"
+    gpu_job = [[str(programs / "interopbench_watched"), "gl", mode, "1000000"]]
     with subprocess.Popen(run(SHORT, series), stdout=subprocess.DEVNULL) as measuring:
         time.sleep(2)  # A job that is there from the start is the easy case.
-        with running(gpu_job if series == "busy-gpu" else spinners):
+        with running(spinners if series == "busy-cores" else gpu_job):
             measuring.wait()
 
 

@@ -5,8 +5,9 @@
 namespace interopbench::harness {
 
 bool shows_time_slices(std::span<const double> round_trips_us) {
-  // A time slice is about 2 ms, and a launch and its wait take tens of microseconds.
-  constexpr double slow_us = 700;
+  // A launch and its wait take tens of microseconds, and Windows' scheduler adds to that. Even beside a job
+  // of short kernels they take two context switches more.
+  constexpr double slow_us = platform::is_windows ? 700 : 250;
   // The first one pays for the switch from graphics.
   return std::count_if(round_trips_us.begin() + 1, round_trips_us.end(),
                        [](double us) { return us > slow_us; }) >= 3;
