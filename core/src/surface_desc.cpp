@@ -12,6 +12,10 @@ std::string_view name(Resource resource) noexcept {
   return names[static_cast<std::size_t>(resource)];
 }
 
+std::string with_article(Resource resource) {
+  return (resource == Resource::array ? "an " : "a ") + std::string(name(resource));
+}
+
 std::uint32_t SurfaceDesc::layers() const noexcept {
   return resource == Resource::array || resource == Resource::cube ? extent.depth : 1;
 }
@@ -39,7 +43,7 @@ std::uint64_t SurfaceDesc::part_offset(Part part) const noexcept {
 Refusal why_invalid(const SurfaceDesc& desc) {
   using enum Resource;
   const auto [width, height, depth] = desc.extent;
-  const std::string kind(name(desc.resource));
+  const std::string kind = with_article(desc.resource);
   const ChannelKind channels = info(desc.format).kind;
   if (width == 0 || height == 0 || depth == 0 || desc.levels == 0) {
     return "a surface needs at least one texel and one level";
@@ -50,21 +54,21 @@ Refusal why_invalid(const SurfaceDesc& desc) {
     return std::string(name(desc.format)) + " has two planes: share each as a surface of its own";
   }
   if ((desc.resource == texture2d || desc.resource == renderbuffer) && depth != 1) {
-    return "a " + kind + " has no depth: use texture3d or array";
+    return kind + " has no depth: use texture3d or array";
   }
   if (desc.resource == cube && (width != height || depth != 6)) return "a cube has six square faces";
   if (channels == ChannelKind::depth && (desc.resource == texture3d || desc.resource == buffer)) {
-    return "a " + kind + " cannot hold a depth format: use r32f";
+    return kind + " cannot hold a depth format: use r32f";
   }
   if (is_packed_rgb(desc.format) && desc.resource != buffer) {
-    return "only a buffer holds " + std::string(name(desc.format)) + ": a " + kind +
+    return "only a buffer holds " + std::string(name(desc.format)) + ": " + kind +
            " has four channels, so use " + std::string(name(texture_format(desc.format))) +
            " and convert in a kernel";
   }
   if (is_typeless(desc.format) && desc.resource == buffer)
     return "only a texture can be typeless: name the format of its view";
   if (desc.levels > 1 && (desc.resource == buffer || desc.resource == renderbuffer)) {
-    return "a " + kind + " has no mip levels";
+    return kind + " has no mip levels";
   }
   const std::uint32_t most = desc.most_levels();
   if (desc.levels > most) return "this size has at most " + std::to_string(most) + " mip levels";

@@ -88,8 +88,8 @@ std::vector<Case> product(Plan plan) {
     if (!plan.contains("size")) spec.size = default_size(workload_named(spec.workload), spec.resource);
     spec = with_whole_size(spec);
     if (is_length(spec.size)) {
-      throw UsageError(fmt::format("{} is no size for a {}. Write WIDTHxHEIGHT, or {}",
-                                   quote(value_text(spec.size)), name(spec.resource),
+      throw UsageError(fmt::format("{} is no size for {}. Write WIDTHxHEIGHT, or {}",
+                                   quote(value_text(spec.size)), with_article(spec.resource),
                                    spec.workload == "display" ? "take --method vertex-buffer or texel-buffer"
                                                               : "add --resource buffer"));
     }

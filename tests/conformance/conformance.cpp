@@ -74,7 +74,8 @@ bool Route::is_limit(const Case& spec) const {
     return is_limit(with_alpha);
   }
   if (is_typeless(spec.format) && backend().name() != "d3d11") return true;
-  if (registers && packed && shares_that_image) return true;
+  const bool is_snorm_in_gl = info(spec.format).kind == ChannelKind::snorm && backend().name() == "gl";
+  if (registers && (packed || is_snorm_in_gl) && shares_that_image) return true;
   if (spec.method == "register-every-frame" && harness::route_named(spec.route).is_staged()) return true;
   if (spec.method == "unshared" &&
       (untuned(spec) != spec || harness::route_named(spec.route).runs_in_queue()))

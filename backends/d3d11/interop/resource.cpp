@@ -88,7 +88,7 @@ Refusal mismatch(const Shape& found, const SurfaceDesc& desc) {
       : desc.resource == Resource::texture3d ? D3D11_RESOURCE_DIMENSION_TEXTURE3D
                                              : D3D11_RESOURCE_DIMENSION_TEXTURE2D;
   if (found.dimension != dimension || (desc.resource == Resource::cube && !found.cube)) {
-    return "it is not a " + std::string(name(desc.resource));
+    return "it is not " + with_article(desc.resource);
   }
   if (found.usage != D3D11_USAGE_DEFAULT) return "its usage is not D3D11_USAGE_DEFAULT";
   const auto [width, height, depth] = found.extent;
@@ -128,7 +128,7 @@ bool supports(const Gpu& gpu, DXGI_FORMAT format, UINT bits) {
 }
 
 Refusal why_not(const Gpu& gpu, const SurfaceDesc& desc) {
-  const std::string kind(name(desc.resource));
+  const std::string kind = with_article(desc.resource);
   if (desc.resource == Resource::renderbuffer) return "only OpenGL has renderbuffers: use texture2d";
   if (desc.bytes() > 0x7fffff00) return "a Direct3D 11 resource holds at most 2 GB";
   if (desc.resource == Resource::buffer) return {};
@@ -142,7 +142,7 @@ Refusal why_not(const Gpu& gpu, const SurfaceDesc& desc) {
   const UINT target =
       is_depth(desc) ? D3D11_FORMAT_SUPPORT_DEPTH_STENCIL : D3D11_FORMAT_SUPPORT_RENDER_TARGET;
   if (!supports(gpu, format, dimension | target)) {
-    return "this adapter cannot render to " + std::string(name(desc.format)) + " as a " + kind;
+    return "this adapter cannot render to " + std::string(name(desc.format)) + " as " + kind;
   }
 
   const bool modern = gpu.device->GetFeatureLevel() >= D3D_FEATURE_LEVEL_11_0;
@@ -153,7 +153,7 @@ Refusal why_not(const Gpu& gpu, const SurfaceDesc& desc) {
       modern ? D3D11_REQ_TEXTURE2D_ARRAY_AXIS_DIMENSION : D3D10_REQ_TEXTURE2D_ARRAY_AXIS_DIMENSION;
   const Extent extent = desc.part_extent(0);
   if (std::max({extent.width, extent.height, extent.depth}) > longest) {
-    return "Direct3D's longest side for a " + kind + " is " + std::to_string(longest);
+    return "Direct3D's longest side for " + kind + " is " + std::to_string(longest);
   }
   if (desc.layers() > max_layers) {
     return "Direct3D's arrays have at most " + std::to_string(max_layers) + " layers";

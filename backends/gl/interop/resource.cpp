@@ -37,7 +37,7 @@ std::string format_name(GLint internal) {
 
 /// What differs between the object and the description, if anything. It leaves glGetError to the caller.
 Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
-  const auto not_that_kind = [&] { return "it is not a " + std::string(interopbench::name(desc.resource)); };
+  const auto not_that_kind = [&] { return "it is not " + with_article(desc.resource); };
   if (desc.resource == Resource::buffer) {
     if (api.glIsBuffer(name) == GL_FALSE) return not_that_kind();
     GLint64 bytes = 0;
@@ -101,8 +101,7 @@ Refusal why_not(const Api& api, const SurfaceDesc& desc) {
                                                                               : GL_MAX_TEXTURE_SIZE);
   const Extent extent = desc.part_extent(0);
   if (std::max({extent.width, extent.height, extent.depth}) > static_cast<std::uint32_t>(longest)) {
-    return "this driver's longest side for a " + std::string(name(desc.resource)) + " is " +
-           std::to_string(longest);
+    return "this driver's longest side for " + with_article(desc.resource) + " is " + std::to_string(longest);
   }
   const auto max_layers = static_cast<std::uint32_t>(api.integer(GL_MAX_ARRAY_TEXTURE_LAYERS));
   if (desc.layers() > max_layers)

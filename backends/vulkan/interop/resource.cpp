@@ -111,7 +111,7 @@ Refusal why_not(const Gpu& gpu, const SurfaceDesc& desc, Purpose purpose, const 
   if (desc.resource == Resource::buffer) return why_not_buffer(gpu, purpose, usage);
   if (desc.resource == Resource::renderbuffer) return "only OpenGL has renderbuffers: use texture2d";
   if (is_typeless(desc.format)) return "only Direct3D has typeless formats: name the format of its view";
-  const std::string what = std::string(name(desc.format)) + " as a " + std::string(name(desc.resource));
+  const std::string what = std::string(name(desc.format)) + " as " + with_article(desc.resource);
   if (format_of(desc.format) == VK_FORMAT_UNDEFINED)
     return "Vulkan has no " + std::string(name(desc.format)) + " images: use rgba8";
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "interopbench/error.hpp"
@@ -16,6 +17,8 @@ inline constexpr std::array all_resources{Resource::buffer, Resource::texture2d,
                                           Resource::array,  Resource::cube,      Resource::renderbuffer};
 
 [[nodiscard]] std::string_view name(Resource resource) noexcept;
+/// For messages: "a cube", "an array".
+[[nodiscard]] std::string with_article(Resource resource);
 
 /// What CUDA does with a surface under a lease. A promise: routes skip work because of it.
 enum class Access : std::uint8_t {

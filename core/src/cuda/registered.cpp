@@ -148,11 +148,10 @@ Refusal RegisteredDevice::try_registering(SurfaceDesc desc) {
   }
   static_cast<void>(cudaGetLastError());
   static_cast<void>(why_not_here({}));
-  return "CUDA refuses to register " + std::string(name(desc.format)) + " as a " +
-         std::string(name(desc.resource)) + (desc.access_at_registration ? " with these flags" : "") +
-         " (error " + std::to_string(code) +
-         "): use a buffer, or a plainer format such as rgba8: typed, with 1, 2 or 4 colour channels of 8, "
-         "16 or 32 bits";
+  return "CUDA refuses to register " + std::string(name(desc.format)) + " as " + with_article(desc.resource) +
+         (desc.access_at_registration ? " with these flags" : "") + " (error " + std::to_string(code) +
+         "): use a buffer, or a plainer format such as rgba8: typed, not snorm, with 1, 2 or 4 colour "
+         "channels of 8, 16 or 32 bits";
 }
 
 std::unique_ptr<SharedSurface> RegisteredDevice::make_surface(const SurfaceDesc& desc) {
