@@ -45,8 +45,13 @@ INTEROPBENCH_HD void run(const DropAlpha& arguments, Thread at) {
   const std::uint32_t left = row_bytes(arguments.rgb) - at.x * 12;
   const auto head = static_cast<std::uint32_t>((0 - address) % 4);
   const Chunk rgba = load_chunk(image, at.x * chunk_bytes, at.y, at.z);
-  const std::uint64_t next =
-      head != 0 && left > 12 ? load_texel(image, (at.x + 1) * (has_bytes ? 4 : 1), at.y, at.z).low : 0;
+  std::uint64_t next = 0;
+  if (head != 0 && left > 12) {
+    // Linear memory may not be aligned to its texels.
+    next = image.layout == Layout::linear
+               ? load_chunk(image, (at.x + 1) * chunk_bytes, at.y, at.z).low
+               : load_texel(image, (at.x + 1) * (has_bytes ? 4 : 1), at.y, at.z).low;
+  }
   const auto two_pixels = [](std::uint64_t bytes) {
     return (bytes & 0xffffff) | (bytes >> 32 & 0xffffff) << 24;
   };

@@ -81,7 +81,7 @@ TEST_P(Route, AlphaIsAddedAndDroppedAtAnyWidthPitchAndAddress) {
     compute.run_now([&] {
       kernels.add_alpha(image->view(), from.view);
       copies.copy(seen.view, image->view());
-      kernels.drop_alpha(back.view, image->view());
+      kernels.drop_alpha(back.view, trial % 5 == 0 ? seen.view : image->view());
     });
     std::size_t wrong = 0;
     for_each_pixel(size, [&](std::size_t x, std::size_t y) {
@@ -128,7 +128,8 @@ TEST_P(Route, ATensorHoldsTheScaledChannelsAndGivesThemBack) {
       }
     });
     const Tensor tensor{planes.view, {4.4F, 2, -1, 1}, {-2.1F, -1, 0.5F, 0}};
-    const auto image = compute.allocate({Resource::texture2d, format, size});
+    const auto image =
+        compute.allocate({trial % 7 == 0 ? Resource::buffer : Resource::texture2d, format, size});
     compute.run_now([&] {
       copies.copy(image->view(), from.view);
       kernels.to_tensor(tensor, image->view(), format);
