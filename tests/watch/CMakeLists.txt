@@ -21,6 +21,10 @@ if(TARGET interopbench_tracer AND TARGET interopbench-vulkan AND NOT INTEROPBENC
   target_link_libraries(interopbench_mesa_program PRIVATE interopbench_stand_in_cupti OpenGL::EGL OpenGL::OpenGL glfw ${CMAKE_DL_LIBS})
   # As an RPATH, so that a real CUPTI in LD_LIBRARY_PATH does not take its place.
   target_link_options(interopbench_mesa_program PRIVATE LINKER:--disable-new-dtags)
+
+  find_package(Vulkan REQUIRED)
+  add_executable(interopbench_vulkan_program vulkan_program.cpp)
+  target_link_libraries(interopbench_vulkan_program PRIVATE Vulkan::Vulkan)
 endif()
 
 add_test(NAME watch COMMAND "${INTEROPBENCH_TEST_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -209,10 +209,8 @@ def test_the_layer_stamps_each_batch_and_the_pixels_stay_right(window):
 
 
 @traced
-def test_a_program_can_destroy_its_instance_with_the_layer_next_to_the_driver():
-    events = record(BIN / "interopbench-vulkan", "run", "--in-process", "--route", "vulkan/staged",
-                    "--method", "surface", "--size", "8x8", "--rounds", "1")
-    assert any(kind == STAMP for kind, *_ in events)
+def test_the_layer_waits_for_no_batch_and_lets_the_program_destroy_its_instance():
+    assert sum(kind == STAMP for kind, *_ in record(BIN / "interopbench_vulkan_program")) == 600
 
 
 @traced

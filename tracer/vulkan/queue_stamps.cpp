@@ -4,7 +4,7 @@ namespace interopbench::tracer::vulkan {
 
 QueueStamps::~QueueStamps() {
   collect();
-  for (const Slot& slot : slots_) device_.DestroyEvent(device_.handle, slot.was_reset, nullptr);
+  for (const Slot& slot : slots_) device_.DestroyEvent(device_.handle, slot.done, nullptr);
   device_.DestroyCommandPool(device_.handle, commands_, nullptr);
   device_.DestroyQueryPool(device_.handle, queries_, nullptr);
 }
@@ -31,7 +31,7 @@ template <class Record>
 bool QueueStamps::make_commands(VkCommandBuffer& commands, Record record_commands) {
   const VkCommandBufferAllocateInfo allocation{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
                                                commands_, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-  // A slot's last stamp is taken a moment before its batch has ended.
+  // A slot's event is set a moment before its batch has ended.
   const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                        VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT};
   if (device_.AllocateCommandBuffers(device_.handle, &allocation, &commands) != VK_SUCCESS ||
@@ -45,20 +45,18 @@ bool QueueStamps::make_commands(VkCommandBuffer& commands, Record record_command
 bool QueueStamps::prepare(std::uint32_t index) {
   Slot& slot = slots_.at(index);
   Bracket& bracket = slot.bracket;
-  const auto stamps = [this](VkCommandBuffer& commands, std::uint32_t query) {
-    // The last stage, so that the first stamp follows the batch's semaphores whatever stage they hold back.
-    return make_commands(commands, [&] {
-      device_.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries_, query);
-    });
+  // The last stage, so that the first stamp follows the batch's semaphores whatever stage they hold back.
+  constexpr VkPipelineStageFlagBits stage = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
+  const auto reset = [&] { device_.CmdResetQueryPool(bracket.reset, queries_, 2 * index, 2 * group); };
+  const auto before = [&] { device_.CmdWriteTimestamp(bracket.before, stage, queries_, 2 * index); };
+  const auto after = [&] {
+    device_.CmdWriteTimestamp(bracket.after, stage, queries_, 2 * index + 1);
+    device_.CmdSetEvent(bracket.after, slot.done, stage);
   };
-  if (!stamps(bracket.before, 2 * index) || !stamps(bracket.after, 2 * index + 1)) return false;
-  if (index % group != 0) return true;
   const VkEventCreateInfo event{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
-  return device_.CreateEvent(device_.handle, &event, nullptr, &slot.was_reset) == VK_SUCCESS &&
-         make_commands(bracket.reset, [&] {
-           device_.CmdResetQueryPool(bracket.reset, queries_, 2 * index, 2 * group);
-           device_.CmdSetEvent(bracket.reset, slot.was_reset, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
-         });
+  return device_.CreateEvent(device_.handle, &event, nullptr, &slot.done) == VK_SUCCESS &&
+         (index % group != 0 || make_commands(bracket.reset, reset)) &&
+         make_commands(bracket.before, before) && make_commands(bracket.after, after);
 }
 
 void QueueStamps::collect() {
@@ -77,12 +75,11 @@ void QueueStamps::collect() {
     const auto index = static_cast<std::uint32_t>(collected_ % slots_.size());
     const Slot& slot = slots_.at(index);
     std::array<std::uint64_t, 2> ticks{};
-    const bool resets = slot.was_reset != VK_NULL_HANDLE;
-    if ((resets && device_.GetEventStatus(device_.handle, slot.was_reset) != VK_EVENT_SET) ||
+    if (device_.GetEventStatus(device_.handle, slot.done) != VK_EVENT_SET ||
         device_.GetQueryPoolResults(device_.handle, queries_, 2 * index, 2, sizeof ticks, ticks.data(),
                                     sizeof ticks[0], VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
       return;
-    has_failed_ = resets && device_.ResetEvent(device_.handle, slot.was_reset) != VK_SUCCESS;
+    has_failed_ = device_.ResetEvent(device_.handle, slot.done) != VK_SUCCESS;
     for (std::uint64_t i = 0; i < ticks.size(); ++i) {
       record({.kind = Kind::stamp,
               .api = Api::vulkan,

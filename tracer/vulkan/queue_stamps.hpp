@@ -38,8 +38,9 @@ class QueueStamps {
 
   struct Slot {
     Bracket bracket;
-    /// In a group's first slot. Until it is set, the queries may still hold their last use's results.
-    VkEvent was_reset = VK_NULL_HANDLE;
+    /// Until it is set, the queries may hold their last use's results, and some drivers wait when asked for
+    /// them.
+    VkEvent done = VK_NULL_HANDLE;
     std::uint64_t number = 0;
   };
 
