@@ -110,11 +110,27 @@ TEST_F(Watching, ACpuThatRunsAheadDoesNotShortenTheFrame) {
   EXPECT_NEAR(us("frame_us"), 1340, 1);
 }
 
-TEST_F(Watching, APaceIsAdvisedOnWithoutPresentsToo) {
+TEST_F(Watching, ALongKernelOnAnotherStreamDoesNotLengthenTheFrame) {
   share(1);
-  program.frames(100, [&](int) { program.hand_off(1, 4000, 20); }, 144);
+  program.frames(
+      120,
+      [&](int frame) {
+        program.hand_off(1, 100, 20);
+        if (frame % 6 == 0) program.run_beside(0, 99'000);
+      },
+      60);
   analysed();
-  EXPECT_TRUE(advised_case().ends_with("/cuda-ms=4/hz=144")) << advised_case();
+  EXPECT_NEAR(us("frame_us"), 16'667, 1);
+}
+
+TEST_F(Watching, WithoutPresentsDrawingIsNotTakenForAPace) {
+  share(1);
+  program.frames(100, [&](int) {
+    program.hand_off(1, 4000, 4000);
+    program.wait_for_gpu();
+  });
+  analysed();
+  EXPECT_TRUE(advised_case().ends_with("/cuda-ms=4")) << advised_case();
 }
 
 TEST_F(Watching, AResizeNowAndThenIsNoFault) {
@@ -262,7 +278,9 @@ TEST_F(Watching, AStallIsFoundBetweenKernelsAndInsideOneButNotWhereTheCpuIsLate)
     analysed();
     const bool stalls = where == "between" || where == "inside";
     ASSERT_EQ(codes(), stalls ? Lines{"stall"} : Lines{}) << where;
-    if (stalls) EXPECT_EQ(result.findings[0].ms_per_frame, 0.36);
+    if (!stalls) continue;
+    EXPECT_EQ(result.findings[0].ms_per_frame, 0.36);
+    EXPECT_MENTIONS(join(result.advise, " "), "--cuda-ms 4.7 --hz 120") << where;
   }
 }
 

@@ -98,11 +98,10 @@ std::vector<std::string> advise_command_for(const Frames& frames, const WatchRes
     words.insert(words.end(), {"--size", picture_of(steady.usual(Sum::host_copy_bytes))});
   if (!result.shared.empty()) add_surfaces(words, result, route == "gl/register");
 
-  // The workload makes the copies itself, and a stall that is no pause between kernels lies inside one.
-  const double pauses_us = std::max(steady.usual(Sum::cuda_span_us) - steady.usual(Sum::cuda_work_us), 0.0);
+  // The workload makes the copies itself.
   const double cuda_us = steady.usual(Sum::cuda_work_us) - steady.usual(Sum::array_copy_us) -
                          (goes_through_host ? steady.usual(Sum::host_copy_us) : 0) -
-                         std::max(steady.a_frame(Sum::stall_us) - pauses_us, 0.0);
+                         steady.a_frame(Sum::stall_in_kernels_us);
   // With no present to end it, graphics' turn may be all waiting.
   const bool knows_drawing = result.frames_from == "presents" || steady.share(Sum::with_bound_drawing) < 0.5;
   const double drawing_us = knows_drawing ? steady.usual(Sum::drawing_us) : 0;
@@ -111,7 +110,11 @@ std::vector<std::string> advise_command_for(const Frames& frames, const WatchRes
       words.insert(words.end(), {flag, fmt::format("{:.3g}", std::min(us / 1000, max_hand_off_ms / 2))});
   }
   const double frame_us = steady.usual(Sum::frame_us) / std::max(steady.frequency(Sum::cuda_work_us), 0.01);
-  const double used_us = steady.usual(Sum::cuda_work_us) + drawing_us + steady.usual(Sum::gaps_us) +
+  // Time that may be drawing is no sign of a pace. But a stall is one, and advise sees it only in paced
+  // frames.
+  const bool stalls = steady.frequency(Sum::stall_us) > 0.5;
+  const double used_us = steady.usual(Sum::cuda_work_us) +
+                         (stalls ? drawing_us : steady.usual(Sum::drawing_us)) + steady.usual(Sum::gaps_us) +
                          steady.usual(Sum::register_us);
   const double hz = std::round(1e6 / frame_us);
   if (used_us < 0.85 * frame_us && hz >= 1 && hz <= 500)

@@ -73,9 +73,9 @@ void add_notes(WatchResult& result, const Steady& steady, const Frames& frames) 
           "CUDA's clock could not be tied closely to graphics', so only the sum of the two gaps is given.");
   note_if(steady.share(Sum::with_bound_drawing) > most_turns && steady.usual(Sum::graphics_span_us) > 500,
           "Graphics' turn includes time in which the GPU waited for the program. Put your own drawing time "
-          "in --graphics-ms.");
-  const double outside_us = steady.usual(Sum::cuda_work_us) - steady.usual(Sum::cuda_span_us);
-  if (result.metrics.contains("cuda_span_us") && outside_us > 100)
+          "in --graphics-ms, and your frame rate in --hz if you pace the frames.");
+  const double outside_us = steady.a_frame(Sum::outside_work_us);
+  if (outside_us > 100)
     result.notes.push_back(fmt::format(
         "CUDA also works for {:.2f} ms a frame outside its turn. Graphics' turn can include that time.",
         outside_us / 1000));

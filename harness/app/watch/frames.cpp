@@ -117,7 +117,7 @@ void Frames::begin_turn(const Event& event, std::uint64_t key) {
   }
   if (hand_offs_.starts_frame(key)) {
     // Where the CPU runs ahead, its calls say nothing of the frames' pace.
-    by_hand_offs_.end_frames(std::max(next.called, work_end_), frames_in_period());
+    by_hand_offs_.end_frames(std::max(next.called, turn_end_), frames_in_period());
     period_spans_.clear();
   }
   turn_ = std::move(next);
@@ -207,6 +207,9 @@ void Frames::end_turn(const CudaTurn& turn) {
   add(Sum::hand_offs, turn.api == Api::gl ? std::max(turn.acquires, 1U) : 1);
   add(Sum::surfaces, turn.surfaces);
   add(Sum::stall_us, times.stall);
+  add(Sum::stall_in_kernels_us, times.stall_in_kernels);
+  add(Sum::outside_work_us, times.work_before);
+  if (times.cuda) turn_end_ = times.cuda->second;
   add_known(Sum::cuda_span_us, Sum::with_cuda_span,
             times.cuda ? std::optional(times.cuda->second - times.cuda->first) : std::nullopt);
   add_known(Sum::graphics_span_us, Sum::with_graphics_span, times.graphics_span);

@@ -63,6 +63,7 @@ class Frames final : public Listener {
   std::optional<Stamp> last_batch_end_;
   std::optional<Stamp> last_present_;
   double work_end_ = 0;
+  double turn_end_ = 0;  ///< Unlike `work_end_`, it leaves out streams that the hand-offs do not order.
   Api sharing_api_ = Api::none;
   Api drawing_api_ = Api::none;
   bool uses_semaphores_ = false;

@@ -80,12 +80,19 @@ double prolonged_kernel(const CudaTurn& turn) {
 }
 
 /// It comes once CUDA has had the GPU for a time slice, and only while graphics is waiting for it.
-double stall_in(const CudaTurn& turn, Stretch span, const Busy& busy) {
+void time_stall(const CudaTurn& turn, Stretch span, const Busy& busy, TurnTimes& times) {
   constexpr double shortest_turn_us = 1500;
   if (span.second - span.first < shortest_turn_us || turn.releases == 0 || turn.released > span.second)
-    return 0;
-  return busy.idle(std::max(span.first + shortest_turn_us / 2, turn.released), span.second, min_stall_us) +
-         prolonged_kernel(turn);
+    return;
+  times.stall_in_kernels = prolonged_kernel(turn);
+  times.stall = times.stall_in_kernels + busy.idle(std::max(span.first + shortest_turn_us / 2, turn.released),
+                                                   span.second, min_stall_us);
+}
+
+double total_us(const std::vector<Work>& works) {
+  double sum = 0;
+  for (const Work& work : works) sum += work.end - work.begin;
+  return sum;
 }
 
 /// False where the tie is too loose, or puts the work outside the window that graphics left for it.
@@ -117,10 +124,7 @@ bool place_gaps(const CudaTurn& turn, Stamp end, Stamp begin, const Busy& busy, 
 void sum_gaps(const CudaTurn& turn, Stamp end, Stamp begin, TurnTimes& times) {
   const double gaps = begin.us - end.us - (times.cuda ? times.cuda->second - times.cuda->first : 0);
   times.overlaps = gaps < 0;
-  double outside_us = 0;
-  for (const auto* works : {&turn.before, &turn.after}) {
-    for (const Work& work : *works) outside_us += work.end - work.begin;
-  }
+  const double outside_us = total_us(turn.before) + total_us(turn.after);
   // More than hand-offs take is the GPU waiting for the CPU, and without a tie that part is unknown.
   const bool has_waited = gaps > 2 * late_call_us * std::max(turn.acquires, 1U);
   if (!times.overlaps && !has_waited && outside_us < 20) times.gaps = gaps;
@@ -142,6 +146,7 @@ TurnTimes time_turn(const CudaTurn& turn) {
   TurnTimes times;
   if (turn.is_mixed) return times;
   const Busy busy(turn);
+  times.work_before = total_us(turn.before);
   if (turn.last_graphics_begin && turn.graphics_end)
     time_drawing(turn, *turn.last_graphics_begin, *turn.graphics_end, busy, times);
   // The record of its work was lost, which must not make it look like an empty turn.
@@ -150,7 +155,7 @@ TurnTimes time_turn(const CudaTurn& turn) {
   if (turn.graphics_end && turn.graphics_begin &&
       !place_gaps(turn, *turn.graphics_end, *turn.graphics_begin, busy, times))
     sum_gaps(turn, *turn.graphics_end, *turn.graphics_begin, times);
-  if (times.cuda) times.stall = stall_in(turn, *times.cuda, busy);
+  if (times.cuda) time_stall(turn, *times.cuda, busy, times);
   return times;
 }
 

@@ -41,6 +41,8 @@ struct TurnTimes {
   std::optional<double> to_cuda = {};  ///< Only where the clocks are tied closely.
   bool overlaps = false;               ///< One side ran ahead of the other.
   double stall = 0;
+  double stall_in_kernels = 0;    ///< That part of `stall` which CUPTI counts as work.
+  double work_before = 0;         ///< Launched since the last turn.
   double drawing = 0;             ///< That part of `graphics_span` in which graphics may have worked.
   bool drawing_is_bound = false;  ///< The GPU was idle for an unknown part of it.
 };
