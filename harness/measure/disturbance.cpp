@@ -7,7 +7,7 @@ namespace interopbench::harness {
 bool shows_time_slices(std::span<const double> round_trips_us) {
   // A launch and its wait take tens of microseconds, and Windows' scheduler adds to that. Even beside a job
   // of short kernels they take two context switches more.
-  constexpr double slow_us = platform::is_windows ? 700 : 250;
+  static const double slow_us = platform::is_windows || platform::describe_host().wsl ? 700 : 250;
   // The first one pays for the switch from graphics.
   return std::count_if(round_trips_us.begin() + 1, round_trips_us.end(),
                        [](double us) { return us > slow_us; }) >= 3;

@@ -180,7 +180,8 @@ TEST(Ranking, ALoadedCaseIsJudgedOnItsOverheadAndItsBaselinesNoise) {
 
 TEST(Disturbance, TimeSlicesShowAndADesktopsDrawDoesNot) {
   EXPECT_TRUE(shows_time_slices(std::vector<double>{2100, 2150, 2090, 2200, 2100}));
-  EXPECT_NE(shows_time_slices(std::vector<double>{340, 345, 350, 340, 338}), platform::is_windows);
+  EXPECT_NE(shows_time_slices(std::vector<double>{340, 345, 350, 340, 338}),
+            platform::is_windows || platform::describe_host().wsl);
   EXPECT_FALSE(shows_time_slices(std::vector<double>{900, 12, 1500, 11, 800, 12}));
 }
 
