@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(interopbench VERSION 1.0.0 LANGUAGES C CXX
+project(interopbench VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Measures what it costs to share data between CUDA and a graphics API")
 
 option(INTEROPBENCH_CUDA "Build the CUDA routes if a toolkit is found" ON)

@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(interopbench_d3d11_example LANGUAGES CXX)
 
-find_package(interopbench 1.0 REQUIRED COMPONENTS d3d11)
+find_package(interopbench 1.1 REQUIRED COMPONENTS d3d11)
 
 add_executable(d3d11_register d3d11_register.cpp)
 target_include_directories(d3d11_register PRIVATE ..)

@@ -28,8 +28,8 @@ namespace interopbench::d3d11 {
                                                          std::shared_ptr<StreamCompute> compute);
 
 /// Shares a buffer or texture of yours on one of those two devices. It has D3D11_USAGE_DEFAULT and one sample
-/// a texel, and a `desc` that does not match it is refused. CUDA cannot register a swap chain's back buffer
-/// or a typeless texture: share a typed texture, and copy to or from that.
+/// a texel, and a `desc` that does not match it is refused. CUDA cannot register a swap chain's back buffer,
+/// and may refuse a typeless texture: share a typed texture, and copy to or from that.
 [[nodiscard]] Surface adopt(Device& device, ID3D11Resource* resource, const SurfaceDesc& desc);
 
 /// Adds no reference. A texture that Device::create made can be a shader resource and a render target; a d32f
