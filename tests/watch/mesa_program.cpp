@@ -100,6 +100,8 @@ void run_frames(const std::function<void()>& present, int frames, int register_r
     glGetIntegerv(GL_QUERY_BUFFER_BINDING, &bound);
     require(bound == static_cast<GLint>(results), "the query buffer is still bound");
   }
+  glFinish();
+  stand_in_call(CUPTI_DRIVER_TRACE_CBID_cuGraphicsUnregisterResource, static_cast<const void*>(&resource));
 }
 
 }  // namespace

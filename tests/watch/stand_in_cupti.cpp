@@ -15,8 +15,9 @@ namespace {
 
 struct State {
   std::map<CUpti_CallbackId, const char*> names{
-      NAMED(cuGraphicsGLRegisterImage), NAMED(cuGraphicsGLRegisterBuffer), NAMED(cuGraphicsMapResources_ptsz),
-      NAMED(cuGraphicsUnmapResources), NAMED(cuLaunchKernel)};
+      NAMED(cuGraphicsGLRegisterImage),    NAMED(cuGraphicsGLRegisterBuffer),
+      NAMED(cuGraphicsMapResources_ptsz),  NAMED(cuGraphicsUnmapResources),
+      NAMED(cuGraphicsUnregisterResource), NAMED(cuLaunchKernel)};
   std::set<CUpti_CallbackId> enabled;
   CUpti_CallbackFunc callback = nullptr;
   CUpti_TimestampCallbackFunc clock = nullptr;

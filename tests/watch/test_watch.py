@@ -195,6 +195,12 @@ def record(*words):
 
 
 @traced
+def test_stamps_that_no_map_follows_are_read_at_unregistration():
+    """A frame's map, unmap and present each have one. Asking for the newest could flush, so it is left."""
+    assert sum(kind == STAMP for kind, *_ in record(MESA)) == 3 * 40 - 1
+
+
+@traced
 @pytest.mark.parametrize("window", [[], pytest.param(["--window"], marks=on_display)])
 def test_the_layer_stamps_each_batch_and_the_pixels_stay_right(window):
     events = record(BIN / "interopbench-vulkan", "run", "--route", "vulkan/staged", "--workload", "display",
