@@ -83,9 +83,9 @@ struct ToTensor : TensorArguments {
     }
     INTEROPBENCH_UNROLLED
     for (std::uint32_t i = 0; i < rows; ++i) {
+      const std::uint32_t along = x * Element;
       if (top + i * warp <= last)
-        store_planes<Channel, Element, 1>(
-            *this, row + std::uint64_t{x * Element} + planes.row_pitch * i * warp, texels[i]);
+        store_planes<Channel, Element, 1>(*this, row + along + planes.row_pitch * i * warp, texels[i]);
     }
   }
 };
@@ -121,7 +121,8 @@ INTEROPBENCH_HD void run(const BytesToHalves& arguments, Thread thread) {
   const bool both = y + 1 < image.extent.height;
   const auto first = load_word<Chunk>(image, thread.x * chunk_bytes, y, 0);
   const auto second = load_word<Chunk>(image, thread.x * chunk_bytes, both ? y + 1 : y, 0);
-  const std::uint64_t address = row_address(arguments.planes, y, 0) + std::uint64_t{thread.x * 8};
+  const std::uint32_t along = thread.x * 8;
+  const std::uint64_t address = row_address(arguments.planes, y, 0) + along;
   store_planes<1, 2, 4>(arguments, address, first);
   if (both) store_planes<1, 2, 4>(arguments, address + arguments.planes.row_pitch, second);
 }
@@ -143,7 +144,8 @@ struct FromTensor : TensorArguments {
   /// Pixels after `last` repeat it.
   [[nodiscard]] INTEROPBENCH_HD Chunk load(Thread at, std::uint32_t last) const {
     std::uint32_t elements[4][pixels];
-    std::uint64_t address = row_address(planes, at.y, 0) + std::uint64_t{at.x * pixels * Element};
+    const std::uint32_t start = at.x * pixels * Element;
+    std::uint64_t address = row_address(planes, at.y, 0) + start;
     INTEROPBENCH_UNROLLED
     for (std::uint32_t c = 0; c < 4; ++c, address += planes.slice_pitch) {
       for (std::uint32_t i = 0; i < pixels; ++i) {
