@@ -16,11 +16,14 @@ struct BackendInfo {
   std::string_view loader_package = {};    ///< On Debian and Ubuntu.
   std::string_view driver_variables = {};  ///< Those that choose the API's driver, with commas between them.
   std::string_view offload_setting = {};   ///< What moves it to the NVIDIA GPU of a Linux laptop.
+  bool transfers_packed_rgb = false;       ///< Between a buffer of three channels and an image of four.
+  bool has_snorm_texel_buffers = true;
 };
 
 inline constexpr auto backends = std::to_array<BackendInfo>({
     {"gl", "OpenGL", "opengl,ogl", &FormatInfo::gl_name, "libegl1",
-     "__EGL_VENDOR_LIBRARY_FILENAMES,__GLX_VENDOR_LIBRARY_NAME", "__GLX_VENDOR_LIBRARY_NAME=nvidia"},
+     "__EGL_VENDOR_LIBRARY_FILENAMES,__GLX_VENDOR_LIBRARY_NAME", "__GLX_VENDOR_LIBRARY_NAME=nvidia",
+     /*transfers_packed_rgb=*/true, /*has_snorm_texel_buffers=*/false},
     {"vulkan", "Vulkan", "vk", &FormatInfo::vulkan_name, "libvulkan1", "VK_DRIVER_FILES,VK_ICD_FILENAMES",
      "__VK_LAYER_NV_optimus=NVIDIA_only"},
     {"d3d11", "Direct3D 11", "dx,dx11,d3d,direct3d,direct3d11,directx,directx11", &FormatInfo::dxgi_name,

@@ -1,6 +1,7 @@
 #include "measure/dry_run.hpp"
 
 #include "catalog/routes.hpp"
+#include "graphics/api_limits.hpp"
 #include "interopbench/route/staged.hpp"
 #include "measure/workload.hpp"
 
@@ -34,7 +35,9 @@ class ImaginaryGraphics final : public Graphics {
 
   Device& device() override { return *imaginary; }
   Refusal why_not(const SurfaceDesc& desc) override { return imaginary->why_not_here(desc); }
-  PassSupport support(Pass /*pass*/, const SurfaceDesc& /*desc*/) override { return {}; }
+  PassSupport support(Pass pass, const SurfaceDesc& desc) override {
+    return {why_api_lacks(imaginary->pretended->backend(), pass, desc)};
+  }
   [[nodiscard]] DepthWords downloaded_depth() const override { return {}; }
   [[nodiscard]] Adapter adapter() const override { return {}; }
   void flush() override {}

@@ -24,6 +24,7 @@ bool is_known_limit(const harness::Case& spec) {
        spec.format == Format::rgb8 || spec.format == Format::rgba_unsized)) {
     return true;
   }
+  if (spec.method == "texel-buffer" && info(spec.format).kind == ChannelKind::snorm) return true;
   const bool flat = spec.resource == Resource::texture2d || spec.resource == Resource::buffer;
   return spec.format == Format::bgra8 || spec.format == Format::sbgra8 ||
          (spec.format == Format::rgba_unsized && !flat);

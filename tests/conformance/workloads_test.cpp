@@ -44,6 +44,7 @@ TEST_P(Route, OtherFormatsAreRightInTheWorkloadsThatComputeOnThem) {
     for (const char* method : {"texel-buffer", "vertex-buffer"}) expect_with("display", method, format);
     if (format != Format::rgba8ui) expect_with("slices", "texture3d", format);
   }
+  expect_with("display", "texel-buffer", Format::rgba8_snorm);
   for (const char* method : {"surface", "memcpy"}) expect_with("video", method, Format::p010);
   for (const char* method : {"api-convert", "cuda-convert", "direct"})
     expect_with("readback", method, Format::rgba8);

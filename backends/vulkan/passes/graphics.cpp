@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "catalog/routes.hpp"
+#include "graphics/api_limits.hpp"
 #include "vulkan/interop/command_ring.hpp"
 #include "vulkan/passes/graphics_resource.hpp"
 #include "vulkan/passes/pipelines.hpp"
@@ -95,8 +96,7 @@ class VulkanGraphics final : public harness::Graphics {
   }
 
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
-    if (pass != Pass::check && pass != Pass::draw_points && is_packed_rgb(desc.format))
-      return {"Vulkan has no transfer between three channels and four: convert in a kernel"};
+    if (Refusal refusal = harness::why_api_lacks("vulkan", pass, desc)) return {refusal};
     const VkPhysicalDeviceLimits& limits = gpu_.physical.properties.limits;
     VkFormatProperties format{};
     vkGetPhysicalDeviceFormatProperties(gpu_.physical_device, format_of(desc.format), &format);
