@@ -31,7 +31,15 @@ constexpr auto lacking_names = std::to_array<Spelling>({
   {"d16", Format::d24s8}, {"depth16", Format::d24s8}, {"depth24", Format::d24s8}, {"depthcomponent", Format::d24s8},
   {"d32fs8", Format::d32f}, {"d32floats8", Format::d32f}, {"d32sfloats8", Format::d32f}, {"depth32f", Format::d32f},
   {"rgb9e5", Format::r11g11b10f}, {"rgb565", Format::rg8}, {"r5g6b5", Format::rg8}, {"rgb10a2ui", Format::rgb10a2},
-  {"bgr24", Format::rgb8_packed}, {"rgb48", Format::rgba16},
+  {"bgr24", Format::rgb8_packed}, {"rgb48", Format::rgba16}, {"bfloat16", Format::r16f},
+  {"r24g8", Format::d24s8}, {"r10g10b10a2", Format::rgb10a2}, {"a2b10g10r10", Format::rgb10a2}, {"a2r10g10b10", Format::rgb10a2},
+});
+
+/// The same by whole names, where a longer name is another format.
+constexpr auto lacking_gl_names = std::to_array<Spelling>({
+  {"glbgr", Format::rgb8_packed}, {"glsrgb", Format::srgba8}, {"glsrgb8", Format::srgba8}, {"glrgb10", Format::rgb10a2},
+  {"glluminance", Format::r8}, {"glluminance8", Format::r8}, {"glluminance16", Format::r16}, {"glluminance16f", Format::r16f},
+  {"glluminance32f", Format::r32f}, {"glluminancealpha", Format::rg8}, {"glalpha", Format::r8},
 });
 // clang-format on
 
@@ -45,6 +53,12 @@ struct Channels {
 bool take(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
+  return true;
+}
+
+bool take_ending(std::string_view& text, std::string_view ending) {
+  if (!text.ends_with(ending)) return false;
+  text.remove_suffix(ending.size());
   return true;
 }
 
@@ -64,7 +78,15 @@ std::string_view without_api(std::string_view key) {
   return key;
 }
 
-/// CUDA's "uchar4" and NumPy's "float32". Neither says whether small unsigned channels are normalised, and
+/// A format that began in an extension of OpenGL keeps that name too.
+std::string without_gl_vendor(std::string_view key) {
+  if (key.starts_with("gl")) {
+    for (const char* vendor : {"arb", "ext", "oes"}) take_ending(key, vendor);
+  }
+  return std::string(key);
+}
+
+/// CUDA's "uchar4" and NumPy's "float32". Neither says whether small integer channels are normalised, and
 /// the bytes are the same either way.
 std::optional<Channels> read_type(std::string_view key) {
   struct Type {
@@ -125,8 +147,9 @@ std::optional<Channels> read_channels(std::string_view key) {
       !contains(Names{"r", "rg", "rgb", "rgba", "bgr", "bgra", "argb", "abgr"}, channels.order))
     return {};
   channels.kind = kind->second;
-  // No API normalises channels of 32 bits or more.
+  // No API normalises channels of 32 bits or more, or has floats of 8.
   if (channels.bits >= 32 && channels.kind == ChannelKind::unorm) return {};
+  if (channels.bits == 8 && channels.kind == ChannelKind::sfloat) return {};
   return channels;
 }
 
@@ -149,6 +172,13 @@ int distance(const Channels& wanted, const FormatInfo& row) {
               ? 0
               : 2) +
          (order_of(row) == wanted.order ? 0 : 1);
+}
+
+const FormatInfo& nearest_to(const Channels& wanted) {
+  return *std::min_element(all_formats().begin(), all_formats().end(),
+                           [&wanted](const FormatInfo& a, const FormatInfo& b) {
+                             return distance(wanted, a) < distance(wanted, b);
+                           });
 }
 
 [[noreturn]] void throw_lacking(std::string_view typed, Format nearest) {
@@ -191,7 +221,10 @@ std::vector<Spelling> own_spellings() {
 
 [[noreturn]] void throw_unknown(std::string_view typed, std::vector<Spelling> spellings) {
   const auto [channels, digits] = channels_and_digits(typed.substr(0, 100));
+  const bool says_float = mentions(without_api(normalized(typed)), "f");
   std::erase_if(spellings, [&](const Spelling& spelling) {
+    const ChannelKind kind = info(spelling.format).kind;
+    if (says_float && kind != ChannelKind::sfloat && kind != ChannelKind::depth) return true;
     const auto theirs = channels_and_digits(spelling.name);
     return theirs.first != channels || (!digits.empty() && theirs.second != digits);
   });
@@ -203,7 +236,7 @@ std::vector<Spelling> own_spellings() {
 }  // namespace
 
 Format parse_format(std::string_view typed) {
-  const std::string key = normalized(typed);
+  const std::string key = without_gl_vendor(normalized(typed));
   static const std::vector<Spelling> spellings = own_spellings();
   for (const std::span<const Spelling> list :
        {std::span<const Spelling>(spellings), std::span<const Spelling>(other_names)}) {
@@ -211,24 +244,30 @@ Format parse_format(std::string_view typed) {
       if (normalized(spelling.name) == key) return spelling.format;
     }
   }
-  const std::string_view bare = without_api(key);
+  std::string_view bare = without_api(key);
   for (const Spelling& lacking : lacking_names) {
     if (bare.starts_with(lacking.name)) throw_lacking(typed, lacking.format);
   }
-  if (key == "glbgr") throw_lacking(typed, Format::rgb8_packed);
-  if (key == "glsrgb8" || key == "glsrgb") throw_lacking(typed, Format::srgba8);
+  for (const Spelling& lacking : lacking_gl_names) {
+    if (key == lacking.name) throw_lacking(typed, lacking.format);
+  }
   if (contains(Names{"rgba32", "rgb32", "bgra32", "argb32"}, bare))
     throw UsageError(
         fmt::format("{} can count a pixel's bits or a channel's. Write rgba8 for 4 bytes, or rgba32f for 16",
                     quote(typed)));
+  take_ending(bare, "pack32");
+  const bool is_typeless_name = take_ending(bare, "typeless");
   std::optional<Channels> channels = read_type(bare);
+  if (channels && channels->kind == ChannelKind::sint) {
+    const Channels normalised{channels->order, channels->bits, ChannelKind::snorm};
+    if (distance(*channels, nearest_to(*channels)) > 0 && distance(normalised, nearest_to(normalised)) == 0)
+      channels = normalised;
+  }
   if (!channels) channels = read_channels(bare);
+  if (!channels && is_typeless_name) channels = read_channels(std::string(bare) + "f");
   if (!channels || !contains(std::array{8, 16, 32, 64}, channels->bits)) throw_unknown(typed, spellings);
-  const FormatInfo& nearest = *std::min_element(all_formats().begin(), all_formats().end(),
-                                                [&channels](const FormatInfo& a, const FormatInfo& b) {
-                                                  return distance(*channels, a) < distance(*channels, b);
-                                                });
-  if (distance(*channels, nearest) > 0) throw_lacking(typed, nearest.format);
+  const FormatInfo& nearest = nearest_to(*channels);
+  if (is_typeless_name || distance(*channels, nearest) > 0) throw_lacking(typed, nearest.format);
   return nearest.format;
 }
 

@@ -45,6 +45,12 @@ TEST(Names, FormatsAreKnownAsCudaWebGpuAndNumPySpellThem) {
                                       {"uchar4", rgba8},
                                       {"half2", rg16f},
                                       {"int", r32i},
+                                      {"short", r16i},
+                                      {"short2", rg16_snorm},
+                                      {"int8x4", rgba8_snorm},
+                                      {"GL_BGRA_EXT", bgra8},
+                                      {"GL_BGRA8_EXT", bgra8},
+                                      {"GL_RGBA32F_ARB", rgba32f},
                                       {"np.float16", r16f},
                                       {"uint8", r8},
                                       {"rgba8unorm", rgba8},
@@ -62,6 +68,22 @@ TEST(Names, FormatsAreKnownAsCudaWebGpuAndNumPySpellThem) {
 TEST(Names, AHintForAFormatKeepsItsChannelsAndTheirSize) {
   for (const char* typed : {"rgb16x", "rgba12", "rg64fl", "rgb8i8"})
     EXPECT_OMITS(refusal([&] { std::ignore = parse_format(typed); }), "Did you mean");
+  EXPECT_MENTIONS(refusal([] { std::ignore = parse_format("rgbaf16"); }), "Did you mean 'rgba16f'?");
+  EXPECT_MENTIONS(refusal([] { std::ignore = parse_format("rgba8f"); }), "unknown format 'rgba8f'. Choices");
+}
+
+TEST(Names, ARealFormatThatWeLackIsCalledThatWithOurNearest) {
+  for (const auto& row : {std::pair("DXGI_FORMAT_R24G8_TYPELESS", "d24s8"),
+                          {"DXGI_FORMAT_B8G8R8A8_TYPELESS", "bgra8"},
+                          {"DXGI_FORMAT_R32G32_TYPELESS", "rg32f"},
+                          {"DXGI_FORMAT_R10G10B10A2_UINT", "rgb10a2"},
+                          {"VK_FORMAT_A8B8G8R8_UNORM_PACK32", "rgba8"},
+                          {"GL_LUMINANCE32F_ARB", "r32f"},
+                          {"GL_RGB10", "rgb10a2"},
+                          {"torch.bfloat16", "r16f"}}) {
+    EXPECT_MENTIONS(refusal([&row] { std::ignore = parse_format(row.first); }),
+                    fmt::format("lacks. The nearest that it has is {},", row.second));
+  }
 }
 
 TEST(Names, ABuffersSizeMayBeElementsOrBytes) {
