@@ -191,6 +191,15 @@ TEST_F(Program, NoRunCostsAnEarlierResult) {
   EXPECT_EQ(load_result(scratch / "r.json.old-2").cases.at(0).spec, case_of_width(101));
 }
 
+TEST_F(Program, ALinkToAFileThatIsNotThereYetStaysALink) {
+  fs::create_directory(scratch / "disk");
+  fs::create_symlink("second.json", scratch / "r.json");
+  fs::create_symlink("disk/kept.json", scratch / "second.json");
+  ASSERT_EQ(run("run" + widths({100})), 0) << err;
+  EXPECT_TRUE(fs::is_symlink(scratch / "r.json"));
+  EXPECT_EQ(load_result(scratch / "disk/kept.json").cases.at(0).spec, case_of_width(100));
+}
+
 TEST_F(Program, ASecondWriterIsRefusedAndAKilledOneLeavesNoLock) {
   const pid_t process = start_shell("exec ./interopbench run --trace t.json" + widths({fake::hangs}));
   EXPECT_TRUE(eventually([&] { return !scratch.calls("hang").empty(); }));
@@ -253,6 +262,12 @@ TEST_F(Program, ListWarnsOfWhatRunWillRefuseAndStillListsIt) {
   EXPECT_MENTIONS(err, "warning: run will refuse produce/memcpy");
   EXPECT_EQ(run("list --route vulkan --format rgb8"), 0);
   EXPECT_MENTIONS(err, "rgb8 images");
+  EXPECT_EQ(run("list --route vulkan/staged --method upload --format rgb8-packed"), 0);
+  EXPECT_MENTIONS(err, "Vulkan has no transfer");
+  EXPECT_EQ(run("list --route gl/staged --method upload --format rgb8-packed"), 0);
+  EXPECT_EQ(err, "");
+  EXPECT_EQ(run("list --route gl/staged --workload display --method texel-buffer --format r16-snorm"), 0);
+  EXPECT_MENTIONS(err, "of snorm formats");
 }
 
 TEST_F(Program, DoctorSaysWhenOnlyWindowsWillNotShare) {

@@ -12,8 +12,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Renaming onto a link would replace the link, and leave its target as it was.
-fs::path through_links(const fs::path& path) {
+fs::path through_links(fs::path path) {
+  constexpr int max_links = 40;
   std::error_code error;
+  // weakly_canonical does not follow a link whose target is yet to be made.
+  for (int links = 0; links < max_links && fs::is_symlink(path, error) && !fs::exists(path, error); ++links)
+    path = path.parent_path() / fs::read_symlink(path, error);
   const fs::path target = fs::weakly_canonical(path, error);
   return error ? path : target;
 }
