@@ -35,6 +35,7 @@ class Outcome:
     statuses: tuple[str, str]
     trial: Trial | None = None
     remark: str = ""
+    looks_slower: bool = False  # Of an inconclusive one.
 
     @property
     def shown(self) -> tuple[str, str]:
@@ -69,7 +70,7 @@ class Comparison:
         if disturbed := self.counts.get("disturbed"):
             cautions.append(f"Other programs disturbed {counted(disturbed, 'case')}, which cannot be judged. "
                             "`interopbench run --resume` measures them again.")
-        if not any(outcome.verdict in ("same", "faster", "slower") for outcome in self.outcomes):
+        if not self._has_judged_a_time:
             cautions.append("No case's time could be judged, so a slowdown would have gone unseen.")
         return list(dict.fromkeys(cautions))
 
@@ -93,6 +94,23 @@ class Comparison:
         if self.rules.strict and (disturbed := self.counts.get("disturbed")):
             failures.append(f"{counted(disturbed, 'case')} could not be judged")
         return failures if self.rules.allow_lost else failures + list(self._losses())
+
+    @property
+    def conclusion(self) -> str:
+        if self.failures:
+            return "Failed: " + "; ".join(self.failures)
+        if not self.has_compared:
+            return "Nothing was compared"
+        if suspects := sum(outcome.looks_slower for outcome in self.outcomes):
+            return (f"Nothing failed, but {counted(suspects, 'case')} looked slower. Measure again with a "
+                    "higher --rounds to settle that")
+        if disturbed := self.counts.get("disturbed"):
+            return f"Nothing failed, but {counted(disturbed, 'case')} could not be judged"
+        return "No regression" if self._has_judged_a_time else "Nothing failed, but no time could be judged"
+
+    @property
+    def _has_judged_a_time(self) -> bool:
+        return any(outcome.verdict in ("same", "faster", "slower") for outcome in self.outcomes)
 
     def _losses(self) -> Iterator[str]:
         if self.old.compute == "cuda" != self.new.compute:
@@ -133,14 +151,23 @@ def compare(old: Run, new: Run, rules: Rules) -> Comparison:
             return Outcome(one.id, "inconclusive", statuses, trials[0], obstacle)
         if busy := one.disturbed or other.disturbed:
             return Outcome(one.id, "disturbed", statuses, trials[0], f"the {busy.upper()} was busy")
-        return min((Outcome(one.id, trial.verdict(rules.threshold_percent, tested), statuses, trial,
-                            trial.description or f"under {MIN_ROUNDS} rounds") for trial in trials),
-                   key=_order)
+        worst = min((_judge_trial(one.id, trial, rules, tested) for trial in trials),
+                    key=lambda outcome: (_order(outcome), not outcome.looks_slower))
+        if worst.verdict == "inconclusive" and (one.lacks_rounds or other.lacks_rounds):
+            return Outcome(one.id, "disturbed", statuses, worst.trial, "too few quiet rounds")
+        return worst
 
     outcomes = sorted((judge(one, other) for one, other in pairs), key=_order)
     return Comparison(old, new, rules, outcomes, _other_changes(quiet, outcomes, rules),
                       only_old=[case for case in before.values() if case.id not in after],
                       only_new=[case for case in after.values() if case.id not in before])
+
+
+def _judge_trial(case_id: str, trial: Trial, rules: Rules, tested: int) -> Outcome:
+    verdict = trial.verdict(rules.threshold_percent, tested)
+    looks_slower = verdict == "inconclusive" and trial.looks_slower(rules.threshold_percent)
+    remark = (trial.description or f"under {MIN_ROUNDS} rounds") + ", looks slower" * looks_slower
+    return Outcome(case_id, verdict, ("ok", "ok"), trial, remark, looks_slower)
 
 
 def _order(outcome: Outcome) -> int:

@@ -23,4 +23,5 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
     times = ({"metric": trial.metric, "old_us": round(trial.old, 3), "new_us": round(trial.new, 3)}
              if trial else {})
     return {"id": outcome.id, "verdict": outcome.verdict, "old_status": outcome.statuses[0],
-            "new_status": outcome.statuses[1], **times, "remark": outcome.remark}
+            "new_status": outcome.statuses[1], **times, "remark": outcome.remark,
+            "looks_slower": outcome.looks_slower}

@@ -34,6 +34,7 @@ def _row(run: Run, case: Case, more_metrics: Sequence[str]) -> dict[str, str | f
         "payload_bytes": case.payload_bytes}
     was_run = case.status != catalog.NOT_RUN
     overhead = case.overhead if run.compute == "cuda" else None
+    gpu_bytes, handles = case.growth or (None, None)
     return {
         "file": run.name, "compute": run.compute, "gpu": run.facts.get("gpu.name"),
         "driver": run.facts.get("gpu.driver"), "id": case.id, **(axes if was_run else dict.fromkeys(axes)),
@@ -44,6 +45,7 @@ def _row(run: Run, case: Case, more_metrics: Sequence[str]) -> dict[str, str | f
         "notes": "; ".join(case.notes), "driver_messages": "; ".join(case.driver_messages),
         "command": spec.command if was_run else None, "task": case.task,
         "more_axes": " ".join(spec.more_task + spec.more_tuning), "missed_frames": case.missed_frames,
+        "gpu_bytes_grown": gpu_bytes if run.compute == "cuda" else None, "handles_grown": handles,
         **_statistics(case, more_metrics), "not_ranked": case.doubt}
 
 

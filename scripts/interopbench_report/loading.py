@@ -49,7 +49,7 @@ def _run(document: dict[str, Any], name: str) -> Run:
             row["route"] += catalog.ON_DXVK * (row["route"] == "d3d11/staged")
     for row in document["cases"]:
         row["route"] += catalog.ACROSS_DEVICES * bool(row.get("other_device"))
-    cases = [_case(case) for case in document["cases"]]
+    cases = [_case(case, document.get("settings", {}).get("rounds")) for case in document["cases"]]
     not_run = dict.fromkeys(_texts(document, "not_run"))
     for case in cases:
         not_run.pop(case.id, None)
@@ -64,11 +64,13 @@ def _run(document: dict[str, Any], name: str) -> Run:
                meanings=dict(_flatten(document.get("metrics", {}))), today=_text(document, "today"))
 
 
-def _case(case: dict[str, Any]) -> Case:
+def _case(case: dict[str, Any], planned_rounds: int | None) -> Case:
     spec = _spec(case)
     metrics = {name: _metric(metric) for name, metric in metrics_of(case).items()
                if metric["p50"] >= catalog.MIN_MICROS}
     case = {**_verdict_fields(spec, metrics), **case}
+    timing = metrics.get(_text(case, "ranked_by"))
+    is_short = timing is not None and (planned_rounds is None or len(timing.rounds) < planned_rounds)
     return Case(id=_text(case, "id"), spec=spec, status=case["status"], reason=_text(case, "reason"),
                 task=_text(case, "task"), role=_text(case, "role"), metric_name=_text(case, "ranked_by"),
                 overhead=case["overhead_us"] if metrics else None,
@@ -76,6 +78,7 @@ def _case(case: dict[str, Any]) -> Case:
                 payload_bytes=int(case.get("payload_bytes", 0)), cache=_text(case, "cache"),
                 verified_frames=int(case["verified_frames"]) if "verified_frames" in case else None,
                 stopped_by=_text(case, "stopped_by"), disturbed=_text(case, "disturbed"),
+                lacks_rounds=is_short and bool(case.get("disturbed_rounds")) and not case.get("disturbed"),
                 growth=(growth["gpu_bytes"], growth["handles"]) if (growth := case.get("growth")) else None,
                 notes=_texts(case, "notes"),
                 driver_messages=_texts(case, "driver_messages"),

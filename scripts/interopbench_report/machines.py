@@ -105,6 +105,10 @@ class Machine:
         if single := sum(len(case.timing.rounds) == 1 for case in self.rankable):
             cautions.append(f"{counted(single, 'case')} had one round, which hides the spread between "
                             "processes: small margins may be noise.")
+        if ids := [case.id for case in self.rankable if case.lacks_rounds]:
+            cautions.append(f"Ranked on fewer rounds, because other programs spoiled the rest: "
+                            f"{counted(len(ids), 'case')}, namely {listed(ids)}. "
+                            "`interopbench run --resume` measures those rounds again.")
         for doubt, cause in _DOUBTS.items():
             if ids := [case.id for case in self.cases if case.doubt == doubt]:
                 cautions.append(f"Not ranked, because {cause}: {counted(len(ids), 'case')}, "

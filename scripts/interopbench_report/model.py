@@ -188,6 +188,7 @@ class Case:
     verified_frames: int | None = None
     stopped_by: str = ""
     disturbed: str = ""  # "gpu" or "cpu", where other programs kept it busy in every round.
+    lacks_rounds: bool = False  # Other programs spoiled some, which were not measured again.
     growth: tuple[float, float] | None = None  # Of GPU memory in bytes, and of handles, over a round.
     notes: Sequence[str] = ()
     driver_messages: Sequence[str] = ()

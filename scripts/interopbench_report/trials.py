@@ -27,9 +27,17 @@ class Trial:
     def verdict(self, threshold_percent: float, figures_tested: int) -> str:
         if not self.change:
             return "inconclusive"
-        share = threshold_percent / 100
-        threshold = max(share * abs(self.old), self.noise) if self.metric == OVERHEAD else math.log1p(share)
-        return self.change.verdict(threshold, figures_tested)
+        return self.change.verdict(self._threshold(threshold_percent), figures_tested)
+
+    def looks_slower(self, threshold_percent: float) -> bool:
+        """By its own interval, or with too few rounds for one by its times. That is short of proof."""
+        plain = self.new - self.old if self.metric == OVERHEAD else math.log(self.new / self.old)
+        return (self.change.interval[0] if self.change else plain) > self._threshold(threshold_percent)
+
+    def _threshold(self, percent: float) -> float:
+        """In the unit of `change`."""
+        share = percent / 100
+        return max(share * abs(self.old), self.noise) if self.metric == OVERHEAD else math.log1p(share)
 
     @property
     def description(self) -> str:

@@ -81,6 +81,42 @@ def test_verdict_and_exit_status(compare, new, flags, verdict, status):
     assert (verdicts(result), result.status) == ({HEADLINE: verdict}, status)
 
 
+def spoiled(median, quiet_rounds):
+    return run([case(frame_us=metric(median, random.Random(2), rounds=quiet_rounds), disturbed_rounds=3)],
+               settings={"rounds": 5})
+
+
+@pytest.mark.parametrize("new, verdict, statuses", [(spoiled(300, 2), "disturbed", [3, 1]),
+                                                    (spoiled(300, 4), "slower", [1, 1]),
+                                                    (spoiled(100, 4), "same", [0, 0])])
+def test_spoiled_rounds_are_blamed_where_too_few_are_left(compare, new, verdict, statuses):
+    results = [compare(timed(100, 1), new, *flags) for flags in ([], ["--strict"])]
+    assert verdicts(results[0]) == {HEADLINE: verdict}
+    assert [result.status for result in results] == statuses
+
+
+def test_the_report_names_spoiled_rounds_unless_they_were_measured_again(report):
+    assert ["spoiled the rest" in report(spoiled(100, rounds)).prose for rounds in (2, 5)] == [True, False]
+
+
+@pytest.mark.parametrize("frame, ending", [
+    ({"frame_us": 100}, "No regression."),
+    ({"frame_us": {**metric(250), "rounds": [[150], [250], [400]]}}, "1 case looked slower."),
+    ({"frame_us": metric(300, rounds=2)}, "1 case looked slower."),
+    ({"frame_us": 300, "disturbed": "gpu"}, "Nothing failed, but 1 case could not be judged."),
+])
+def test_a_doubt_is_not_called_no_regression(report, frame, ending):
+    old, new = (run([case(**fields), case(format="r8", frame_us=9)]) for fields in ({"frame_us": 100}, frame))
+    result = report("compare", old, new)
+    assert result.status == 0 and ending in result.prose
+    assert ("No regression" in result.prose) == (ending == "No regression.")
+
+
+def test_two_rounds_that_agree_prove_nothing(report):
+    result = report("compare", timed(100, 1), timed(100, 2, rounds=2))
+    assert result.status == 0 and result.prose.endswith("Nothing failed, but no time could be judged.")
+
+
 @pytest.mark.parametrize("new, verdict", [(timed(100, 1), "fixed"), (run([case(status="error")]), "untimed")])
 def test_an_old_failure_is_no_regression(compare, new, verdict):
     result = compare(run([case(status="error")]), new)

@@ -41,3 +41,9 @@ def test_an_unknown_metric_is_shown_and_a_malformed_one_passed_over(report):
     row, = csv.DictReader(io.StringIO(report(document, "--csv", "-").out))
     assert (row["spin_us_p50"], row["overhead_us"]) == ("42.0", "-7.5")
     assert 'title="a spin">spin_us <b>42.0' in report(document, "--html", "-").out
+
+
+def test_the_csv_has_lifecycles_growth(report):
+    grown = case(workload="lifecycle", method="resize", frame_us=9, growth={"gpu_bytes": 4096, "handles": 2})
+    rows = csv.DictReader(io.StringIO(report(run([grown, case(frame_us=9)]), "--csv", "-").out))
+    assert [(row["gpu_bytes_grown"], row["handles_grown"]) for row in rows] == [("4096", "2"), ("", "")]
