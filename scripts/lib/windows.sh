@@ -22,6 +22,9 @@ fetch_wine() {
   local folder=$1 libraries=$1/usr/lib/x86_64-linux-gnu program
   unpack_packages "$windows_suite" "$folder" wine64 dxvk-wine64 mesa-vulkan-drivers libvulkan1 libgl1 libglx-mesa0 \
     libgl1-mesa-dri libegl1
+  # Debian's server looks for its tables one folder too deep, and then only in the system's own Wine.
+  mkdir -p "$folder/usr/share/wine/wine"
+  ln -sfn ../nls "$folder/usr/share/wine/wine/nls"
   [[ ! $folder/bin/wine -nt $folder/packages ]] || return 0
 
   # The package's own script would mark zlib as one of Wine's DLLs, by these words at byte 64.
