@@ -120,6 +120,18 @@ TEST_F(Diagnosing, NoVulkanDriver) {
   expect("no-graphics-driver", "mesa-vulkan-drivers", "vulkan/staged");
 }
 
+TEST_F(Diagnosing, DxvkLacksAVulkanDriverAndNeverADirect3dOne) {
+  if (platform::is_windows) GTEST_SKIP() << "Windows has a Direct3D of its own";
+  system.surveys["d3d11"].adapters.clear();
+  expect("no-graphics-driver", "Update NVIDIA's driver", "d3d11/dxvk");
+  system.surveys["vulkan"].adapters = {llvmpipe};
+  expect("software-renderer", "Vulkan part of NVIDIA's driver", "d3d11/dxvk");
+  lose_cuda(100);
+  expect("no-graphics-driver", "VK_ADD_DRIVER_FILES", "d3d11/staged");
+  system.surveys["vulkan"].adapters.clear();
+  expect("no-graphics-driver", "mesa-vulkan-drivers", "d3d11/staged");
+}
+
 TEST_F(Diagnosing, Container) {
   system.host.container = true;
   system.variables["NVIDIA_DRIVER_CAPABILITIES"] = "compute,utility";

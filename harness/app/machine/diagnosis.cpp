@@ -123,6 +123,16 @@ Diagnosis missing_gpu(const SystemInfo& system, std::string_view backend,
           offload_remedy(system, backend)};
 }
 
+/// No driver has a Direct3D part on Linux: DXVK lists the Vulkan devices that have all it needs.
+Diagnosis refused_by_dxvk(const SystemInfo& system) {
+  return {"no-graphics-driver",
+          fmt::format("Direct3D 11 runs on DXVK here, which accepts no Vulkan driver{}.",
+                      system.device ? " of the CUDA device" : ""),
+          system.device ? "Update NVIDIA's driver, with its Vulkan part."
+                        : "Update the Vulkan driver, or set VK_ADD_DRIVER_FILES to the newer Mesa that "
+                          "scripts/fetch-dxvk unpacks: build/dxvk/usr/share/vulkan/icd.d/lvp_icd.json."};
+}
+
 MaybeDiagnosis diagnose_graphics(const SystemInfo& system, std::string_view backend) {
   const auto found = system.surveys.find(backend);
   if (found == system.surveys.end()) return {};
@@ -140,6 +150,7 @@ MaybeDiagnosis diagnose_graphics(const SystemInfo& system, std::string_view back
                      "Install the library that it names, or the rest of that driver."};
   }
   if (system.host.windows && system.host.remote) return diagnose_display(system);
+  if (backend == "d3d11" && !system.host.windows) return refused_by_dxvk(system);
   return missing_gpu(system, backend, survey.adapters);
 }
 
@@ -236,7 +247,10 @@ MaybeDiagnosis diagnose_case(const SystemInfo& system, const Case& spec, Status 
     if (auto finding = diagnose_graphics(system, "vulkan"); finding && finding->code == "driver-not-loaded")
       return finding;
   }
-  if (auto finding = diagnose_graphics(system, route.backend())) return finding;
+  if (auto finding = diagnose_graphics(system, route.backend())) {
+    // DXVK sees only what Vulkan does, so a fault of Vulkan's is the cause.
+    return route.needs_dxvk() ? diagnose_graphics(system, "vulkan").value_or(*finding) : finding;
+  }
   if (status == Status::error) return {};
   if (!spec.window) return diagnose_extension(reason);
   if (auto finding = diagnose_display(system)) return finding;
