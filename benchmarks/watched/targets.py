@@ -89,6 +89,7 @@ class Targets:
         self.say(found == (1, ["memcpy-to-array"]), f"PyTorch: hand-offs and findings {found}")
 
     def record(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
         for api, modes in FAULTS.items():
             for mode in modes:
                 subprocess.run([self.folder / "interopbench_record_events", folder / f"{api}.{mode}.events",
