@@ -10,7 +10,7 @@ namespace interopbench::d3d11 {
 namespace {
 
 constexpr const char* no_adapter =
-    "no adapter has Direct3D feature level 11_0: install the GPU's display driver";
+    "no adapter has Direct3D feature level 11_0: install or update the GPU's driver";
 
 /// An adapter that has feature level 11_0.
 struct Candidate {
