@@ -11,7 +11,7 @@ from .errors import ReportError
 from .escaping import printable
 from .model import Case, FormatProbe, Metric, Run, Spec
 from .reading import read_json
-from .validation import is_watch, metrics_of, validate
+from .validation import LARGEST_NUMBER, is_watch, metrics_of, validate
 from .watched import Watched, watched_from
 
 
@@ -117,7 +117,7 @@ def _verdict_fields(spec: Spec, metrics: dict[str, Metric]) -> dict[str, Any]:
 
 def _metric(metric: dict[str, Any]) -> Metric:
     p50, p95, p99 = (float(metric[name]) for name in ("p50", "p95", "p99"))
-    low, high = map(float, metric["ci95"])
+    low, high = (min(float(end), LARGEST_NUMBER) for end in metric["ci95"])
     return Metric(p50, p95, p99, min(low, p50), max(high, p50), metric["rounds"],
                   int(sum(metric.get("counts") or map(len, metric["rounds"]))))
 

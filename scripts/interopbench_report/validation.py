@@ -1,6 +1,7 @@
 """Checks a JSON document against the result file's schema."""
 
 import json
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -75,6 +76,9 @@ def _validator() -> Any:
     del definitions["metric"]["properties"]["rounds"]["items"]
     for name in ("natural", "positive", "time"):
         definitions[name]["maximum"] = LARGEST_NUMBER
+    # Release 1.0 set no limit to an interval, which is vast where two rounds lie far apart.
+    definitions["metric"]["properties"]["ci95"]["items"] = {**definitions["time"],
+                                                            "maximum": sys.float_info.max}
     definitions["case"]["properties"]["overhead_us"].update(minimum=-LARGEST_NUMBER, maximum=LARGEST_NUMBER)
     # The schema binds the writer. A reader passes over what it does not know or use.
     del definitions["environment"]["properties"]["backends"]["additionalProperties"]

@@ -69,6 +69,16 @@ TEST(Statistics, TheIntervalCoversTheTruthThoughRoundsDiffer) {
   EXPECT_GE(covered, trials * 0.92);
 }
 
+TEST(CaseResult, TheIntervalOfRoundsFarApartEndsWhereAnUnboundedOneDoes) {
+  // A round that another program stalled, and one in which a coarse clock read zero.
+  for (const double odd_one : {7918.0, 0.0}) {
+    CaseResult result;
+    add_round(result, {.samples = {{"t", std::vector<double>(35, 55)}}});
+    add_round(result, {.samples = {{"t", {odd_one}}}});
+    EXPECT_EQ(result.metric("t")->ci95[1], unbounded_interval[1]) << odd_one;
+  }
+}
+
 TEST(CaseResult, PercentilesUseAllSamplesAndRoundsKeepFew) {
   CaseResult result;
   add_round(result, {.stopped_by = "time", .samples = {{"t", counting(1000)}, {"unmeasured", {}}}});

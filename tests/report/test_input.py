@@ -75,6 +75,7 @@ def test_a_resaved_file_reads_the_same(report, content):
     (edited((*FRAME, "rounds", 1, 7), "fast"), "cases[0].metrics.frame_us.rounds"),
     (edited((*FRAME, "rounds", 1, 7), -1), "cases[0].metrics.frame_us.rounds"),
     (edited((*FRAME, "ci95"), [2, 1]), "ends before it starts"),
+    (edited((*FRAME, "ci95"), [1, 10 ** 400]), "cases[0].metrics.frame_us.ci95"),
     (edited(("cases", 1, "status"), "skipped"), "cases[1].status"),
     (run([case(frame_us=1), case(frame_us=2)]), "appears twice"),
 ], ids=lambda value: value if isinstance(value, str) else "")
@@ -82,6 +83,16 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(report, content, caus
     result = report(content)
     assert (result.status, result.out) == (2, "")
     assert "run0.json" in result.err and cause in result.err
+
+
+@pytest.mark.parametrize("high", [2.861e15, 1e300])
+@pytest.mark.parametrize("name", ["frame_us", "cuda_only_us"])
+def test_the_vast_interval_of_two_rounds_far_apart_opens(report, name, high):
+    document = edited(("cases", 0, "metrics", name, "ci95"), [1.054e-12, high])
+    result = report(document, "--markdown", "-", "--html", "out.html", "--csv", "out.csv")
+    assert result.status == 0 and "2 ok, 1 unsupported" in result.prose
+    assert ("gl/register (surface) is fastest" in result.prose) == (name != "frame_us")
+    assert report("compare", sample(), document).status == 0
 
 
 def test_an_oversized_file_is_refused(report, tmp_path):

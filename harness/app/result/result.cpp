@@ -45,7 +45,9 @@ void add_samples(Metric& metric, const std::vector<double>& samples) {
   medians.reserve(metric.rounds.size());
   for (const std::vector<double>& round : metric.rounds) medians.push_back(median(round));
   const Interval interval = interval_over_rounds(metric.pooled, medians);
-  metric.ci95 = {four_digits(interval.low), four_digits(interval.high)};
+  // Over two rounds, the interval grows with more than the sixth power of their ratio.
+  const double high = std::min(interval.high, std::max(unbounded_interval[1], metric.max));
+  metric.ci95 = {four_digits(interval.low), four_digits(high)};
   if (!metric.has_interval()) metric.ci95 = unbounded_interval;
   metric.p50 = four_digits(median(metric.pooled));
   metric.p95 = four_digits(percentile(metric.pooled, 0.95));
