@@ -397,11 +397,9 @@ TEST(Ring, ManyWritersLoseOnlyWhatIsCounted) {
 }
 
 TEST(Recordings, EachShowsTheFaultInItsName) {
-  std::error_code none;
-  const std::vector<std::filesystem::path> files(
-      std::filesystem::directory_iterator(INTEROPBENCH_RECORDINGS, none), {});
-  if (files.empty())
-    GTEST_SKIP() << "there are no recordings from a GPU; benchmarks/watched/targets.py makes them";
+  const std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(INTEROPBENCH_RECORDINGS),
+                                                 {});
+  ASSERT_FALSE(files.empty()) << "benchmarks/watched/targets.py makes the recordings, on a GPU";
   for (const std::filesystem::path& path : files) {
     Observer observer;
     std::ifstream file(path, std::ios::binary);
