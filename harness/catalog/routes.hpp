@@ -49,6 +49,8 @@ struct RouteInfo {
   }
   /// Whether it is one that Linux has only through DXVK.
   [[nodiscard]] constexpr bool needs_dxvk() const { return !platform::is_windows && backend() == "d3d11"; }
+  /// See docs/dxvk.md.
+  [[nodiscard]] constexpr bool takes_drawing_load() const { return !needs_dxvk(); }
   [[nodiscard]] constexpr std::string_view backend() const { return name.substr(0, name.find('/')); }
   /// A staged route copies through host memory, so it is the one kind that runs with no CUDA device.
   [[nodiscard]] constexpr bool is_staged() const { return sharing == Sharing::staged; }

@@ -108,6 +108,8 @@ void require_axes_varied(const WorkloadInfo& workload, const Case& spec) {
                        name(texture_format(spec.format))));
   if (spec.is_pageable() && !route_named(spec.route).is_staged())
     refuse("--staging is for the staged routes, which alone go through the host");
+  if (spec.graphics_ms > 0 && !route_named(spec.route).takes_drawing_load())
+    refuse("a drawing load through DXVK can hang the GPU: leave out --graphics-ms, or use a Vulkan route");
   if (spec.waits_on_cpu() && !route_named(spec.route).waits_on_gpu()) {
     refuse(route_named(spec.route).runs_in_queue()
                ? "--wait cpu needs a CUDA stream to wait for, and this route's kernels run in a Vulkan queue"

@@ -113,7 +113,7 @@ class Workload {
   bool access_used_ = false;
 };
 
-/// Refuses values that the workload or the route has no use for.
+/// Refuses values that the workload or the route cannot take.
 void require_axes_varied(const WorkloadInfo& workload, const Case& spec);
 
 template <class Kind>

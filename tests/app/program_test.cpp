@@ -270,6 +270,15 @@ TEST_F(Program, ListWarnsOfWhatRunWillRefuseAndStillListsIt) {
   EXPECT_MENTIONS(err, "of snorm formats");
 }
 
+TEST_F(Program, OnlyDxvkRefusesADrawingLoad) {
+  EXPECT_EQ(run("list --route d3d11/staged --method surface --graphics-ms 2"), 0);
+  EXPECT_EQ(mentions(err, "leave out --graphics-ms"), !platform::is_windows) << err;
+  EXPECT_EQ(run("list --route d3d11/staged --method surface --cuda-ms 2"), 0);
+  EXPECT_EQ(err, "");
+  EXPECT_EQ(run("list --route vulkan/staged --method surface --graphics-ms 2"), 0);
+  EXPECT_EQ(err, "");
+}
+
 TEST_F(Program, DoctorSaysWhenOnlyWindowsWillNotShare) {
   scratch.write("script", "windows-on-mesa");
   EXPECT_EQ(shell("env -i DISPLAY=:0 __GLX_VENDOR_LIBRARY_NAME=mesa ./interopbench doctor"), 0);

@@ -184,12 +184,13 @@ TEST_P(Route, AClearThatIsTheWholeUseReachesCuda) {
 }
 
 TEST_P(Route, EveryShaderVariantRunsAndIsRight) {
+  const bool takes_load = harness::route_named(GetParam()).takes_drawing_load();
   const auto run = [&](const char* workload, const char* method, Resource resource, Format format) {
     harness::Case spec = make_case(workload, method);
     spec.resource = resource;
     spec.format = format;
     spec.size.depth = resource == Resource::array || resource == Resource::texture3d ? 3 : 1;
-    spec.graphics_ms = 0.05;
+    if (takes_load) spec.graphics_ms = 0.05;
     expect_conforms(spec, {{harness::Side::graphics, 0.05, 2, 3, 5}});
   };
   for (const Format format : {Format::rgba8, Format::srgba8, Format::bgra8, Format::rgba16f, Format::rgba8ui,
@@ -213,6 +214,7 @@ TEST_P(Route, EveryShaderVariantRunsAndIsRight) {
       using enum harness::Pass;
       for (const harness::Pass pass :
            {render, check, download, draw_texture, draw_planes, draw_texel_buffer, draw_points, load}) {
+        if (pass == load && !takes_load) continue;
         const d3d11::Program program = d3d11::program_for(pass, {resource, format.format});
         for (const d3d11::Shader shader : {program.first, program.pixel}) {
           ASSERT_TRUE(shader.file == d3d11::File::none || d3d11::compiled_shaders().contains(shader))

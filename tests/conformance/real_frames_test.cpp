@@ -13,7 +13,8 @@ const std::vector<harness::Load> small_loads{{Side::cuda, 0.05, 2, 3, 5}, {Side:
 const harness::RoundOptions with_small_loads{.min_time = 0.001, .max_time = 0.01, .loads = small_loads};
 
 Case loaded(Case spec) {
-  spec.cuda_ms = spec.graphics_ms = 0.05;
+  spec.cuda_ms = 0.05;
+  if (harness::route_named(spec.route).takes_drawing_load()) spec.graphics_ms = 0.05;
   return spec;
 }
 
@@ -57,6 +58,11 @@ TEST_P(Route, ALoadIsSizedOnceAndThenKept) {
   spec.cuda_ms = 0.05;
   spec.graphics_ms = 0.6;
   const harness::Round round = runner().run(spec, with_small_loads);
+  if (harness::route_named(spec.route).needs_dxvk()) {
+    EXPECT_EQ(name(round.status), "unsupported");
+    EXPECT_TRUE(harness::mentions(round.reason, "leave out --graphics-ms")) << round.reason;
+    return;
+  }
   ASSERT_EQ(round.loads.size(), 2U) << round.reason;
   EXPECT_EQ(round.loads[0].rows, small_loads[0].rows);
   EXPECT_EQ(round.loads[0].iterations, small_loads[0].iterations);
