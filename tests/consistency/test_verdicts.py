@@ -150,7 +150,7 @@ def test_the_changes_that_pay_agree(tmp_path, change):
 
 
 def test_hidden_copies_agree(tmp_path, change):
-    verdicts = Verdicts(tmp_path / "run.json", RESULTS / "h200-linux.json", change)
+    verdicts = Verdicts(tmp_path / "run.json", RESULTS / "h100-linux.json", change)
     evidence = [row for finding in verdicts.report.findings if finding.title == "A hidden copy is suspected"
                 for row in finding.evidence]
     assert sorted(re.findall(r"Suspected hidden copy: (\w+)", verdicts.terminal)) == sorted(
@@ -159,7 +159,7 @@ def test_hidden_copies_agree(tmp_path, change):
 
 
 def test_channel_warnings_agree(tmp_path):
-    verdicts = Verdicts(tmp_path / "run.json", RESULTS / "h200-linux.json", as_measured)
+    verdicts = Verdicts(tmp_path / "run.json", RESULTS / "h100-linux.json", as_measured)
     padded = {name for grid in verdicts.report.grids for name, cells in grid.rows
               if any(cell.status == "padded" for cell in cells)}
     assert set(re.findall(r"Channels differ: (\S+)", verdicts.terminal)) == padded == {"rgb8"}

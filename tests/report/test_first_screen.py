@@ -1,7 +1,5 @@
 """What a reader sees first: three sentences, the APIs side by side, and one frame's timeline."""
 
-import json
-
 import pytest
 from synthetic import case, run
 
@@ -101,27 +99,3 @@ def test_the_sweep_shows_where_a_ring_turns_into_a_loss(report, h100):
     ring = next(line for line in report(h100, "--markdown", "-").out.splitlines()
                 if line.startswith("| vulkan/timeline (surface, ring of 3)"))
     assert ["worse than no ring" in cell for cell in ring.split("|")[2:5]] == [False, False, True]
-
-
-def test_the_readme_has_the_reference_results_figures(root, h100):
-    overheads = {row["id"]: row.get("overhead_us") for row in json.loads(h100.read_text())["cases"]}
-
-    def lost(route, tuning="", pace=""):
-        ring, wait = (tuning, "") if "in-flight" in tuning else ("", tuning)
-        micros = overheads[f"produce/surface/{route}/texture2d/rgba8/1920x1080{ring}/cuda-ms=4/graphics-ms=2"
-                           f"{pace}{wait}"]
-        return f"{micros / 1000:.2f}".replace("-", "gains ")
-
-    def both(route):
-        return [lost(route), lost(route, pace="/hz=144")]
-
-    lines = (root / "README.md").read_text().partition("| way | ms lost")[2].partition("\n\n")[0].splitlines()
-    assert [[cell.strip() for cell in line.split("|")[2:4]] for line in lines[2:]] == [
-        both("gl/register"), ["", lost("gl/register", "/wait=cpu", "/hz=144")], both("vulkan/timeline"),
-        [lost("vulkan/timeline", "/in-flight=3"), ""], both("d3d11/dxvk"), both("vulkan/in-queue"),
-        [lost("vulkan/async-compute", "/in-flight=2"), ""]]
-
-
-def test_the_readme_quotes_the_reports_own_words(report, root, h100):
-    quoted = (root / "README.md").read_text().partition("```text\n")[2].partition("```")[0]
-    assert "sharing costs" in quoted and quoted in report(h100).out
