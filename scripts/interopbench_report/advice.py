@@ -20,6 +20,7 @@ class Option:
     effort: int  # An index into EFFORTS.
     saved: float
     latency_added: float
+    may_pay_here: bool  # Its saving is that of a ring, batch or flag that was not tried on today's route.
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ class Advice:
     def safe(self) -> list[Option]:
         """Those that may lead, and the easiest first. Of two that save as much, it has fewer changes."""
         today = self.today.spec
-        safe = [option for option in self.shown if option.way.spec.may_lead
-                or option.way.spec.api == "dxvk" and not option.way.spec.is_pipelined]
+        safe = [option for option in self.shown if not option.may_pay_here and (
+            option.way.spec.may_lead or option.way.spec.api == "dxvk" and not option.way.spec.is_pipelined)]
         return sorted(safe, key=lambda option: (
             option.effort, any(it.effort == option.effort and pays(it.way, option.way) for it in safe),
             sum(mine != theirs for mine, theirs in zip(today, option.way.spec)),
@@ -74,7 +75,8 @@ def advise(machine: Machine, route: str) -> Advice | None:
 
 
 def advice_for(today: Case, ways: Sequence[Case]) -> Advice:
-    options = [Option(way, _effort(today.spec, way.spec), lead(way, today), _latency_added(way, today))
+    options = [Option(way, _effort(today.spec, way.spec), lead(way, today), _latency_added(way, today),
+                      _may_pay_here(way, today, ways))
                for way in ways if way is not today and pays(way, today)]
     paying = [option for option in options
               if _is_worth_its_latency(option.way, today)
@@ -90,6 +92,17 @@ def _effort(today: Spec, way: Spec) -> int:
     if way.route.partition("/")[0] != today.route.partition("/")[0]:
         return 2
     return 0 if without_one_liners(way) == without_one_liners(today) else 1
+
+
+def _may_pay_here(way: Case, today: Case, ways: Sequence[Case]) -> bool:
+    # Only routes with a hand-off gain alike from a ring or a flag, and today's may lack another method.
+    if way.spec.method != today.spec.method or any(
+            case.spec.is_staged or case.spec.is_experimental for case in (way, today)):
+        return False
+    by_spec = {case.spec: case for case in ways}
+    move_alone = by_spec.get(today.spec._replace(route=way.spec.route))
+    return (move_alone is not None and not pays(move_alone, today)
+            and way.spec._replace(route=today.spec.route) not in by_spec)
 
 
 def _latency_added(way: Case, other: Case) -> float:

@@ -75,13 +75,15 @@ def api_table(machine: Machine) -> ApiTable | None:
 
     rows = []
     if spec := best(lambda case: case.spec.is_loaded and case.overhead is not None):
-        rows.append(row("lost under load", "Lost in a frame with work", spec, catalog.OVERHEAD))
+        pace = "paced" if spec.is_paced else "flat out"
+        rows.append(row(f"lost, {pace}", f"Lost in a frame with work, {pace}", spec, catalog.OVERHEAD))
     if spec := best(lambda case: _GAPS.keys() <= case.metrics.keys()):
         rows += [row(title.lower(), title, spec, metric) for metric, title in _GAPS.items()]
     for workload in dict.fromkeys(["copy", *catalog.WORKLOAD_TITLES, *(spec.workload for spec in alike)]):
         if spec := best(lambda case: case.spec.workload == workload):
             title = "A copy" if workload == "copy" else catalog.WORKLOAD_TITLES.get(workload, workload)
-            rows.append(row(workload, title, spec))
+            # The methods of `lifecycle` do different things, and one of them registers nothing.
+            rows.append(row(workload, title + f" ({spec.method})" * (workload == "lifecycle"), spec))
     return ApiTable(rows) if rows and machine.has_cuda else None
 
 

@@ -36,8 +36,8 @@ FRAMES_FOR_P99 = 200
 COUNTED_WORKLOADS = {"tiles"}
 
 # The method that stands for its workload where the APIs are compared.
-USUAL_METHODS = ("surface", "empty", "memcpy", "one-call", "register-once", "direct", "shader-copy",
-                 "fused")
+USUAL_METHODS = ("surface", "empty", "fused", "memcpy", "one-call", "register-every-frame", "direct",
+                 "shader-copy")
 
 # In the order of the report.
 WORKLOAD_TITLES = {

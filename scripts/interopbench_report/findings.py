@@ -194,7 +194,7 @@ def _flags(cases: Sequence[Case]) -> Finding | None:
             f"They change the time in {len(effective)} of {counted(len(changes), 'comparison')}.",
             "Use the faster flag wherever it is true of your kernel.", columns, effective)
     return Finding(
-        "Access flags change nothing",
+        "Access flags change nothing on routes that share",
         f"In {counted(len(idle), 'comparison')}, no flag moved the time by more than "
         f"{percent(TIE_SHARE)} or the noise; the largest difference was {percent(max(changes))}.",
         "State them where they are true, since another driver may use them, but look elsewhere for speed.",

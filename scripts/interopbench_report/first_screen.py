@@ -99,6 +99,11 @@ class FirstScreen:
         if not self.advice.rivals:
             return "This run has no other usable way to run that frame, so it cannot say what would pay."
         if not self.advice.safe:
+            for option in self.advice.shown:
+                if option.may_pay_here and option.way.spec.may_lead:
+                    return (f"On {option.way.spec.route} it pays to {self._how(option, moving=False)}, but "
+                            f"this run did not try that on {self.advice.today.spec.route}: 'interopbench "
+                            "advise' does.")
             return "No ordinary change that was measured pays on this frame" + (
                 "; those with a catch are listed below." if self.advice.shown else ".")
         option, today = self.advice.safe[0], self.advice.today
@@ -107,12 +112,12 @@ class FirstScreen:
                 + f" ({millis(own)} of it the old method's own work)" * (own >= _LEAST_LOSS_MICROS)
                 + f" and adds {millis(option.latency_added)} of latency" * _adds_latency(option) + ".")
 
-    def _how(self, option: Option) -> str:
+    def _how(self, option: Option, moving: bool = True) -> str:
         today, way = self.advice.today.spec, option.way.spec
         gained, dropped = (set(one.more_tuning) - set(other.more_tuning)
                            for one, other in ((way, today), (today, way)))
         steps = {
-            f"share through {way.route}": way.route != today.route,
+            f"share through {way.route}": moving and way.route != today.route,
             f"use the method {way.method}": way.method != today.method,
             f"go round a ring of {way.in_flight} sets of surfaces": today.in_flight != way.in_flight > 1,
             "drop the ring": today.in_flight != way.in_flight == 1,
@@ -127,6 +132,7 @@ class FirstScreen:
     def _catch(self, option: Option) -> str:
         today, way = self.advice.today.spec, option.way.spec
         catches = {
+            f"the move alone saves nothing, so first try the rest on {today.route}": option.may_pay_here,
             f"it {catalog.IN_QUEUE_CATCH}": way.is_experimental,
             f"it adds {millis(option.latency_added)} of latency": _adds_latency(option) and way.batch == 1,
             "a ring can slow a frame that has more work": way.in_flight > today.in_flight,

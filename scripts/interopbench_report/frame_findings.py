@@ -9,7 +9,7 @@ from .wording import counted, listed, micros, percent
 
 
 def _name(case: Case) -> str:
-    return f"{case.spec.route}, {case.spec.workload} {case.spec.parameters}"
+    return f"{case.spec.route}, {case.spec.workload} {case.spec.method} {case.spec.parameters}"
 
 
 def unshared_controls(cases: Sequence[Case]) -> list[tuple[Case, float, float]]:
@@ -32,7 +32,7 @@ def context_switches(cases: Sequence[Case]) -> Finding | None:
         "between CUDA's context and graphics': taking turns costs that much even with nothing shared.",
         "No other format, size or flag removes that share. Only fewer turns do, or kernels that run inside a "
         "Vulkan queue.",
-        ["Case", "Empty hand-off", "Nothing shared", "Share"],
+        ["Case", "Lost in an empty hand-off", "Lost with nothing shared", "Share"],
         [[_name(control), micros(hand_off), micros(unshared), f"{share:.0%}"]
          for (control, hand_off, unshared), share in zip(pairs, shares)])
 

@@ -52,6 +52,27 @@ def test_a_ring_is_advised_only_on_a_frame_with_work(report):
     assert "ring of 3 sets of surfaces, which saves 0.30 ms and adds 0.60 ms of" in report(run(loaded)).prose
 
 
+@pytest.mark.parametrize("tuning", [{"wait": "cpu"}, {"in_flight": 3}])
+def test_a_port_gets_no_credit_for_a_change_that_was_not_tried_at_home(report, tuning):
+    cases = [frame("vulkan/timeline", 6800), frame(micros=6800), frame(**tuning)]
+    text = report(run(cases), "--today", "vulkan/timeline").prose
+    assert "cheapest change" not in text and "this run did not try that on vulkan/timeline" in text
+    assert "the move alone saves nothing, so first try the rest on vulkan/timeline" in text
+    cases.append(frame("vulkan/timeline", 6800, **tuning))
+    assert "pays is to share through gl/register and" in report(run(cases), "--today", "vk").prose
+
+
+def test_a_method_that_only_another_route_has_is_advised(report):
+    cases = [frame(), frame("vulkan/timeline"), frame("vulkan/timeline", 6100, method="direct")]
+    assert "pays is to share through vulkan/timeline and use the method direct" in report(run(cases)).prose
+
+
+def test_the_tables_rows_say_what_they_ran(report, h100):
+    text = report(h100, "--markdown", "-").out
+    assert "| Lost in a frame with work, flat out |" in text
+    assert "| Registering and resizing (register-every-frame) |" in text
+
+
 def test_today_is_the_flag_or_else_what_advise_was_given(report):
     cases = [frame(), frame("gl/staged", 7000), frame("vulkan/timeline")]
     document = run(cases, today=cases[1]["id"])

@@ -16,7 +16,9 @@ def readme(root):
 
 @pytest.fixture(scope="module")
 def cases(root):
-    return {row["id"]: row for row in json.loads((root / "results/h100-linux.json").read_text())["cases"]}
+    """Of a case that both files have, the suite's counts."""
+    return {row["id"]: row for name in ("advise", "linux")
+            for row in json.loads((root / f"results/h100-{name}.json").read_text())["cases"]}
 
 
 def test_its_table_has_the_measured_losses(readme, cases):
@@ -30,8 +32,8 @@ def test_its_table_has_the_measured_losses(readme, cases):
     lines = readme.partition("| way | ms lost")[2].partition("\n\n")[0].splitlines()
     assert [[cell.strip() for cell in line.split("|")[2:4]] for line in lines[2:]] == [
         both("gl/register"), ["", lost("gl/register", pace="/hz=144/wait=cpu")], both("vulkan/timeline"),
-        [lost("vulkan/timeline", "/in-flight=3"), ""], both("vulkan/in-queue"),
-        [lost("vulkan/async-compute", "/in-flight=2"), ""]]
+        ["", lost("vulkan/timeline", pace="/hz=144/wait=cpu")], [lost("vulkan/timeline", "/in-flight=3"), ""],
+        both("vulkan/in-queue"), [lost("vulkan/async-compute", "/in-flight=2"), ""]]
 
 
 def test_its_sentences_have_the_measured_figures(readme, cases, report, root):
@@ -42,7 +44,7 @@ def test_its_sentences_have_the_measured_figures(readme, cases, report, root):
     for gap in ("to_cuda_us", "to_graphics_us"):
         ms = median("vulkan/timeline", gap, LOAD) / 1000
         assert float(re.search(r"take about (\S+) ms each", prose)[1]) == pytest.approx(ms, abs=0.01)
-    share = re.search(r"About (\d+%) of it is the GPU switching", prose)[1]
+    share = re.search(r"About (\d+%) of the hand-off is the GPU", prose)[1]
     assert f"about {share} of an empty hand-off" in report(root / "results/h100-linux.json").prose
     longer = median("d3d11/dxvk", "frame_us") / median("gl/register", "frame_us") - 1
     assert f"takes {longer:.0%} longer than OpenGL" in prose
