@@ -95,10 +95,10 @@ def test_chart_text_follows_the_colour_scheme(page):
     assert len(inks) == 2
 
 
-@pytest.mark.parametrize("kind", ["reference", "watch", "no GPU"])
+@pytest.mark.parametrize("kind", ["h100-linux", "h100-advise", "h100-watch", "watch", "no GPU"])
 def test_other_kinds_of_page_fit_wide_and_narrow(chromium, root, tmp_path, kind):
     documents = {"watch": watched(), "no GPU": run([case("gl/staged", frame_us=50)], compute="cpu")}
-    source = tmp_path / "run.json" if kind in documents else root / "results/h100-linux.json"
+    source = tmp_path / "run.json" if kind in documents else root / f"results/{kind}.json"
     if kind in documents:
         source.write_text(json.dumps(documents[kind]))
     assert main([str(source), "--html", str(tmp_path / "report.html")]) == 0
@@ -107,6 +107,6 @@ def test_other_kinds_of_page_fit_wide_and_narrow(chromium, root, tmp_path, kind)
         chromium.get((tmp_path / "report.html").as_uri())
         assert chromium.execute_script("return document.documentElement.scrollWidth") <= width
         assert chromium.get_log("browser") == []
-        if kind == "reference" and width > 1000:
+        if kind in ("h100-linux", "h100-advise") and width > 1000:
             for part in (".headline", ".timeline", ".apis tbody tr:last-child"):
                 assert chromium.find_element(By.CSS_SELECTOR, part).rect["y"] < 900

@@ -26,14 +26,14 @@ def test_its_table_has_the_measured_losses(readme, cases):
         ms = round(cases[FRAME.format(route) + ring + LOAD + pace]["overhead_us"] / 1000, 2)
         return f"{'gains ' if ms < 0 else ''}{abs(ms):.2f}"
 
-    def both(route):
-        return [lost(route), lost(route, pace="/hz=144")]
+    def both(route, ring=""):
+        return [lost(route, ring), lost(route, ring, "/hz=144")]
 
     lines = readme.partition("| way | ms lost")[2].partition("\n\n")[0].splitlines()
     assert [[cell.strip() for cell in line.split("|")[2:4]] for line in lines[2:]] == [
         both("gl/register"), ["", lost("gl/register", pace="/hz=144/wait=cpu")], both("vulkan/timeline"),
-        ["", lost("vulkan/timeline", pace="/hz=144/wait=cpu")], [lost("vulkan/timeline", "/in-flight=3"), ""],
-        both("vulkan/in-queue"), [lost("vulkan/async-compute", "/in-flight=2"), ""]]
+        ["", lost("vulkan/timeline", pace="/hz=144/wait=cpu")], both("vulkan/timeline", "/in-flight=3"),
+        both("vulkan/in-queue"), both("vulkan/async-compute", "/in-flight=2")]
 
 
 def test_its_sentences_have_the_measured_figures(readme, cases, report, root):
