@@ -68,6 +68,7 @@ def on_the_cpu(document):
 class Verdicts:
     def __init__(self, path, source, change):
         document = json.loads(source.read_text())
+        document.pop("today", None)  # With it, the terminal gives advice in place of the tables.
         change(document)
         path.write_text(json.dumps(document))
         self.terminal = subprocess.check_output([os.environ["CLOSING_TABLE"], path], text=True)
