@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .model import Case
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -11,3 +13,8 @@ class Finding:
     advice: str
     columns: Sequence[str]
     evidence: Sequence[Sequence[str]]
+
+
+def case_name(case: Case) -> str:
+    """For a row of evidence."""
+    return f"{case.spec.route}, {case.spec.workload} {case.spec.method} {case.spec.parameters}"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from . import catalog
-from .finding import Finding
+from .finding import Finding, case_name
 from .frame_findings import context_switches, rings, stall
 from .machines import Machine
 from .margins import TIE_SHARE, is_faster
@@ -184,7 +184,7 @@ def _flags(cases: Sequence[Case]) -> Finding | None:
             changes.append(abs(change))
             matters = is_faster(case, base) or is_faster(base, case)
             (effective if matters else idle).append(
-                [f"{case.spec.route}, {case.spec.workload} {case.spec.method} {case.spec.parameters}",
+                [case_name(case),
                  *(f"{micros(it.time)} {it.spec.access or 'default'}" for it in (base, case)),
                  f"{change:+.1%}"])
     columns = ["Case", "From", "To", "Change"]

@@ -6,6 +6,7 @@ from . import catalog
 from .advice import EFFORTS, Advice, Option
 from .frame_findings import unshared_controls
 from .machines import Machine
+from .model import Spec
 from .timeline import Timeline, timeline_of
 from .wording import listed, millis, percent
 
@@ -45,8 +46,9 @@ class FirstScreen:
     @property
     def changes(self) -> list[Change]:
         options = [*self.advice.safe, *(it for it in self.advice.shown if it not in self.advice.safe)]
-        return [Change(EFFORTS[option.effort], option.way.spec.approach, self._how(option),
-                       millis(option.saved), self._catch(option) or "none")
+        return [Change(EFFORTS[option.effort], option.way.spec.approach,
+                       _how(self.advice.today.spec, option.way.spec), millis(option.saved),
+                       self._catch(option) or "none")
                 for option in sorted(options, key=lambda option: option.effort)]
 
     @property
@@ -98,36 +100,22 @@ class FirstScreen:
     def _remedy(self) -> str:
         if not self.advice.rivals:
             return "This run has no other usable way to run that frame, so it cannot say what would pay."
+        today = self.advice.today
         if not self.advice.safe:
             for option in self.advice.shown:
-                if option.may_pay_here and option.way.spec.may_lead:
-                    return (f"On {option.way.spec.route} it pays to {self._how(option, moving=False)}, but "
-                            f"this run did not try that on {self.advice.today.spec.route}: 'interopbench "
-                            "advise' does.")
+                way = option.way.spec
+                if option.may_pay_here and way.may_lead:
+                    return (f"On {way.route} it pays to {_how(today.spec._replace(route=way.route), way)}, "
+                            f"but this run did not try that on {today.spec.route}: 'interopbench advise' "
+                            "does.")
             return "No ordinary change that was measured pays on this frame" + (
                 "; those with a catch are listed below." if self.advice.shown else ".")
-        option, today = self.advice.safe[0], self.advice.today
+        option = self.advice.safe[0]
         own = today.work - option.way.work if option.way.spec.method != today.spec.method else 0
-        return (f"The cheapest change that pays is to {self._how(option)}, which saves {millis(option.saved)}"
+        return (f"The cheapest change that pays is to {_how(today.spec, option.way.spec)}, "
+                f"which saves {millis(option.saved)}"
                 + f" ({millis(own)} of it the old method's own work)" * (own >= _LEAST_LOSS_MICROS)
                 + f" and adds {millis(option.latency_added)} of latency" * _adds_latency(option) + ".")
-
-    def _how(self, option: Option, moving: bool = True) -> str:
-        today, way = self.advice.today.spec, option.way.spec
-        gained, dropped = (set(one.more_tuning) - set(other.more_tuning)
-                           for one, other in ((way, today), (today, way)))
-        steps = {
-            f"share through {way.route}": moving and way.route != today.route,
-            f"use the method {way.method}": way.method != today.method,
-            f"go round a ring of {way.in_flight} sets of surfaces": today.in_flight != way.in_flight > 1,
-            "drop the ring": today.in_flight != way.in_flight == 1,
-            f"hand over {way.batch} frames at a time": today.batch != way.batch > 1,
-            "hand over each frame on its own": today.batch != way.batch == 1,
-            f"use the access flags {way.access or 'that are true of the frame'}": way.access != today.access,
-            "call cudaStreamSynchronize just before handing back": "wait=cpu" in gained,
-            "stop waiting for CUDA on the CPU": "wait=cpu" in dropped,
-            "copy through page-locked memory": "staging=pageable" in dropped and way.is_staged}
-        return listed([step for step, applies in steps.items() if applies] or [f"take {way.approach}"], 9)
 
     def _catch(self, option: Option) -> str:
         today, way = self.advice.today.spec, option.way.spec
@@ -141,6 +129,23 @@ class FirstScreen:
             "the thread waits while the kernels run, and it slows a frame that does not stall":
                 "wait=cpu" in way.more_tuning}
         return "; ".join(catch for catch, applies in catches.items() if applies)
+
+
+def _how(today: Spec, way: Spec) -> str:
+    gained, dropped = (set(one.more_tuning) - set(other.more_tuning)
+                       for one, other in ((way, today), (today, way)))
+    steps = {
+        f"share through {way.route}": way.route != today.route,
+        f"use the method {way.method}": way.method != today.method,
+        f"go round a ring of {way.in_flight} sets of surfaces": today.in_flight != way.in_flight > 1,
+        "drop the ring": today.in_flight != way.in_flight == 1,
+        f"hand over {way.batch} frames at a time": today.batch != way.batch > 1,
+        "hand over each frame on its own": today.batch != way.batch == 1,
+        f"use the access flags {way.access or 'that are true of the frame'}": way.access != today.access,
+        "call cudaStreamSynchronize just before handing back": "wait=cpu" in gained,
+        "stop waiting for CUDA on the CPU": "wait=cpu" in dropped,
+        "copy through page-locked memory": "staging=pageable" in dropped and way.is_staged}
+    return listed([step for step, applies in steps.items() if applies] or [f"take {way.approach}"], 9)
 
 
 def _adds_latency(option: Option) -> bool:

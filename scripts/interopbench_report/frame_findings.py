@@ -2,14 +2,10 @@
 
 from collections.abc import Sequence
 
-from .finding import Finding
+from .finding import Finding, case_name
 from .margins import pays, stall_in
 from .model import Case
 from .wording import counted, listed, micros, percent
-
-
-def _name(case: Case) -> str:
-    return f"{case.spec.route}, {case.spec.workload} {case.spec.method} {case.spec.parameters}"
 
 
 def unshared_controls(cases: Sequence[Case]) -> list[tuple[Case, float, float]]:
@@ -33,7 +29,7 @@ def context_switches(cases: Sequence[Case]) -> Finding | None:
         "No other format, size or flag removes that share. Only fewer turns do, or kernels that run inside a "
         "Vulkan queue.",
         ["Case", "Lost in an empty hand-off", "Lost with nothing shared", "Share"],
-        [[_name(control), micros(hand_off), micros(unshared), f"{share:.0%}"]
+        [[case_name(control), micros(hand_off), micros(unshared), f"{share:.0%}"]
          for (control, hand_off, unshared), share in zip(pairs, shares)])
 
 
@@ -56,7 +52,7 @@ def stall(cases: Sequence[Case]) -> Finding | None:
         "back (--wait cpu) pays at the loads below. It costs time in a frame that does not stall." if cured
         else "No case here shows a remedy. 'interopbench advise' tries those that are known.",
         ["Case", "Stall", "Frame", "With --wait cpu"],
-        [[_name(case), micros(_stall_of(case)), micros(case.time),
+        [[case_name(case), micros(_stall_of(case)), micros(case.time),
           micros(other.time) if other else "not measured"] for case, other in waiting.items()])
 
 
@@ -73,5 +69,5 @@ def rings(cases: Sequence[Case]) -> Finding | None:
         f"surfaces made the frame longer, by up to {percent(max(losses))}.",
         "Take a ring only where 'interopbench advise' shows that it pays at your own load.",
         ["Case", "No ring", "Ring"],
-        [[_name(ring), micros(plain.time), f"{micros(ring.time)}, {ring.spec.tuning}"]
+        [[case_name(ring), micros(plain.time), f"{micros(ring.time)}, {ring.spec.tuning}"]
          for ring, plain in pairs])

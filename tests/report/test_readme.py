@@ -16,7 +16,7 @@ def readme(root):
 
 @pytest.fixture(scope="module")
 def cases(root):
-    """Of a case that both files have, the suite's counts."""
+    """Where both files have a case, the suite's is taken."""
     return {row["id"]: row for name in ("advise", "linux")
             for row in json.loads((root / f"results/h100-{name}.json").read_text())["cases"]}
 
