@@ -18,7 +18,7 @@ from .report import Report, build_report
 from .writing import STDOUT, refuse_overwrites, write
 
 _PROGRAM = "interopbench-report"
-_DONE, _REGRESSION, _BAD_INPUT, _NOTHING_COMPARED, _INTERRUPTED = 0, 1, 2, 3, 130
+_DONE, _REGRESSION, _BAD_INPUT, _NOT_JUDGED, _INTERRUPTED = 0, 1, 2, 3, 130
 
 
 def _render_chart(report: Report) -> str:
@@ -77,9 +77,9 @@ def _compare_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"{_PROGRAM} compare", allow_abbrev=False,
         description="Gives each case that two result files share a verdict.",
-        epilog="Exit status: 0 no regression; 1 a case is slower or now fails, a route or CUDA is gone, or "
-               "the new run is incomplete; 2 bad usage or a bad file; 3 the files share no finished case, "
-               "or every one was disturbed.")
+        epilog="Exit status: 0 the cases were judged, and none failed, was lost or became slower; 1 one did, "
+               "or the new run is incomplete; 2 bad usage or a bad file; 3 nothing failed, but some cases "
+               "could not be judged.")
     parser.add_argument("old", metavar="OLD", type=Path, help="the result file to compare against")
     parser.add_argument("new", metavar="NEW", type=Path, help="the result file to judge")
     parser.add_argument("--threshold", metavar="PERCENT", type=_percentage, default=5.0,
@@ -88,9 +88,9 @@ def _compare_parser() -> argparse.ArgumentParser:
                         help="also fail where these are slower, such as latency_us")
     losses = parser.add_mutually_exclusive_group()
     losses.add_argument("--strict", action="store_true",
-                        help="fail on any case that ran and now did not, or that was disturbed")
+                        help="also fail on a case that the new run did not ask for, or that was disturbed")
     losses.add_argument("--allow-lost", action="store_true",
-                        help="pass although a route or CUDA is gone, or the new run is incomplete")
+                        help="pass although cases, a route or CUDA are gone, or the new run is incomplete")
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     return parser
 
@@ -128,7 +128,7 @@ def _compare(options: argparse.Namespace) -> int:
     old, new = load_runs([options.old, options.new])
     rules = Rules(options.threshold, options.metric, options.strict, options.allow_lost)
     comparison = compare(old, new, rules)
-    status = _REGRESSION if comparison.failures else _DONE if comparison.has_compared else _NOTHING_COMPARED
+    status = _REGRESSION if comparison.failures else _NOT_JUDGED if comparison.doubts else _DONE
     write(STDOUT, render_comparison_json(comparison, status) if options.json
           else rendering.render_comparison(comparison))
     return status

@@ -1,5 +1,6 @@
 """Matches two runs case by case."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,15 +10,14 @@ from . import catalog
 from .errors import ReportError
 from .machines import Machine
 from .model import Case, Run
+from .outcomes import COARSE_PERCENT, REGRESSIONS, UNCHANGED, Outcome, judge_statuses, judge_times
 from .trials import Trial, main_metric, try_metric
-from .verdicts import MIN_ROUNDS
-from .wording import counted, listed, micros
+from .wording import counted, listed
 
-# In the order in which they are printed. The last two are only counted.
-_VERDICTS = ("broken", "slower", "lost", "faster", "fixed", "disturbed", "inconclusive", "same", "untimed")
 # A metric that nobody asked about is shown only for a large change, since short calls vary much between runs.
-_NOTABLE_PERCENT = 25
 _NOTABLE_MICROS = 10
+# A quiet machine has a few noisy cases. With more than this share, the runs themselves are too noisy.
+_MOST_NOISY = 0.25
 
 
 @dataclass(frozen=True)
@@ -29,32 +29,20 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    id: str
-    verdict: str
-    statuses: tuple[str, str]
-    trial: Trial | None = None
-    remark: str = ""
-    looks_slower: bool = False  # Of an inconclusive one.
-
-    @property
-    def shown(self) -> tuple[str, str]:
-        return (micros(self.trial.old), micros(self.trial.new)) if self.trial else self.statuses
-
-
-@dataclass(frozen=True)
 class Comparison:
     old: Run
     new: Run
     rules: Rules
-    outcomes: Sequence[Outcome]  # One a case.
+    outcomes: Sequence[Outcome]  # One for each case of both files, and for each case that fails.
+    formats: Sequence[Outcome]  # The cells of the format table that fail or were lost.
     other_changes: Sequence[Outcome]  # In further metrics. They fail nothing.
     only_old: Sequence[Case]
     only_new: Sequence[Case]
 
     @property
     def changes(self) -> list[Outcome]:
-        return [outcome for outcome in self.outcomes if outcome.verdict not in _VERDICTS[-2:]]
+        return sorted((it for it in (*self.outcomes, *self.formats) if it.verdict not in UNCHANGED),
+                      key=lambda outcome: outcome.order)
 
     @property
     def changed_facts(self) -> list[tuple[str, str, str]]:
@@ -67,67 +55,73 @@ class Comparison:
         runs = (self.old, self.new)
         cautions = [banner for run in runs if (banner := Machine([run]).banner)]
         cautions += [f"{run.name} is from an interrupted run." for run in runs if not run.complete]
-        if disturbed := self.counts.get("disturbed"):
-            cautions.append(f"Other programs disturbed {counted(disturbed, 'case')}, which cannot be judged. "
-                            "`interopbench run --resume` measures them again.")
-        if not self._has_judged_a_time:
-            cautions.append("No case's time could be judged, so a slowdown would have gone unseen.")
+        if self._count("disturbed"):
+            cautions.append("`interopbench run --resume` measures the disturbed cases again.")
+        if noisy := self._count("noisy"):
+            cautions.append(f"The rounds of {counted(noisy, 'case')} vary by more than the threshold, so a "
+                            f"slowdown of up to {COARSE_PERCENT}% could hide there. A higher --rounds "
+                            "narrows that.")
         return list(dict.fromkeys(cautions))
 
     @cached_property
     def counts(self) -> dict[str, int]:
         return Counter(outcome.verdict for outcome in self.outcomes)
 
-    @property
-    def has_compared(self) -> bool:
-        """A machine that is always busy must not pass for ever."""
-        verdicts = self.counts.keys()
-        return bool(verdicts - {"disturbed", "untimed"} if "disturbed" in verdicts else verdicts)
-
     @cached_property
     def failures(self) -> list[str]:
         """Why the new run does not pass."""
-        regressions = self.counts.get("slower", 0) + self.counts.get("broken", 0)
-        failures = [counted(regressions, "regression")] * (regressions > 0)
-        lost = self.counts.get("lost", 0) + sum(case.status == "ok" for case in self.only_old)
-        failures += [f"{counted(lost, 'case')} that ran did not run again"] * (self.rules.strict and lost > 0)
-        if self.rules.strict and (disturbed := self.counts.get("disturbed")):
+        failures = []
+        if regressions := sum(outcome.verdict in REGRESSIONS for outcome in self.changes):
+            failures.append(counted(regressions, "regression"))
+        if self.rules.strict and (disturbed := self._count("disturbed")):
             failures.append(f"{counted(disturbed, 'case')} could not be judged")
         return failures if self.rules.allow_lost else failures + list(self._losses())
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        """Why the new run cannot be said to pass, even where nothing failed."""
+        doubts = []
+        judged, noisy = self._count("same", "faster", "slower", "fixed"), self._count("noisy")
+        if disturbed := self._count("disturbed"):
+            doubts.append(f"other programs disturbed {counted(disturbed, 'case')}")
+        if inconclusive := self._count("inconclusive"):
+            suspects = sum(outcome.looks_slower for outcome in self.outcomes)
+            doubts.append(f"{counted(inconclusive, 'case')} could not be judged"
+                          + (f", of which {suspects} looked slower" if suspects else ""))
+        if noisy > _MOST_NOISY * (judged + noisy):
+            doubts.append(f"the runs are too noisy, in {noisy} of {counted(judged + noisy, 'case')}")
+        if not (doubts or judged):
+            doubts.append("the files share no timed case")
+        return doubts
 
     @property
     def conclusion(self) -> str:
         if self.failures:
             return "Failed: " + "; ".join(self.failures)
-        if not self.has_compared:
-            return "Nothing was compared"
-        if suspects := sum(outcome.looks_slower for outcome in self.outcomes):
-            return (f"Nothing failed, but {counted(suspects, 'case')} looked slower. Measure again with a "
-                    "higher --rounds to settle that")
-        if disturbed := self.counts.get("disturbed"):
-            return f"Nothing failed, but {counted(disturbed, 'case')} could not be judged"
-        return "No regression" if self._has_judged_a_time else "Nothing failed, but no time could be judged"
+        return "Not judged: " + "; ".join(self.doubts) if self.doubts else "No regression"
 
-    @property
-    def _has_judged_a_time(self) -> bool:
-        return any(outcome.verdict in ("same", "faster", "slower") for outcome in self.outcomes)
+    def _count(self, *verdicts: str) -> int:
+        return sum(self.counts.get(verdict, 0) for verdict in verdicts)
 
     def _losses(self) -> Iterator[str]:
         if self.old.compute == "cuda" != self.new.compute:
             yield "CUDA is gone"
         working = {case.spec.route_id for case in self.new.cases if case.status == "ok"}
+        lost_ids = {outcome.id for outcome in self.outcomes if outcome.verdict == "lost"}
         # A route that the new run never asked for is not gone.
         refused = {case.spec.route_id for case in self.new.cases
-                   if case.status == "unavailable" or case.id in self._lost_ids}
+                   if case.status == "unavailable" or case.id in lost_ids}
         if gone := [case.spec.route for case in self.old.cases
                     if case.status == "ok" and case.spec.route_id in refused - working]:
             yield f"nothing runs any more on {listed(gone, most=12)}"
+        if self.rules.strict or _request(self.old) == _request(self.new):
+            lost_ids.update(case.id for case in self.only_old if case.status == "ok")
+        if lost_ids:
+            yield f"{counted(len(lost_ids), 'case')} that ran did not run again"
+        if cells := sum(outcome.verdict == "lost" for outcome in self.formats):
+            yield f"{counted(cells, 'format')} can no longer be shared"
         if not self.new.complete:
             yield "the new run is incomplete"
-
-    @cached_property
-    def _lost_ids(self) -> set[str]:
-        return {outcome.id for outcome in self.outcomes if outcome.verdict == "lost"}
 
 
 def compare(old: Run, new: Run, rules: Rules) -> Comparison:
@@ -144,34 +138,35 @@ def compare(old: Run, new: Run, rules: Rules) -> Comparison:
 
     def judge(one: Case, other: Case) -> Outcome:
         statuses, trials = (one.status, other.status), judged.get(one.id)
-        if not trials:
-            verdict = _status_verdict(one, other)
-            return Outcome(one.id, verdict, statuses, remark=other.reason * (verdict in ("broken", "lost")))
-        if obstacle:
+        if trials and obstacle:
             return Outcome(one.id, "inconclusive", statuses, trials[0], obstacle)
-        if busy := one.disturbed or other.disturbed:
-            return Outcome(one.id, "disturbed", statuses, trials[0], f"the {busy.upper()} was busy")
-        worst = min((_judge_trial(one.id, trial, rules, tested) for trial in trials),
-                    key=lambda outcome: (_order(outcome), not outcome.looks_slower))
-        if worst.verdict == "inconclusive" and (one.lacks_rounds or other.lacks_rounds):
-            return Outcome(one.id, "disturbed", statuses, worst.trial, "too few quiet rounds")
-        return worst
+        if trials:
+            return judge_times(one, other, trials, rules.threshold_percent, tested)
+        if statuses == ("ok", "ok") and (one.is_timed or other.is_timed):
+            return Outcome(one.id, "inconclusive", statuses, remark="one file lacks its time")
+        return judge_statuses(one.id, *statuses, other.reason)
 
-    outcomes = sorted((judge(one, other) for one, other in pairs), key=_order)
-    return Comparison(old, new, rules, outcomes, _other_changes(quiet, outcomes, rules),
-                      only_old=[case for case in before.values() if case.id not in after],
-                      only_new=[case for case in after.values() if case.id not in before])
-
-
-def _judge_trial(case_id: str, trial: Trial, rules: Rules, tested: int) -> Outcome:
-    verdict = trial.verdict(rules.threshold_percent, tested)
-    looks_slower = verdict == "inconclusive" and trial.looks_slower(rules.threshold_percent)
-    remark = (trial.description or f"under {MIN_ROUNDS} rounds") + ", looks slower" * looks_slower
-    return Outcome(case_id, verdict, ("ok", "ok"), trial, remark, looks_slower)
+    only_new = [case for case in after.values() if case.id not in before]
+    outcomes = [judge(one, other) for one, other in pairs]
+    outcomes += [judge_statuses(case.id, "absent", case.status, case.reason)
+                 for case in only_new if case.has_failed]
+    outcomes.sort(key=lambda outcome: outcome.order)
+    return Comparison(old, new, rules, outcomes, _format_changes(old, new),
+                      _other_changes(quiet, outcomes, rules),
+                      only_old=[case for case in before.values() if case.id not in after], only_new=only_new)
 
 
-def _order(outcome: Outcome) -> int:
-    return _VERDICTS.index(outcome.verdict)
+def _request(run: Run) -> tuple[str, str]:
+    """Runs with the same request asked for the same cases, so one that is absent was not left out by choice.
+    A suite can change between versions."""
+    return re.sub(r" --(out|trace)[ =]('[^']*'|\S+)", "", run.command), run.facts.get("tool.version", "")
+
+
+def _format_changes(old: Run, new: Run) -> list[Outcome]:
+    before = {probe.cell: probe.status for probe in old.formats}
+    outcomes = (judge_statuses(f"format {probe.cell}", before.get(probe.cell, "absent"), probe.status,
+                               probe.reason) for probe in new.formats)
+    return [outcome for outcome in outcomes if outcome.verdict in ("broken", "lost")]
 
 
 def _trials(old: Case, new: Case, metrics: Sequence[str]) -> list[Trial]:
@@ -193,13 +188,8 @@ def _other_changes(pairs: Sequence[tuple[Case, Case]], outcomes: Sequence[Outcom
     shown = {(outcome.id, outcome.trial.metric) for outcome in outcomes if outcome.trial}
     trials = [(old.id, trial) for old, new in pairs for trial in _trials(old, new, list(old.metrics))
               if (old.id, trial.metric) not in shown and abs(trial.new - trial.old) > _NOTABLE_MICROS]
-    threshold = max(rules.threshold_percent, _NOTABLE_PERCENT)
+    threshold = max(rules.threshold_percent, COARSE_PERCENT)
     return sorted((Outcome(case_id, verdict, ("ok", "ok"), trial, trial.description)
                    for case_id, trial in trials
-                   if (verdict := trial.verdict(threshold, len(trials))) in ("slower", "faster")), key=_order)
-
-
-def _status_verdict(old: Case, new: Case) -> str:
-    if old.status == "ok" and new.status != "ok":
-        return "broken" if new.has_failed else "lost"
-    return "fixed" if old.has_failed and new.status == "ok" else "untimed"
+                   if (verdict := trial.verdict(threshold, len(trials))) in ("slower", "faster")),
+                  key=lambda outcome: outcome.order)

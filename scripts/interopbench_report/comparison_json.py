@@ -9,10 +9,12 @@ def render_comparison_json(comparison: Comparison, exit_status: int) -> str:
     return json.dumps({
         "schema_version": 1, "kind": "comparison", "old": comparison.old.name, "new": comparison.new.name,
         "threshold_percent": comparison.rules.threshold_percent, "exit_status": exit_status,
-        "failures": comparison.failures, "cautions": comparison.cautions, "counts": comparison.counts,
+        "failures": comparison.failures, "doubts": comparison.doubts, "cautions": comparison.cautions,
+        "counts": comparison.counts,
         "environment": [{"fact": fact, "old": old, "new": new}
                         for fact, old, new in comparison.changed_facts],
         "cases": [_outcome(outcome) for outcome in comparison.outcomes],
+        "formats": [_outcome(outcome) for outcome in comparison.formats],
         "other_changes": [_outcome(outcome) for outcome in comparison.other_changes],
         "only_old": [case.id for case in comparison.only_old],
         "only_new": [case.id for case in comparison.only_new]}, indent=2) + "\n"

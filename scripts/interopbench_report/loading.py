@@ -9,18 +9,15 @@ from typing import Any
 from . import catalog
 from .errors import ReportError
 from .escaping import printable
-from .model import Case, FormatProbe, Metric, Run, Spec
+from .model import Case, FormatProbe, Metric, Run, Spec, grouped
 from .reading import read_json
 from .validation import LARGEST_NUMBER, is_watch, metrics_of, validate
 from .watched import Watched, watched_from
 
 
 def load_files(paths: Sequence[Path]) -> tuple[list[Run], list[Watched]]:
-    """A report gets passed on, so it names files without their folders wherever that tells them apart."""
-    distinct = len({path.name for path in paths}) == len(set(paths))
     runs, watched = [], []
-    for path in paths:
-        name = printable(path.name if distinct else str(path))
+    for path, name in zip(paths, _public_names(paths)):
         try:
             document = read_json(path)
             validate(document)
@@ -31,6 +28,13 @@ def load_files(paths: Sequence[Path]) -> tuple[list[Run], list[Watched]]:
         else:
             runs.append(_run(document, name))
     return runs, watched
+
+
+def _public_names(paths: Sequence[Path]) -> list[str]:
+    """A report gets passed on, so it names no folder. Files of one name are numbered in the order given."""
+    namesakes = grouped(dict.fromkeys(paths), lambda path: path.name)
+    return [printable(path.name if len(namesakes[path.name]) == 1
+                      else f"{path.name} ({namesakes[path.name].index(path) + 1})") for path in paths]
 
 
 def load_runs(paths: Sequence[Path]) -> list[Run]:

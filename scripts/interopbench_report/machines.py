@@ -79,11 +79,10 @@ class Machine:
 
     @property
     def formats(self) -> list[FormatProbe]:
-        latest: dict[tuple[str, str, str], FormatProbe] = {}
+        latest: dict[str, FormatProbe] = {}
         for probe in (probe for run in self._oldest_first for probe in run.formats):
-            cell = (probe.route, probe.resource, probe.format)
-            if _was_attempted(probe.status) or cell not in latest:
-                latest[cell] = probe
+            if _was_attempted(probe.status) or probe.cell not in latest:
+                latest[probe.cell] = probe
         return list(latest.values())
 
     @property

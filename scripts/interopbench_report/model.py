@@ -265,6 +265,10 @@ class FormatProbe:
     api_channels: int
     cuda_channels: int
 
+    @property
+    def cell(self) -> str:
+        return f"{self.route}/{self.resource}/{self.format}"
+
 
 @dataclass(frozen=True, eq=False)
 class Run:

@@ -29,10 +29,13 @@ class Trial:
             return "inconclusive"
         return self.change.verdict(self._threshold(threshold_percent), figures_tested)
 
-    def looks_slower(self, threshold_percent: float) -> bool:
-        """By its own interval, or with too few rounds for one by its times. That is short of proof."""
+    def looks_slower(self, threshold_percent: float, coarse_percent: float) -> bool:
+        """Short of proof: its whole interval is past the threshold, or its change is past the coarse one.
+        With too few rounds for an interval, any change past the threshold is."""
         plain = self.new - self.old if self.metric == OVERHEAD else math.log(self.new / self.old)
-        return (self.change.interval[0] if self.change else plain) > self._threshold(threshold_percent)
+        least = self.change.interval[0] if self.change else plain
+        return (least > self._threshold(threshold_percent)
+                or plain > self._threshold(max(threshold_percent, coarse_percent)))
 
     def _threshold(self, percent: float) -> float:
         """In the unit of `change`."""
@@ -70,6 +73,13 @@ def try_metric(old: Case, new: Case, metric: str) -> Trial | None:
     old_time, new_time = (math.exp(statistics.fmean(values)) if values else case.metrics[metric].p50
                           for case, values in zip((old, new), logs))
     return Trial(metric, old_time, new_time, estimate_change(logs[0], logs[1]))
+
+
+def work_of(case: Case) -> float:
+    """The time of a loaded case's two sides alone, and zero for any other case."""
+    if not (case.spec.is_loaded and _overheads(case)):
+        return 0
+    return sum(statistics.median(medians(case.metrics[name].rounds)) for name in BASELINES)
 
 
 def _overheads(case: Case) -> list[float]:

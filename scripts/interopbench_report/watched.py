@@ -38,7 +38,7 @@ def watched_from(document: dict[str, Any], name: str) -> Watched:
     faults = [Fault(printable(row["code"]), printable(row["evidence"]), printable(row["cause"]),
                     printable(row["remedy"]),
                     millis(1000 * row["estimated_saving_ms"]) if "estimated_saving_ms" in row else "")
-              for row in document["findings"]]
+              for row in sorted(document["findings"], key=lambda row: -row["ms_per_frame"])]
     environment = document["environment"]
     timeline = timeline_of("A steady frame, with all its turns and gaps summed", medians)
     return Watched(

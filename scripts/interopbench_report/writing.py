@@ -1,12 +1,12 @@
-"""Writes a file by the program's rules: one writer at a time, whole or not at all, and nothing lost."""
+"""Writes a file whole or not at all, and keeps what it held before."""
 
-import contextlib
 import itertools
 import os
 import re
+import secrets
 import shutil
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from .errors import ReportError
@@ -67,48 +67,29 @@ def _holds_json(path: Path) -> bool:
 def _replace(path: Path, content: bytes) -> Path | None:
     """Returns where the earlier content is, if that was different."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    with _locked(path):
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            kept = None
-            if path.exists():
-                path.open("ab").close()  # Renaming would get past a file that was made read-only.
-                shutil.copymode(path, draft)
-                kept = _keep_beside(path) if path.read_bytes() not in (b"", content) else None
-            draft.replace(path)
-            return kept
-        finally:
-            draft.unlink(missing_ok=True)
+    draft = path.with_name(f"{path.name}.{secrets.token_hex(8)}.tmp")
+    file = draft.open("xb")
+    try:
+        with file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        kept = None
+        if path.exists():
+            path.open("ab").close()  # Renaming would get past a file that was made read-only.
+            shutil.copymode(path, draft)
+            kept = _keep_beside(path) if path.read_bytes() not in (b"", content) else None
+        draft.replace(path)
+        return kept
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
 
 
 def _keep_beside(path: Path) -> Path:
+    """A copy, so that the name never stands empty."""
     names = (path.with_name(f"{path.name}.old-{number}") for number in itertools.count(1))
-    return path.rename(next(name for name in names if not os.path.lexists(name)))
-
-
-@contextlib.contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    lock = path.with_name(f"{path.name}.lock")
-    with lock.open("ab") as file:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise ReportError(f"another interopbench is writing {path.name}. Name another file.") from None
-        except OSError:
-            pass  # The file system has no locks.
-        try:
-            yield
-        finally:
-            if sys.platform != "win32":
-                lock.unlink(missing_ok=True)
-    if sys.platform == "win32":
-        lock.unlink(missing_ok=True)  # Windows removes no open file.
+    kept = next(name for name in names if not os.path.lexists(name))
+    kept.touch(exist_ok=False)
+    shutil.copy2(path, kept)
+    return kept

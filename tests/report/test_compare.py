@@ -1,5 +1,6 @@
 """Regression checks that catch a slowdown and do not cry wolf."""
 
+import copy
 import itertools
 import json
 import random
@@ -41,7 +42,7 @@ def test_back_to_back_runs_raise_no_alarm(compare, back_to_back):
     for old, new in itertools.combinations(back_to_back, 2):
         result = compare(old, new)
         judged = [verdict for verdict in verdicts(result).values() if verdict != "untimed"]
-        assert result.status == 0 and set(judged) <= {"same", "inconclusive"}
+        assert result.status == 0 and set(judged) <= {"same", "noisy"}
         assert judged.count("same") >= 0.9 * len(judged) > 0
 
 
@@ -65,16 +66,21 @@ def test_a_cut_run_compares_as_the_whole_does(report):
     (timed(103, 2), [], "same", 0),
     (timed(103, 2), ["--threshold", "2"], "slower", 1),
     (timed(110, 2), ["--threshold", "20%"], "same", 0),
-    (timed(110, 2, spread=0.3), [], "inconclusive", 0),
-    (timed(200, 2, rounds=2), [], "inconclusive", 0),
-    (run([case(frame_us=900)], compute="cpu"), ["--allow-lost"], "inconclusive", 0),
+    (timed(100, 2, spread=0.2), [], "noisy", 3),
+    (timed(200, 2, rounds=2), [], "inconclusive", 3),
+    (run([case(frame_us=900)], compute="cpu"), ["--allow-lost"], "inconclusive", 3),
+    (run([case(frame_us=100, verified_frames=0)]), [], "inconclusive", 3),
+    (run([case(latency_us=100)]), [], "inconclusive", 3),
+    (run([case(frame_us=100, growth={"gpu_bytes": 4e9, "handles": 0})]), [], "leaks", 1),
+    (run([case(frame_us=100, growth={"gpu_bytes": 0, "handles": 40})]), [], "leaks", 1),
+    (run([case(frame_us=100, growth={"gpu_bytes": 2 << 20, "handles": 1})]), [], "same", 0),
     (run([case(frame_us=900, disturbed="cpu")]), [], "disturbed", 3),
     (run([case(frame_us=900, disturbed="cpu")]), ["--strict"], "disturbed", 1),
     (run([case(status="wrong-data")]), [], "broken", 1),
     (run([case(status="error")]), [], "broken", 1),
     (run([case(status="timeout")]), [], "broken", 1),
     (run([case(status="unavailable")]), [], "lost", 1),
-    (run([case(status="unavailable")]), ["--allow-lost"], "lost", 0),
+    (run([case(status="unavailable")]), ["--allow-lost"], "lost", 3),
 ])
 def test_verdict_and_exit_status(compare, new, flags, verdict, status):
     result = compare(timed(100, 1), new, *flags)
@@ -101,26 +107,63 @@ def test_the_report_names_spoiled_rounds_unless_they_were_measured_again(report)
 
 @pytest.mark.parametrize("frame, ending", [
     ({"frame_us": 100}, "No regression."),
-    ({"frame_us": {**metric(250), "rounds": [[150], [250], [400]]}}, "1 case looked slower."),
-    ({"frame_us": metric(300, rounds=2)}, "1 case looked slower."),
-    ({"frame_us": 300, "disturbed": "gpu"}, "Nothing failed, but 1 case could not be judged."),
+    ({"frame_us": {**metric(250), "rounds": [[150], [250], [400]]}}, "of which 1 looked slower."),
+    ({"frame_us": metric(300, rounds=2)}, "of which 1 looked slower."),
+    ({"frame_us": metric(100, rounds=2)}, "Not judged: 1 case could not be judged."),
+    ({"frame_us": 300, "disturbed": "gpu"}, "Not judged: other programs disturbed 1 case."),
 ])
 def test_a_doubt_is_not_called_no_regression(report, frame, ending):
     old, new = (run([case(**fields), case(format="r8", frame_us=9)]) for fields in ({"frame_us": 100}, frame))
     result = report("compare", old, new)
-    assert result.status == 0 and ending in result.prose
-    assert ("No regression" in result.prose) == (ending == "No regression.")
+    assert result.prose.endswith(ending)
+    assert result.status == (0 if ending == "No regression." else 3)
 
 
-def test_two_rounds_that_agree_prove_nothing(report):
-    result = report("compare", timed(100, 1), timed(100, 2, rounds=2))
-    assert result.status == 0 and result.prose.endswith("Nothing failed, but no time could be judged.")
+@pytest.fixture
+def reference(root):
+    return json.loads((root / "results/h100-linux.json").read_bytes())
 
 
-@pytest.mark.parametrize("new, verdict", [(timed(100, 1), "fixed"), (run([case(status="error")]), "untimed")])
-def test_an_old_failure_is_no_regression(compare, new, verdict):
-    result = compare(run([case(status="error")]), new)
-    assert (verdicts(result), result.status) == ({HEADLINE: verdict}, 0)
+def test_the_reference_passes_against_itself_and_no_case_of_it_when_doubled(compare, reference):
+    assert compare(reference, reference).status == 0
+    doubled = copy.deepcopy(reference)
+    for figures in (figures for row in doubled["cases"] for figures in row["metrics"].values()):
+        figures["rounds"] = [[2 * sample for sample in samples] for samples in figures["rounds"]]
+    found = verdicts(compare(reference, doubled))
+    assert {found[row["id"]] for row in reference["cases"] if row["metrics"]} <= {"slower", "inconclusive"}
+
+
+@pytest.mark.parametrize("missed, frames, verdict", [(0.4, 200, "late"), (0.08, 200, "same"),
+                                                     (0.4, 5, "inconclusive")])
+def test_late_frames_are_judged(compare, missed, frames, verdict):
+    latency = {**metric(6000), "counts": [frames // 5] * 5}
+    old, new = (run([case(hz=144, latency_us=latency, missed_frames=share)]) for share in (0.02, missed))
+    assert list(verdicts(compare(old, new)).values()) == [verdict]
+
+
+@pytest.mark.parametrize("before", [[], ["unsupported"], ["error"], ["ok"]])
+def test_whatever_fails_in_the_new_file_fails_the_comparison(report, before):
+    def cell(status):
+        return {"route": "gl/register", "resource": "cube", "format": "r8", "status": status, "reason": "x"}
+
+    good = case(frame_us=100)
+    old = run([good, *(case(format="r8", status=status) for status in before)],
+              formats=[cell(status) for status in before])
+    for new in (run([good, case(format="r8", status="wrong-data")]),
+                run(old["cases"][:1], formats=[cell("wrong-data")])):
+        result = report("compare", old, new, "--allow-lost")
+        assert result.status == 1 and result.prose.endswith("Failed: 1 regression.")
+
+
+def test_a_format_that_no_longer_shares_is_lost(report):
+    old, new = (run([case(frame_us=100)], formats=[{"route": "gl/register", "resource": "cube", "format": "r8",
+                                                    "status": status}]) for status in ("ok", "unsupported"))
+    assert [report("compare", old, new, *flags).status for flags in ([], ["--allow-lost"])] == [1, 0]
+
+
+def test_a_case_that_failed_and_now_works_is_fixed(compare):
+    result = compare(run([case(status="error")]), timed(100, 1))
+    assert (verdicts(result), result.status) == ({HEADLINE: "fixed"}, 0)
 
 
 def test_rounds_that_agree_exactly_still_get_a_verdict(compare):
@@ -135,10 +178,11 @@ def test_copies_are_judged_on_their_gpu_time(report):
 
 
 def test_cases_on_one_side_and_the_environment_are_listed(report):
-    result = report("compare", timed(100, 1), run([case("gl/staged", frame_us=5)], driver="2.0"))
+    result = report("compare", timed(100, 1), run([case("gl/staged", frame_us=5)], driver="2.0"),
+                    "--allow-lost")
     assert f"Only in the old file {HEADLINE} Only in the new file produce/surface/gl/staged" in result.prose
-    assert "gpu.driver: 1.0 -> 2.0" in result.prose and "No case's time could be judged" in result.prose
-    assert result.status == 3 and "Nothing was compared" in result.prose
+    assert "gpu.driver: 1.0 -> 2.0" in result.prose
+    assert result.status == 3 and "the files share no timed case" in result.prose
 
 
 @pytest.mark.parametrize("new, cause", [
@@ -151,18 +195,30 @@ def test_what_a_driver_update_takes_away_fails(report, new, cause):
     old = run([case(frame_us=100), case("gl/staged", frame_us=900)])
     result = report("compare", old, new)
     assert result.status == 1 and cause in result.prose and "No regression" not in result.prose
-    assert report("compare", old, new, "--allow-lost").status == 0
+    assert report("compare", old, new, "--allow-lost").status == (3 if "CUDA" in cause else 0)
 
 
 @pytest.mark.parametrize("second", [[], [case(format="r8", status="unsupported")]])
-def test_only_strict_fails_on_one_lost_case(report, second):
+def test_one_lost_case_fails(report, second):
     old, new = run([case(frame_us=100), case(format="r8", frame_us=9)]), run([case(frame_us=100), *second])
-    assert [report("compare", old, new, *flags).status for flags in ([], ["--strict"])] == [0, 1]
+    assert [report("compare", old, new, *flags).status for flags in ([], ["--allow-lost"])] == [1, 0]
 
 
-def test_a_run_of_fewer_routes_loses_none(report):
+@pytest.mark.parametrize("flags, statuses", [(["--route", "gl/register"], [0, 1]), (["--out", "b.json"], [1, 1])])
+def test_an_absent_case_is_lost_only_where_it_was_asked_for(report, flags, statuses):
     old = run([case(frame_us=100), case("gl/staged", frame_us=900)])
-    assert report("compare", old, timed(100, 1)).status == 0
+    new = run([case(frame_us=100)], command=["interopbench", "run", *flags])
+    assert [report("compare", old, new, *strict).status for strict in ([], ["--strict"])] == statuses
+
+
+def test_files_of_one_name_are_numbered_and_their_folders_left_out(report, tmp_path):
+    paths = [tmp_path / user / "run.json" for user in ("alice", "bob")]
+    for path in paths:
+        path.parent.mkdir()
+        path.write_text(json.dumps(timed(100, 1)))
+    for arguments in (["compare", *paths], [*paths, "--markdown", "-"], [*paths, "--csv", "-"]):
+        out = report(*arguments).out.replace("\\", "")
+        assert "run.json (2)" in out and "alice" not in out
 
 
 def test_tripled_latency_is_shown_and_fails_when_named(report):
@@ -176,7 +232,8 @@ def test_tripled_latency_is_shown_and_fails_when_named(report):
 
 
 @pytest.mark.parametrize("frame, drawing, verdict", [
-    (6600, 2000, "slower"), (6310, 2000, "same"), (6900, 2600, "same"), (5000, 2000, "faster")])
+    (6600, 2000, "slower"), (6310, 2000, "same"), (6900, 2600, "same"), (5000, 2000, "faster"),
+    (10300, 6000, "inconclusive")])
 def test_a_loaded_case_is_judged_on_its_overhead(compare, frame, drawing, verdict):
     def loaded(*times):
         names = ("frame_us", "cuda_only_us", "graphics_only_us")

@@ -1,7 +1,6 @@
 """The CSV table, the format grid, the headline chart, and where outputs go."""
 
 import csv
-import fcntl
 import io
 import os
 import resource
@@ -138,8 +137,7 @@ def test_a_failed_write_leaves_the_earlier_report(report, tmp_path):
     assert [path.name for path in tmp_path.glob("out*")] == ["out.html"]
 
 
-def test_a_second_writer_is_refused(report, tmp_path):
-    with (tmp_path / "out.csv.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        result = report(run([]), "--csv", "out.csv")
-    assert result.status == 2 and "another interopbench is writing" in result.err
+def test_no_file_beside_the_output_is_touched(report, tmp_path):
+    (tmp_path / "out.csv.lock").write_text("mine")
+    assert report(run([]), "--csv", "out.csv").status == 0
+    assert sorted(path.name for path in tmp_path.glob("out.*")) == ["out.csv", "out.csv.lock"]

@@ -39,3 +39,10 @@ def test_what_needs_cases_refuses_it(report):
         refused = report(*arguments)
         assert refused.status == 2 and "interopbench watch" in refused.err
     assert "At frames" in report(watched(frames="many")).err
+
+
+def test_the_costliest_finding_is_the_one_that_costs_most(report):
+    failed = {"code": "failed-call", "evidence": "", "ms_per_frame": 0, "cause": "", "remedy": ""}
+    document = watched()
+    document["findings"].insert(0, failed)
+    assert "The costliest finding is many-hand-offs" in report(document).prose
