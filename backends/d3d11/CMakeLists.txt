@@ -13,7 +13,7 @@ endif()
 find_path(INTEROPBENCH_DIRECTX_INCLUDE directx/dxgiformat.h)
 if(INTEROPBENCH_DIRECTX_INCLUDE)
   target_include_directories(interopbench_d3d11 SYSTEM PUBLIC $<BUILD_INTERFACE:${INTEROPBENCH_DIRECTX_INCLUDE}>)
-elseif(INTEROPBENCH_PROGRAMS OR NOT WIN32)
+elseif(INTEROPBENCH_PROGRAMS)
   message(FATAL_ERROR "DirectX-Headers is missing: install directx-headers-dev, or vcpkg's directx-headers")
 endif()
 
@@ -34,7 +34,7 @@ add_library(interopbench_d3d11_passes STATIC
 foreach(name check common download draw fullscreen load points render)
   interopbench_embed(interopbench_d3d11_passes ${name}_hlsl "${CMAKE_CURRENT_SOURCE_DIR}/hlsl/${name}.hlsl")
 endforeach()
-target_link_libraries(interopbench_d3d11_passes PUBLIC interopbench::d3d11 interopbench_window ${runtime_libraries})
+target_link_libraries(interopbench_d3d11_passes PUBLIC interopbench_d3d11 interopbench_window ${runtime_libraries})
 interopbench_unite(interopbench_d3d11_passes)
 
 add_executable(interopbench-d3d11 main.cpp)

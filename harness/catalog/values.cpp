@@ -261,14 +261,13 @@ double parse_amount(std::string_view typed, std::string_view unit, double min, d
 }
 
 double parse_seconds(std::string_view typed) {
-  constexpr double day = 86'400;
   std::string_view number = trim(typed);
   const bool milliseconds = number.ends_with("ms");
   if (number.ends_with('s')) number.remove_suffix(milliseconds ? 2 : 1);
   const double seconds = read_number<double>(trim(number)).value_or(0) / (milliseconds ? 1000 : 1);
-  if (seconds > 0 && seconds <= day) return seconds;
-  throw UsageError(
-      fmt::format("{} is not a number of seconds above 0 and up to {}, such as 0.5", quote(typed), day));
+  if (seconds > 0 && seconds <= max_seconds) return seconds;
+  throw UsageError(fmt::format("{} is not a number of seconds above 0 and up to {}, such as 0.5",
+                               quote(typed), max_seconds));
 }
 
 bool parse_switch(std::string_view typed) {

@@ -11,6 +11,7 @@
 namespace interopbench::harness {
 
 inline constexpr std::uint32_t max_side = 65'536;
+inline constexpr double max_seconds = 86'400;
 
 /// The form in which names are compared: letter case, dashes, underscores and spaces make no difference.
 [[nodiscard]] std::string normalized(std::string_view name);

@@ -7,6 +7,9 @@ namespace interopbench::harness {
 /// The threads of one row of a load, which is one block.
 inline constexpr std::uint32_t load_row_threads = 256;
 
+/// Both sides' loads keep to this themselves, so that no count, however wrong, can hang a GPU.
+inline constexpr std::uint32_t max_load_iterations = 1 << 16;
+
 struct alignas(16) LoadTexel {
   std::uint32_t channel[4];  // NOLINT(modernize-avoid-c-arrays): std::array is not for device code.
 };
@@ -30,7 +33,9 @@ INTEROPBENCH_HD void run(const LoadArguments& load, Thread thread) {
   float z = start(2);
   float w = start(3);
   // The map is chaotic and stays within 2, so the bits keep changing, as real data's do, and none overflows.
-  for (std::uint32_t i = 0; i < load.iterations; ++i) {
+  const std::uint32_t iterations =
+      load.iterations < max_load_iterations ? load.iterations : max_load_iterations;
+  for (std::uint32_t i = 0; i < iterations; ++i) {
     x = x * x - 1.9F;
     y = y * y - 1.9F;
     z = z * z - 1.9F;

@@ -11,7 +11,7 @@ namespace {
 /// `work` is rows times iterations. It grows first in rows, and then in iterations.
 Load with_work(Load load, const LoadShape& shape, double work) {
   const double iterations =
-      std::clamp<double>(std::ceil(work / shape.max_rows), shape.min_iterations, LoadShape::max_iterations);
+      std::clamp<double>(std::ceil(work / shape.max_rows), shape.min_iterations, max_load_iterations);
   load.iterations = static_cast<std::uint32_t>(iterations);
   load.rows =
       static_cast<std::uint32_t>(std::clamp<double>(std::round(work / iterations), 1, shape.max_rows));

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/load.hpp"
+
 namespace interopbench::harness {
 
 enum class Side : std::uint8_t { cuda, graphics };
@@ -37,8 +39,6 @@ struct Load {
 
 /// How a side's load is split, and the bounds of its work.
 struct LoadShape {
-  static constexpr std::uint32_t max_iterations = 1 << 16;
-
   double launch_ms;  ///< The longest that one kernel or draw should take.
   std::uint32_t min_launches;
   std::uint32_t max_rows;

@@ -1,4 +1,4 @@
-# Direct3D 11 on Linux. `interop_sources` is the parent folder's.
+# Direct3D 11 on Linux, for the programs alone. `interop_sources` is the parent folder's.
 add_library(interopbench_dxvk_hook SHARED hook.cpp)
 # In a folder of its own, where no other program takes it for the loader.
 set_target_properties(interopbench_dxvk_hook PROPERTIES OUTPUT_NAME vulkan CXX_VISIBILITY_PRESET hidden
@@ -9,7 +9,6 @@ target_link_libraries(interopbench_dxvk_hook PRIVATE ${CMAKE_DL_LIBS})
 
 list(TRANSFORM interop_sources PREPEND ../)
 add_library(interopbench_d3d11 STATIC ${interop_sources} device.cpp)
-add_library(interopbench::d3d11 ALIAS interopbench_d3d11)
 target_include_directories(interopbench_d3d11 PUBLIC ../include ../..)
 target_include_directories(interopbench_d3d11 SYSTEM PUBLIC include)
 target_link_libraries(interopbench_d3d11 PUBLIC interopbench::vulkan interopbench_dxvk_native interopbench_dxvk_hook)

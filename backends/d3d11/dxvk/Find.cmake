@@ -1,46 +1,27 @@
-# Makes the target interopbench_dxvk_native where DXVK 3 or later and what goes with it are installed, or have been
-# fetched by scripts/fetch-dxvk.
+# Makes the target interopbench_dxvk_native where scripts/fetch-dxvk has put DXVK. One that the system has is never
+# used: the route reaches into DXVK, so nobody should get it without asking.
 set(INTEROPBENCH_DXVK_ROOT "${PROJECT_BINARY_DIR}/dxvk" CACHE PATH "Where scripts/fetch-dxvk has put DXVK")
 
 function(_interopbench_find_dxvk)
-  set(root "")
-  if(EXISTS "${INTEROPBENCH_DXVK_ROOT}/packages")
-    set(root "${INTEROPBENCH_DXVK_ROOT}")
-    set(only_there PATHS "${root}/usr" PATH_SUFFIXES include "lib/${CMAKE_LIBRARY_ARCHITECTURE}" NO_DEFAULT_PATH)
-  endif()
-  find_library(d3d11 dxvk_d3d11 ${only_there} NO_CACHE)
-  find_library(dxgi dxvk_dxgi ${only_there} NO_CACHE)
-  find_library(compiler vkd3d-shader ${only_there} NO_CACHE)
-  find_path(headers dxvk/d3d11.h ${only_there} NO_CACHE)
-  cmake_path(GET d3d11 PARENT_PATH libraries)
-  if(NOT d3d11 OR NOT dxgi OR NOT compiler OR NOT EXISTS "${headers}/vkd3d/vkd3d_shader.h"
-     OR NOT EXISTS "${libraries}/pkgconfig/dxvk-d3d11.pc")
-    message(STATUS "interopbench: no DXVK with vkd3d, so no Direct3D 11; scripts/fetch-dxvk gets them")
-    return()
-  endif()
-  find_path(directx wsl/wrladapter.h NO_CACHE)
-  if(NOT directx)
-    message(STATUS "interopbench: no DirectX-Headers, so no Direct3D 11; install directx-headers-dev")
+  set(headers "${INTEROPBENCH_DXVK_ROOT}/usr/include")
+  set(libraries "${INTEROPBENCH_DXVK_ROOT}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+  if(NOT EXISTS "${INTEROPBENCH_DXVK_ROOT}/packages")
+    message(STATUS "interopbench: no Direct3D 11; scripts/fetch-dxvk gets DXVK for it")
     return()
   endif()
   file(STRINGS "${libraries}/pkgconfig/dxvk-d3d11.pc" version REGEX "^Version: ")
   string(REPLACE "Version: " "" version "${version}")
-  if(version VERSION_LESS 3)
-    message(STATUS "interopbench: DXVK ${version} is older than 3, so no Direct3D 11; scripts/fetch-dxvk gets a newer one")
-    return()
-  endif()
 
   add_library(interopbench_dxvk_native INTERFACE)
   target_include_directories(interopbench_dxvk_native SYSTEM INTERFACE "${headers}/dxvk" "${headers}/vkd3d")
   target_compile_definitions(interopbench_dxvk_native INTERFACE "INTEROPBENCH_DXVK_VERSION=\"${version}\"")
-  target_link_libraries(interopbench_dxvk_native INTERFACE "${d3d11}" "${dxgi}" "${compiler}")
-  # An RPATH, unlike a RUNPATH, also serves what DXVK loads, and comes before a Vulkan SDK's libvulkan.so.
-  target_link_options(interopbench_dxvk_native INTERFACE LINKER:--disable-new-dtags)
-  if(root)
-    # Fetched libraries need the C library that came with them, and so its loader.
-    file(GLOB loader "${libraries}/ld-linux-*.so.*")
-    target_link_options(interopbench_dxvk_native INTERFACE "LINKER:--dynamic-linker=${loader}"
-      "LINKER:-rpath=${libraries}:${libraries}/pulseaudio" LINKER:--allow-shlib-undefined)
-  endif()
+  foreach(name dxvk_d3d11 dxvk_dxgi vkd3d-shader)
+    target_link_libraries(interopbench_dxvk_native INTERFACE "${libraries}/lib${name}.so")
+  endforeach()
+  # The libraries need the C library that came with them, and so its loader. An RPATH, unlike a RUNPATH, also serves
+  # what DXVK loads, and comes before a Vulkan SDK's libvulkan.so.
+  file(GLOB loader "${libraries}/ld-linux-*.so.*")
+  target_link_options(interopbench_dxvk_native INTERFACE LINKER:--disable-new-dtags "LINKER:--dynamic-linker=${loader}"
+    "LINKER:-rpath=${libraries}:${libraries}/pulseaudio" LINKER:--allow-shlib-undefined)
 endfunction()
 _interopbench_find_dxvk()

@@ -3,10 +3,10 @@
 
 #include <mutex>
 
+#include "d3d11/dxvk/device.hpp"
 #include "d3d11/dxvk/hook.hpp"
 #include "d3d11/dxvk/interfaces.hpp"
 #include "d3d11/interop/resource.hpp"
-#include "interopbench/d3d11_dxvk.hpp"
 #include "vulkan/interop/command_ring.hpp"
 #include "vulkan/interop/exported_surface.hpp"
 #include "vulkan/interop/ordering.hpp"

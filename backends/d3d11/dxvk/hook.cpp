@@ -181,12 +181,29 @@ VkResult create_image(VkDevice device, const VkImageCreateInfo* info, const VkAl
   return REAL(vkCreateImage)(device, &extended, host, image);
 }
 
+/// DXVK keeps descriptors in GPU memory that the CPU maps. Marked as external, such a buffer could not go
+/// there.
+bool holds_descriptors(const VkBufferCreateInfo& info) {
+  // These are newer than the oldest headers that we build with.
+  constexpr auto wide_usage_type = static_cast<VkStructureType>(1000470006);
+  constexpr std::uint64_t descriptor_heap_bit = 0x10000000;
+  struct WideUsage {
+    VkBaseInStructure base;
+    std::uint64_t usage;
+  };
+  const void* wide = find_in_chain(info.pNext, wide_usage_type);
+  const std::uint64_t usage = wide != nullptr ? static_cast<const WideUsage*>(wide)->usage : info.usage;
+  return (usage & (VK_BUFFER_USAGE_SAMPLER_DESCRIPTOR_BUFFER_BIT_EXT |
+                   VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT | descriptor_heap_bit)) != 0;
+}
+
 VkResult create_buffer(VkDevice device, const VkBufferCreateInfo* info, const VkAllocationCallbacks* host,
                        VkBuffer* buffer) {
   const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
                                                   info->pNext, vulkan::memory_handle_type};
   VkBufferCreateInfo extended = *info;
-  const bool stays_private = std::exchange(private_allocation_bytes, 0) == info->size;
+  const bool stays_private =
+      std::exchange(private_allocation_bytes, 0) == info->size || holds_descriptors(*info);
   if (!stays_private && can_export(device) && (info->flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) == 0)
     extended.pNext = &external;
   const VkResult result = REAL(vkCreateBuffer)(device, &extended, host, buffer);

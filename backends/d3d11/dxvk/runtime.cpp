@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
+#include "d3d11/dxvk/device.hpp"
 #include "d3d11/dxvk/hook.hpp"
 #include "d3d11/dxvk/interfaces.hpp"
-#include "interopbench/d3d11_dxvk.hpp"
 #include "vulkan/interop/gpu.hpp"
 
 namespace interopbench::d3d11 {

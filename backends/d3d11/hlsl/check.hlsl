@@ -81,6 +81,8 @@ void main(uint3 thread : SV_DispatchThreadID) {
   // Constants that did not arrive read as zeros, and would pass any texel.
   if (thread.x == 0 && size.x != 0) counters[0] = counters[0] + 1;
   uint count = every_texel != 0 ? size.x * size.y * size.z : 4;
+  // No resource has more texels, and the loop must end whatever the constants hold.
+  count = min(count, 0x80000000u);
   uint wrong = 0;
   [loop] for (uint i = thread.x; i < count; i += CHECK_THREADS) {
     if (!is_right(every_texel != 0 ? swept_texel(i) : spot_texel(i))) ++wrong;

@@ -114,8 +114,11 @@ void check_case(CaseResult& result) {
 
 void check_settings(const Settings& settings) {
   if (settings.rounds < 1 || settings.rounds > max_rounds || settings.min_time > settings.max_time ||
-      settings.max_time == 0 || settings.timeout == 0) {
-    throw UsageError("its settings are out of range");
+      settings.max_time == 0 || settings.max_time > max_seconds || settings.timeout == 0 ||
+      settings.timeout > max_seconds || settings.device > max_device) {
+    throw UsageError(fmt::format(
+        "its settings are out of range: the limits are {} rounds, {} s for each time, and device {}",
+        max_rounds, max_seconds, max_device));
   }
 }
 
@@ -123,7 +126,7 @@ void check_settings(const Settings& settings) {
 bool is_plausible(const Load& load) {
   const LoadShape& shape = shape_of(load.side);
   return load.ms > 0 && load.ms <= max_hand_off_ms && load.launches == shape.launches(load.ms) &&
-         load.rows >= 1 && load.rows <= shape.max_rows && load.iterations <= LoadShape::max_iterations;
+         load.rows >= 1 && load.rows <= shape.max_rows && load.iterations <= max_load_iterations;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 namespace interopbench::harness {
 
 inline constexpr std::uint32_t max_rounds = 1000;
+inline constexpr std::uint32_t max_device = 255;
 
 /// How a run measures. Times are in seconds.
 struct Settings {

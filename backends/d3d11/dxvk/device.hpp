@@ -8,8 +8,8 @@ namespace interopbench::d3d11 {
 /// timeline semaphores order the sides. The end of each use flushes the immediate context. The rules of
 /// d3d11.hpp apply.
 ///
-/// Linking this puts a small library between DXVK and the Vulkan loader, which makes DXVK's memory
-/// exportable.
+/// It is for measuring alone, and no part of the library: drawing on such a device has hung GPUs
+/// (docs/dxvk.md).
 [[nodiscard]] std::shared_ptr<Device> make_dxvk_device(ID3D11Device* device,
                                                        std::shared_ptr<StreamCompute> compute);
 
