@@ -152,12 +152,17 @@ function(interopbench_add_cuda target name source)
   if(MSVC)
     set(host_flags "-Xcompiler=/MD$<$<CONFIG:Debug>:d>")
   endif()
+  # Static kernels of several files can share a name. A Capture finds a kernel's file by this variable beside it.
+  string(MD5 file_id "${stem}")
+  file(CONFIGURE OUTPUT "${stem}.marker.h"
+    CONTENT "#ifdef __CUDACC__\nextern \"C\" {\n__device__ char interopbench_file_${file_id};\n}\n#endif\n")
   # The PTX is kept from the same compilation: in another, CUB's and static kernels have other names.
   get_filename_component(base "${source}" NAME_WLE)
   set(object "${stem}${CMAKE_CXX_OUTPUT_EXTENSION}")
   file(MAKE_DIRECTORY "${stem}.keep")
   add_custom_command(OUTPUT "${object}" "${stem}.keep/${base}.ptx"
     COMMAND ${nvcc} --compile ${gencode} ${host_flags} "$<$<NOT:$<CONFIG:Debug>>:-O2>" --keep --keep-dir "${stem}.keep"
+            --pre-include "${stem}.marker.h"
             -MD -MF "${object}.d" -o "${object}"
     DEPENDS ${inputs} DEPFILE "${object}.d" COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(${target} PRIVATE "${object}")

@@ -12,6 +12,7 @@ interopbench_add_library(core
   src/lease.cpp
   src/platform_${INTEROPBENCH_OS}.cpp
   src/ptx.cpp
+  src/ptx_arguments.cpp
   src/staged.cpp
   src/surface_desc.cpp
   src/view.cpp)

@@ -13,8 +13,7 @@ Capture::Capture(Device& device, const std::vector<Ptx>& files) : device_(device
     throw Error(ErrorKind::unavailable,
                 "a Capture needs a CUDA device; the CPU runs only kernels that have twins");
   auto* queue = dynamic_cast<KernelQueue*>(&compute);
-  replay_ = queue != nullptr ? detail::make_queue_replay(*queue, files)
-                             : detail::make_stream_replay(dynamic_cast<StreamCompute&>(compute));
+  replay_ = queue != nullptr ? detail::make_queue_replay(*queue, files) : detail::make_stream_replay(device);
 }
 
 Capture::~Capture() = default;

@@ -26,7 +26,13 @@ void Compute::run_now(const std::function<void()>& enqueue) {
   wait();
 }
 
+void require_memory(const View& to, const View& from) {
+  if (to.handle == 0 || from.handle == 0)
+    throw Error(ErrorKind::misuse, "a View is empty: get it from a lease, a Storage or View::linear");
+}
+
 void require_same_shape(const View& to, const View& from) {
+  require_memory(to, from);
   if (to.extent == from.extent && to.texel_bytes == from.texel_bytes) return;
   const auto shape = [](const View& view) {
     return std::to_string(view.extent.width) + "x" + std::to_string(view.extent.height) + "x" +

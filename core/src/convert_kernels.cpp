@@ -11,6 +11,7 @@ namespace {
 Grid one_chunk_a_thread(const View& image, Order order) { return {chunk_threads(image), order, {16, 8}}; }
 
 void require_tensor_of(const View& image, Format format, const View& planes) {
+  require_memory(image, planes);
   if (format != Format::rgba8 && format != Format::rgba16f && format != Format::rgba32f)
     throw Error(ErrorKind::misuse,
                 "a tensor's image is rgba8, rgba16f or rgba32f, not " + std::string(name(format)));
@@ -42,6 +43,7 @@ ConvertKernels::ConvertKernels(Compute& compute, const CopyKernels& copies)
 }
 
 void ConvertKernels::launch(Kernel<RgbArguments> kernel, const View& image, const View& rgb, Order order) {
+  require_memory(image, rgb);
   if (rgb.layout != Layout::linear || rgb.texel_bytes % 3 != 0 ||
       3 * image.texel_bytes != 4 * rgb.texel_bytes || image.extent != rgb.extent) {
     throw Error(ErrorKind::misuse,

@@ -76,6 +76,7 @@ void CopyKernels::pack(const View& to, Format format, const View& from, Order or
   if (format != Format::rgb10a2 && format != Format::rgba8) {
     throw Error(ErrorKind::misuse, "pack writes rgb10a2 or rgba8, not " + std::string(name(format)));
   }
+  require_memory(to, from);
   if (to.extent != from.extent) throw Error(ErrorKind::misuse, "pack needs two views of one extent");
   to.require_texel_bytes(info(format).texel_bytes);
   from.require_texel_bytes(info(Format::rgba16f).texel_bytes);

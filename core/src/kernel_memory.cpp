@@ -49,9 +49,10 @@ void KernelMemory::require_within(std::uint64_t offset, std::uint64_t bytes) con
                                      " do not fit in kernel memory of " + std::to_string(bytes_) + " bytes");
 }
 
-void KernelMemory::write(std::span<const std::byte> from, std::uint64_t offset) {
+void KernelMemory::write(std::span<const std::byte> from, std::uint64_t offset, Contents contents) {
   require_within(offset, from.size());
   auto* queue = dynamic_cast<KernelQueue*>(&device_->compute());
+  if (queue != nullptr && contents == Contents::any) detail::refuse_cuda_pointers(*queue, from, offset);
   in_pieces(from.size(), [&](std::size_t done, std::size_t count) {
     if (queue != nullptr) return queue->write(*storage_, offset + done, from.subspan(done, count));
     copy_and_wait(device_->compute(), as<std::byte>() + offset + done, &from[done], count);

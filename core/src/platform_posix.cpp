@@ -1,3 +1,4 @@
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -25,9 +26,14 @@ std::uint64_t free_host_bytes() {
          static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
-// The runtime is linked statically here.
+bool is_host_address(std::uint64_t address) {
+  const auto page = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  return ::msync(reinterpret_cast<void*>(address / page * page), 1, MS_ASYNC) == 0;
+}
+
 const void* current_wgl_context() { return nullptr; }
 
+// The runtime is linked statically here.
 Refusal load_cuda_runtime() { return {}; }
 bool cuda_runtime_is_stand_in() { return false; }
 

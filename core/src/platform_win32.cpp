@@ -17,6 +17,12 @@ std::uint64_t free_host_bytes() {
   return GlobalMemoryStatusEx(&status) != FALSE ? status.ullAvailPhys : 0;
 }
 
+bool is_host_address(std::uint64_t address) {
+  MEMORY_BASIC_INFORMATION region{};
+  return VirtualQuery(reinterpret_cast<const void*>(address), &region, sizeof region) != 0 &&
+         region.State == MEM_COMMIT;
+}
+
 const void* current_wgl_context() {
   const auto symbol =
       reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"opengl32.dll"), "wglGetCurrentContext"));

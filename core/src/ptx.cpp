@@ -13,7 +13,36 @@ bool is_in_word(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$' || c == '%';
 }
 
-/// Takes the next name, directive, number or sign off `text`, past comments and strings. Empty at the end.
+bool is_identifier(std::string_view token) {
+  return is_in_word(token.front()) && std::isdigit(static_cast<unsigned char>(token.front())) == 0;
+}
+
+// Kernels have the Itanium ABI's names on every system: a length before each part, and the parts of a nested
+// name between N and E. Template arguments start with I.
+std::pair<std::string_view, bool> last_name_and_is_template(std::string_view mangled) {
+  if (!mangled.starts_with("_Z")) return {mangled, false};
+  std::string_view rest = mangled.substr(2);
+  const bool nested = rest.starts_with('N');
+  if (nested) rest.remove_prefix(1);
+  std::string_view last = mangled;
+  do {
+    if (rest.starts_with('L')) rest.remove_prefix(1);
+    std::size_t length = 0;
+    const auto digits = static_cast<std::size_t>(
+        std::from_chars(rest.data(), rest.data() + rest.size(), length).ptr - rest.data());
+    if (length == 0 || length > rest.size() - digits) break;
+    last = rest.substr(digits, length);
+    rest.remove_prefix(digits + length);
+  } while (nested);
+  return {last, rest.starts_with('I')};
+}
+
+}  // namespace
+
+std::string plain_name(std::string_view mangled) {
+  return std::string(last_name_and_is_template(mangled).first);
+}
+
 std::string_view next_token(std::string_view& text) {
   const auto skip_past = [&](std::string_view end, std::size_t from) {
     const std::size_t at = text.find(end, from);
@@ -40,32 +69,6 @@ std::string_view next_token(std::string_view& text) {
   return {};
 }
 
-bool is_identifier(std::string_view token) {
-  return is_in_word(token.front()) && std::isdigit(static_cast<unsigned char>(token.front())) == 0;
-}
-
-}  // namespace
-
-// Kernels have the Itanium ABI's names on every system: a length before each part, and the parts of a nested
-// name between N and E. Template arguments start with I.
-std::string plain_name(std::string_view mangled) {
-  if (!mangled.starts_with("_Z")) return std::string(mangled);
-  std::string_view rest = mangled.substr(2);
-  const bool nested = rest.starts_with('N');
-  if (nested) rest.remove_prefix(1);
-  std::string_view last = mangled;
-  do {
-    if (rest.starts_with('L')) rest.remove_prefix(1);
-    std::size_t length = 0;
-    const auto digits = static_cast<std::size_t>(
-        std::from_chars(rest.data(), rest.data() + rest.size(), length).ptr - rest.data());
-    if (length == 0 || length > rest.size() - digits) break;
-    last = rest.substr(digits, length);
-    rest.remove_prefix(digits + length);
-  } while (nested);
-  return std::string(last);
-}
-
 PtxIndex::PtxIndex(std::string_view ptx) {
   std::size_t head = 0;
   std::size_t body = 0;
@@ -84,11 +87,13 @@ PtxIndex::PtxIndex(std::string_view ptx) {
 void PtxIndex::add(std::string_view head, std::string_view body) {
   std::optional<Kind> kind;
   bool is_extern = false;
+  bool is_static = true;
   int parentheses = 0;
   for (std::string_view token = next_token(head); !token.empty(); token = next_token(head)) {
     parentheses += static_cast<int>(token == "(") - static_cast<int>(token == ")");
     if (parentheses > 0) continue;
     if (token == ".extern") is_extern = true;
+    if (token == ".visible" || token == ".weak") is_static = false;
     if (token == ".entry") kind = Kind::kernel;
     if (token == ".func") kind = is_extern ? Kind::system_function : Kind::function;
     if (token == ".global" || token == ".const") kind = Kind::variable;
@@ -97,7 +102,7 @@ void PtxIndex::add(std::string_view head, std::string_view body) {
     // change.
     if (kind == Kind::variable && (token.starts_with("__") || token.starts_with('$'))) kind = Kind::table;
     // A function's prototype comes before its definition.
-    symbols_.insert_or_assign(token, Symbol{*kind, body});
+    symbols_.insert_or_assign(token, Symbol{*kind, body, is_static});
     return;
   }
 }
@@ -107,19 +112,24 @@ bool PtxIndex::has_kernel(std::string_view name) const {
   return symbol != symbols_.end() && symbol->second.kind == Kind::kernel;
 }
 
-bool PtxIndex::has_same_code(std::string_view kernel, const PtxIndex& other) const {
-  // These are numbered by the function's place in its file.
-  const auto is_local = [](std::string_view token) {
-    return token.starts_with('$') || token.starts_with("__local_depot") || token.starts_with("prototype_");
-  };
-  std::string_view own = symbols_.at(kernel).body;
-  std::string_view others = other.symbols_.at(kernel).body;
-  while (!own.empty() || !others.empty()) {
-    const std::string_view a = next_token(own);
-    const std::string_view b = next_token(others);
-    if (a != b && !(is_local(a) && is_local(b))) return false;
-  }
-  return true;
+std::string_view PtxIndex::marker() const {
+  constexpr std::string_view prefix = "interopbench_file_";
+  const auto symbol = symbols_.lower_bound(prefix);
+  return symbol != symbols_.end() && symbol->first.starts_with(prefix) ? symbol->first : "";
+}
+
+bool PtxIndex::has_shared_kernel(std::string_view name) const {
+  // Each file that uses a template has its own instance. Any other kernel of a marked file is in that file
+  // alone, so one from elsewhere is a static namesake.
+  return has_kernel(name) && !symbols_.at(name).is_static &&
+         (marker().empty() || last_name_and_is_template(name).second);
+}
+
+std::string_view PtxIndex::body_of(std::string_view name) const {
+  const auto symbol = symbols_.find(name);
+  if (symbol == symbols_.end()) return {};
+  return symbol->second.kind == Kind::kernel || symbol->second.kind == Kind::function ? symbol->second.body
+                                                                                      : "";
 }
 
 Refusal PtxIndex::why_tied_to_cuda(std::string_view kernel) const {

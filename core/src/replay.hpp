@@ -30,9 +30,12 @@ class Replay {
   virtual void launch() = 0;
 };
 
-[[nodiscard]] std::unique_ptr<Replay> make_stream_replay(StreamCompute& compute);
+[[nodiscard]] std::unique_ptr<Replay> make_stream_replay(Device& device);
 [[nodiscard]] std::unique_ptr<Replay> make_queue_replay(KernelQueue& queue,
                                                         std::span<const Capture::Ptx> files);
+
+/// Throws where bytes that are to be stored at that offset of a buffer hold an address that only CUDA has.
+void refuse_cuda_pointers(const KernelQueue& queue, std::span<const std::byte> bytes, std::uint64_t offset);
 
 /// Buffers' views have their aliases while this lives.
 class AliasScope {

@@ -35,9 +35,12 @@ class StagedSurface final : public SharedSurface {
 
   void to_compute() {
     object_->require_unchanged();
-    if (!std::exchange(downloading_, false)) return;
+    // Graphics' last texels have yet to arrive if their download failed.
+    if (download_ == Download::due) from_graphics();
+    if (download_ == Download::none) return;
     object_->wait();
     object_->collect(host_->host());
+    download_ = Download::none;
     for_each_part([this](const View& device, const View& host) { compute_.copy(device, host); });
   }
 
@@ -52,9 +55,13 @@ class StagedSurface final : public SharedSurface {
   void to_graphics() {
     if (!written_by_compute_ && !object_->lost_upload()) return;
     object_->require_unchanged();
-    written_by_compute_ = false;
     copied_->wait();
     object_->start_upload(host_->host());
+    written_by_compute_ = false;
+  }
+
+  void mark_changed_by_graphics() {
+    if (desc().access != Access::write_discard) download_ = Download::due;
   }
 
   void from_graphics() {
@@ -62,7 +69,7 @@ class StagedSurface final : public SharedSurface {
     object_->require_unchanged();
     copied_->wait();
     object_->start_download();
-    downloading_ = true;
+    download_ = Download::started;
   }
 
   void wait() { object_->wait(); }
@@ -93,7 +100,7 @@ class StagedSurface final : public SharedSurface {
   std::unique_ptr<Storage> host_;
   std::unique_ptr<Storage> memory_;
   std::unique_ptr<Fence> copied_;
-  bool downloading_ = false;
+  enum class Download : std::uint8_t { none, due, started } download_ = Download::none;
   bool written_by_compute_ = false;
 };
 
@@ -130,6 +137,8 @@ void StagedDevice::begin_graphics(Surfaces surfaces, Work /*work*/, std::uint64_
 }
 
 void StagedDevice::end_graphics(Surfaces surfaces, Work /*work*/, std::uint64_t /*use*/) {
+  // One surface's failure must not leave the others with stale texels.
+  for (SharedSurface* surface : surfaces) staged(surface).mark_changed_by_graphics();
   for (SharedSurface* surface : surfaces) staged(surface).from_graphics();
 }
 

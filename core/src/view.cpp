@@ -6,6 +6,8 @@ namespace interopbench {
 
 View View::linear(const void* address, Format format, Extent extent, std::uint64_t row_pitch,
                   std::uint64_t slice_pitch) {
+  if (address == nullptr)
+    throw Error(ErrorKind::misuse, "the address of a linear view is null: allocate its memory first");
   View view;
   view.handle = reinterpret_cast<std::uint64_t>(address);
   view.extent = extent;

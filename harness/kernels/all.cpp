@@ -5,10 +5,11 @@
 namespace interopbench::harness {
 
 std::span<const Twin> workload_twins() {
-  static constexpr std::array twins{
-      twin<CheckArguments>(),     twin<FetchArguments>(),         twin<FillArguments>(),
-      twin<FillWordsArguments>(), twin<FilterArguments>(),        twin<LoadArguments>(),
-      twin<SpinArguments>(),      twin<TensorPatternArguments>(), twin<TimestampArguments>()};
+  static constexpr std::array twins{twin<CheckArguments>(),         twin<FetchArguments>(),
+                                    twin<FillArguments>(),          twin<FillWordsArguments>(),
+                                    twin<FilterArguments>(),        twin<LoadArguments>(),
+                                    twin<SlowWriteArguments>(),     twin<SpinArguments>(),
+                                    twin<TensorPatternArguments>(), twin<TimestampArguments>()};
   return twins;
 }
 

@@ -5,6 +5,7 @@
 #include "kernels/fill.hpp"
 #include "kernels/filter.hpp"
 #include "kernels/load.hpp"
+#include "kernels/slow_write.hpp"
 #include "kernels/spin.hpp"
 #include "kernels/tensor.hpp"
 #include "kernels/timestamp.hpp"

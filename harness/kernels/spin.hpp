@@ -12,7 +12,8 @@ struct SpinArguments {
 
 INTEROPBENCH_HD void run([[maybe_unused]] const SpinArguments& spin, Thread /*thread*/) {
 #ifdef __CUDA_ARCH__
-  for (const long long start = clock64(); clock64() - start < spin.cycles;) {
+  constexpr long long most_cycles = 10'000'000;
+  for (const long long start = clock64(); clock64() - start < min(spin.cycles, most_cycles);) {
   }
 #endif
 }

@@ -104,14 +104,18 @@ Round CaseRunner::attempt(const Case& spec, const std::function<void(CaseContext
 
 Round CaseRunner::run(const Case& spec, const RoundOptions& options) {
   bool contended = false;
+  bool throttled = false;
   const auto measure = [&](CaseContext& context, Sampler& sampler) {
+    // Setting a case up is not timed, and compiling its shaders can exceed a quota that its frames keep to.
+    std::ignore = cpu_->was_throttled();
     contended = gpu_is_contended(context);
     sampler.measure(options);
     contended = contended || gpu_is_contended(context);
+    throttled = cpu_->was_throttled();
   };
   Round round = attempt(spec, measure, options.loads);
   // Busy cores delay the tiny kernels' waits too.
-  if (cpu_->was_busy(spec.window ? 1 : 0)) {
+  if (cpu_->was_busy(spec.window ? 1 : 0) || throttled) {
     round.disturbed = "cpu";
   } else if (contended) {
     round.disturbed = "gpu";

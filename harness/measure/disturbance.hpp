@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "measure/case_context.hpp"
 #include "support/platform.hpp"
@@ -24,11 +25,17 @@ class CpuMonitor {
   /// Since the last call. The system counts in ticks of 10 ms, so after a shorter time the last answer
   /// stands.
   [[nodiscard]] bool was_busy(double own_helpers);
+  /// Since the last call, by a container's quota or a stop signal.
+  [[nodiscard]] bool was_throttled() {
+    const std::uint64_t before = std::exchange(throttlings_, platform::count_throttlings());
+    return throttlings_ != before;
+  }
 
  private:
   platform::CpuTimes times_ = platform::read_cpu_times();
   Clock::time_point read_at_ = Clock::now();
   bool was_busy_ = false;
+  std::uint64_t throttlings_ = platform::count_throttlings();
 };
 
 }  // namespace interopbench::harness

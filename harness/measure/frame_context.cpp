@@ -31,6 +31,16 @@ Lease FrameContext::begin_cuda(Surfaces surfaces) {
   return lease;
 }
 
+void FrameContext::end_slowly(const Lease& lease, Surfaces surfaces) {
+  const auto written = std::find_if(surfaces.rbegin(), surfaces.rend(), [](const SharedSurface* surface) {
+    return surface->desc().access != Access::read_only;
+  });
+  if (written == surfaces.rend()) return;
+  const SurfaceDesc& desc = (*written)->desc();
+  kernels_.write_slowly(lease.view(**written, desc.part(desc.part_count() - 1)));
+  --slow_turns_;
+}
+
 void FrameContext::end_cuda(Lease& lease) {
   if (waits_on_cpu_ && !alone_) graphics_.device().compute().wait();
   const NvtxRange range("unmap");

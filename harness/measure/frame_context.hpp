@@ -50,6 +50,9 @@ class FrameContext {
   /// Makes the CPU wait for CUDA before each release.
   void wait_on_cpu(bool waits) noexcept { waits_on_cpu_ = waits; }
 
+  /// Makes the next that many of CUDA's turns that write end with a slow write.
+  void write_slowly(std::uint32_t turns) noexcept { slow_turns_ = turns; }
+
   /// CUDA's turn: calls `body(lease)`.
   template <class Body>
   void with_cuda(Surfaces surfaces, Body&& body) {
@@ -59,6 +62,7 @@ class FrameContext {
     Lease lease = begin_cuda(surfaces);
     tell(Side::cuda, Moment::acquired);
     body(alone_ ? *held_lease_ : lease);
+    if (slow_turns_ > 0) end_slowly(lease, surfaces);
     tell(Side::cuda, Moment::before_release);
     end_cuda(lease);
     tell(Side::cuda, Moment::released);
@@ -100,6 +104,7 @@ class FrameContext {
     if (observer_ != nullptr) observer_->at(side, moment);
   }
   Lease begin_cuda(Surfaces surfaces);
+  void end_slowly(const Lease& lease, Surfaces surfaces);
   void end_cuda(Lease& lease);
 
   Graphics& graphics_;
@@ -111,6 +116,7 @@ class FrameContext {
   std::uint64_t turns_ = 0;
   TurnObserver* observer_ = nullptr;
   bool waits_on_cpu_ = false;
+  std::uint32_t slow_turns_ = 0;
   std::optional<Side> alone_;  ///< This and the next are set for as long as a BaselineScope lives.
   const Lease* held_lease_ = nullptr;
 };

@@ -75,6 +75,12 @@ struct Round {
   std::string other_device;  ///< The adapter that graphics ran on, where that is not the CUDA device.
 };
 
+/// What `Round::disturbed` means, as a clause.
+[[nodiscard]] constexpr std::string_view disturbance_text(std::string_view disturbed) {
+  return disturbed == "gpu" ? "other programs kept the GPU busy"
+                            : "other programs kept the CPU's cores busy, or a CPU quota held the run back";
+}
+
 /// One cell of the format table.
 struct FormatProbe {
   std::string route;

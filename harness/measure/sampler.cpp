@@ -19,13 +19,14 @@ constexpr double queued_sample_share = 1.0 / 15;
 /// Paced frames cannot be hurried, so over all its rounds a case may sample for this many times `max_time`.
 constexpr double paced_times_max_time = 25;
 
+/// Paced frames that are not timed need to start from idle, but need not wait out a slow pace.
+constexpr double longest_untimed_period_us = 50'000;
 constexpr std::uint64_t min_queued_frames = 3;
 constexpr std::size_t max_samples = 1000;
 
 bool is_tight(const std::vector<double>& samples) {
-  constexpr std::size_t min_samples = 5;
   constexpr double widest = 0.02;
-  if (samples.size() < min_samples) return false;
+  if (samples.size() < samples_for_interval) return false;
   const Interval interval = median_interval(samples);
   return interval.high - interval.low <= widest * median(samples);
 }
@@ -146,7 +147,7 @@ void Sampler::sample_latency(Budget budget) {
 }
 
 void Sampler::run_paced(std::uint64_t batches) {
-  const Pacer pacer = make_pacer();
+  const Pacer pacer = make_pacer(longest_untimed_period_us);
   for (std::uint64_t i = 0; i < batches; ++i) time_from_idle(1, pacer.wait(), false);
 }
 
@@ -159,12 +160,12 @@ void Sampler::sample_paced(const RoundOptions& options) {
 
   std::vector<double>& latencies = samples_of("latency_us");
   std::uint64_t missed = 0;
-  const Pacer pacer = make_pacer();
+  const Pacer pacer = make_pacer(max_us);
   const Clock::time_point start = Clock::now();
   const auto has_enough = [&] {
     const double elapsed = microseconds_since(start);
     if (latencies.size() >= wanted && elapsed >= options.min_time * 1e6) return true;
-    return latencies.size() >= min_queued_frames && elapsed >= max_us;
+    return !latencies.empty() && elapsed + period_us * spec_.batch > max_us;
   };
   while (!has_enough()) {
     // A batch is handed over when its last frame is due, so the others have waited.
@@ -237,7 +238,10 @@ void Sampler::verify(std::uint64_t min_frames) {
       std::max({queued_batches_, divide_up(min_frames, spec_.batch), std::uint64_t{2} * spec_.in_flight + 1});
   context_.verifier.check_every_texel(true);
   // Queued even for a paced case: where the CPU waits after each frame, missing synchronisation goes unseen.
+  // The first frame may make pipelines, which takes the CPU longer than any writer.
+  frame_.write_slowly(2);
   run(batches);
+  frame_.write_slowly(0);
   if (spec_.is_paced()) {
     run_paced(min_queued_frames);
     batches += min_queued_frames;

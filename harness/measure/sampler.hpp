@@ -36,7 +36,9 @@ class Sampler {
   void sample_turns(bool trace);
   /// Runs `batches` from idle and returns the microseconds from `start` until their consumer is done.
   double time_from_idle(std::uint64_t batches, Clock::time_point start, bool sample_calls);
-  [[nodiscard]] Pacer make_pacer() const { return {1e6 / spec_.hz * spec_.batch, Clock::now()}; }
+  [[nodiscard]] Pacer make_pacer(double longest_period_us) const {
+    return {std::min(1e6 / spec_.hz * spec_.batch, longest_period_us), Clock::now()};
+  }
   void run_paced(std::uint64_t batches);
   void sample_baseline(MetricName metric, Side side, double budget_us);
   void enqueue(std::uint64_t batches, std::optional<Clock::time_point> due = {});

@@ -6,6 +6,9 @@
 
 namespace interopbench::harness {
 
+/// Fewer samples cannot bound a median at 95%.
+inline constexpr std::size_t samples_for_interval = 6;
+
 struct Interval {
   double low = 0;
   double high = 0;

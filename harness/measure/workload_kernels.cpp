@@ -39,6 +39,7 @@ WorkloadKernels::WorkloadKernels(Compute& compute)
       filter_(module_->kernel<FilterArguments>()),
       fetch_(module_->kernel<FetchArguments>()),
       spin_(module_->kernel<SpinArguments>()),
+      slow_write_(module_->kernel<SlowWriteArguments>()),
       load_(module_->kernel<LoadArguments>()),
       tensor_pattern_(module_->kernel<TensorPatternArguments>()),
       timestamp_(module_->kernel<TimestampArguments>()),
@@ -81,6 +82,11 @@ void WorkloadKernels::fetch_volume(const View& to, unsigned long long texture, F
 }
 
 void WorkloadKernels::spin() { compute_.launch(spin_, {.block = {}}, SpinArguments{400'000}); }
+
+void WorkloadKernels::write_slowly(const View& view) {
+  compute_.launch(slow_write_, {.block = {}}, SlowWriteArguments{view, {6'000'000}});
+  barrier();
+}
 
 void WorkloadKernels::load(const View& memory, std::uint32_t rows, std::uint32_t iterations) {
   compute_.launch(load_, {.threads = {load_row_threads, rows}, .block = {load_row_threads}},

@@ -37,6 +37,8 @@ class WorkloadKernels {
   void fetch_volume(const View& to, unsigned long long texture, Format format);
   /// About 200 microseconds.
   void spin();
+  /// Leaves the view as it is, but wrong for longer than a time slice, after all earlier work.
+  void write_slowly(const View& view);
   /// One launch of a load, over that many rows of `memory`.
   void load(const View& memory, std::uint32_t rows, std::uint32_t iterations);
   /// Stores the clock in the 64-bit word `index` of `memory`, after all earlier work and before all later.
@@ -74,6 +76,7 @@ class WorkloadKernels {
   Kernel<FilterArguments> filter_;
   Kernel<FetchArguments> fetch_;
   Kernel<SpinArguments> spin_;
+  Kernel<SlowWriteArguments> slow_write_;
   Kernel<LoadArguments> load_;
   Kernel<TensorPatternArguments> tensor_pattern_;
   Kernel<TimestampArguments> timestamp_;

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <random>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -64,11 +65,19 @@ void replace_file(const std::filesystem::path& path, std::string_view content);
 /// Makes an empty file; false if the name is taken.
 [[nodiscard]] bool create_new_file(const std::filesystem::path& path);
 
-/// A file that one process at a time can hold. It is removed on release, and a process that dies releases it.
-class LockFile {
+/// A name beside `path` for a file that is being written. It is random, so that it is nobody else's.
+[[nodiscard]] inline std::filesystem::path draft_beside(std::filesystem::path path) {
+  return path.concat(".").concat(std::to_string(std::random_device()())).concat(".tmp");
+}
+
+/// A claim on a file's name, which one process at a time can hold. It makes no file, so there is none to
+/// mistake for a user's, and none that a killed process leaves behind.
+class NameLock {
  public:
-  explicit LockFile(std::filesystem::path path);
-  ~LockFile();
+  /// `path` is absolute, with no symbolic link in it.
+  explicit NameLock(const std::filesystem::path& path);
+  ~NameLock();
+
   [[nodiscard]] bool is_held() const { return state_ != nullptr; }
 
  private:
@@ -83,6 +92,10 @@ struct CpuTimes {
   unsigned cores = 0;  ///< Zero where the system does not say.
 };
 [[nodiscard]] CpuTimes read_cpu_times();
+
+/// It grows whenever this process is kept from running: by a container's CPU quota, or by a stop signal since
+/// the first call.
+[[nodiscard]] std::uint64_t count_throttlings();
 /// The file descriptors or handles that this process has open.
 [[nodiscard]] std::uint64_t count_handles();
 

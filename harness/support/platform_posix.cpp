@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
-#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -29,6 +29,7 @@ namespace interopbench::harness::platform {
 namespace {
 
 volatile std::sig_atomic_t caught_signal = 0;
+std::atomic<unsigned> times_continued = 0;
 
 struct Channel {
   Descriptor ours;
@@ -80,6 +81,23 @@ std::string field_of(const char* path, std::string_view key) {
     if (first != std::string::npos) return line.substr(first, line.find_last_not_of('"') + 1 - first);
   }
   return {};
+}
+
+/// The files cpu.stat of this process's control group and of those above it, any of which can have a quota.
+std::vector<std::filesystem::path> cgroup_statistics() {
+  std::vector<std::filesystem::path> files;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string id, controllers, group; std::getline(groups, id, ':') &&
+                                           std::getline(groups, controllers, ':') &&
+                                           std::getline(groups, group);) {
+    // Version 2 names no controller, and version 1 has a tree for each.
+    if (!controllers.empty() && controllers != "cpu" && !controllers.starts_with("cpu,")) continue;
+    std::filesystem::path folder = controllers.empty() ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu";
+    files.push_back(folder / "cpu.stat");
+    for (const std::filesystem::path& name : std::filesystem::path(group).relative_path())
+      files.push_back((folder /= name) / "cpu.stat");
+  }
+  return files;
 }
 
 }  // namespace
@@ -170,8 +188,7 @@ void catch_stop_signals() {
 int stop_signal() { return caught_signal; }
 
 void replace_file(const std::filesystem::path& path, std::string_view content) {
-  const std::string draft = path.string() + "." + std::to_string(::getpid()) + ".tmp";
-  ::unlink(draft.c_str());
+  const std::filesystem::path draft = draft_beside(path);
   const Descriptor file(checked(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)));
   try {
     struct stat old{};
@@ -195,28 +212,27 @@ bool create_new_file(const std::filesystem::path& path) {
   return true;
 }
 
-struct LockFile::State {
-  std::filesystem::path path;
-  Descriptor file;
+struct NameLock::State {
+  Descriptor folder;
 };
 
-LockFile::LockFile(std::filesystem::path path) {
-  for (;;) {
-    Descriptor file(checked(::open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)));
-    // Any other error is from a file system that has no locks, on which results could always be written.
-    if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return;
-    struct stat held{};
-    checked(::fstat(file.get(), &held));
-    // The last holder removed it after this process had opened it.
-    if (held.st_nlink == 0) continue;
-    state_ = std::make_unique<State>(State{std::move(path), std::move(file)});
-    return;
+// A name stands for one byte of its folder. A folder takes only read locks, so each claimant takes one, and
+// then asks whether anyone else has one too.
+NameLock::NameLock(const std::filesystem::path& path) {
+  Descriptor folder(::open(path.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  struct flock byte{};
+  byte.l_type = F_RDLCK;
+  byte.l_start = static_cast<off_t>(std::hash<std::string>()(path.filename()) >> 2);
+  byte.l_len = 1;
+  // Where the file system has no locks, results can still be written.
+  if (::fcntl(folder.get(), F_OFD_SETLK, &byte) == 0) {
+    byte.l_type = F_WRLCK;
+    if (::fcntl(folder.get(), F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK) return;
   }
+  state_ = std::make_unique<State>(State{std::move(folder)});
 }
 
-LockFile::~LockFile() {
-  if (state_) ::unlink(state_->path.c_str());
-}
+NameLock::~NameLock() = default;
 
 CpuTimes read_cpu_times() {
   CpuTimes times;
@@ -235,6 +251,20 @@ CpuTimes read_cpu_times() {
   }
   times.own_process = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   return times;
+}
+
+std::uint64_t count_throttlings() {
+  static const std::vector<std::filesystem::path> statistics = [] {
+    struct sigaction action{};
+    action.sa_handler = [](int) { ++times_continued; };
+    action.sa_flags = SA_RESTART;
+    ::sigaction(SIGCONT, &action, nullptr);
+    return cgroup_statistics();
+  }();
+  std::uint64_t count = times_continued;
+  for (const std::filesystem::path& file : statistics)
+    count += std::strtoull(field_of(file.c_str(), "nr_throttled").c_str(), nullptr, 10);
+  return count;
 }
 
 std::uint64_t count_handles() {

@@ -70,9 +70,9 @@ Handle make_job() {
   return job;
 }
 
-Handle create_file(const std::filesystem::path& path, DWORD disposition) {
+Handle create_file(const std::filesystem::path& path) {
   HANDLE file =
-      CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr);
+      CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr);
   return Handle(file == INVALID_HANDLE_VALUE ? nullptr : file);
 }
 
@@ -179,11 +179,10 @@ void catch_stop_signals() { SetConsoleCtrlHandler(note_stop, TRUE); }
 int stop_signal() { return caught_signal; }
 
 void replace_file(const std::filesystem::path& path, std::string_view content) {
-  const std::filesystem::path draft =
-      path.wstring() + L"." + std::to_wstring(GetCurrentProcessId()) + L".tmp";
+  const std::filesystem::path draft = draft_beside(path);
+  Handle file = create_file(draft);
+  check(file != nullptr);
   try {
-    Handle file = create_file(draft, CREATE_ALWAYS);
-    check(file != nullptr);
     for (DWORD written = 0; !content.empty(); content.remove_prefix(written)) {
       const auto count = static_cast<DWORD>(std::min<std::size_t>(content.size(), 1 << 30));
       check(WriteFile(file.get(), content.data(), count, &written, nullptr));
@@ -198,31 +197,33 @@ void replace_file(const std::filesystem::path& path, std::string_view content) {
       Sleep(50);
     }
   } catch (const std::system_error&) {
+    file.reset();
     DeleteFileW(draft.c_str());
     throw;
   }
 }
 
 bool create_new_file(const std::filesystem::path& path) {
-  const Handle file = create_file(path, CREATE_NEW);
+  const Handle file = create_file(path);
   check(file != nullptr || GetLastError() == ERROR_FILE_EXISTS);
   return file != nullptr;
 }
 
-struct LockFile::State {
-  Handle file;
+struct NameLock::State {
+  Handle mutex;
 };
 
-LockFile::LockFile(
-    std::filesystem::path path) {  // NOLINT(performance-unnecessary-value-param): POSIX keeps it.
-  HANDLE file =
-      CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr);
-  if (file == INVALID_HANDLE_VALUE && GetLastError() == ERROR_SHARING_VIOLATION) return;
-  check(file != INVALID_HANDLE_VALUE);
-  state_ = std::make_unique<State>(State{Handle(file)});
+NameLock::NameLock(const std::filesystem::path& path) {
+  std::wstring name = path.wstring();
+  CharLowerW(name.data());
+  name = L"Global\\interopbench-" + std::to_wstring(std::hash<std::wstring>()(name));
+  Handle mutex(CreateMutexW(nullptr, FALSE, name.c_str()));
+  // Another user's claim cannot even be opened.
+  if (GetLastError() == (mutex ? ERROR_ALREADY_EXISTS : ERROR_ACCESS_DENIED)) return;
+  state_ = std::make_unique<State>(State{std::move(mutex)});
 }
 
-LockFile::~LockFile() = default;
+NameLock::~NameLock() = default;
 
 CpuTimes read_cpu_times() {
   const auto seconds = [](FILETIME time) {
@@ -242,6 +243,8 @@ CpuTimes read_cpu_times() {
   return {seconds(kernel) + seconds(user) - seconds(idle), seconds(own_kernel) + seconds(own_user),
           system.dwNumberOfProcessors};
 }
+
+std::uint64_t count_throttlings() { return 0; }
 
 std::uint64_t count_handles() {
   DWORD count = 0;

@@ -5,6 +5,33 @@
 
 namespace interopbench::harness {
 
+namespace {
+
+/// Of the path with which the text starts, up to its last name. Zero where there is none to cut.
+std::size_t length_of_folders(std::string_view text) {
+  const auto starts_with_any = [text](std::initializer_list<std::string_view> starts) {
+    return std::any_of(starts.begin(), starts.end(), [text](auto start) { return text.starts_with(start); });
+  };
+  const bool has_drive = text.size() > 2 && text.substr(1, 2) == ":\\";
+  if (!has_drive && !starts_with_any({"/", "./", "../", "~/", "\\\\"})) return 0;
+  if (starts_with_any({"/usr/lib", "/usr/share/", "/lib/", "/lib64/", "/etc/", "/dev/", "//"})) return 0;
+  std::size_t length = 0;
+  for (std::size_t end = text.find_first_of("/\\"); end != std::string_view::npos;
+       end = text.find_first_of("/\\", length)) {
+    // A folder's name may hold spaces, but then it must not read like the rest of a sentence.
+    const std::string_view name = text.substr(length, end - length);
+    const auto spaces = std::count(name.begin(), name.end(), ' ');
+    const bool has_punctuation = name.find_first_of(":;,\"\n") != std::string_view::npos;
+    if (length > 0 && (has_punctuation || spaces > 3 || name.ends_with(' '))) break;
+    length = end + 1;
+  }
+  // The last name of such a path is the user's.
+  if (starts_with_any({"/home/", "/Users/"}) && length <= 7) return std::min(text.find(' '), text.size());
+  return length > 1 ? length : 0;
+}
+
+}  // namespace
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {
@@ -46,6 +73,18 @@ std::string quote(std::string_view text) {
 
 std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+std::string without_folders(const std::string& text) {
+  std::string kept;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    const bool starts_word = at == 0 || mentions(" \t\n\"'`([<=:,;", text.substr(at - 1, 1));
+    const std::size_t folders = starts_word ? length_of_folders(rest) : 0;
+    if (folders == 0) kept += rest.front();
+    at += std::max<std::size_t>(folders, 1);
+  }
+  return kept;
 }
 
 std::string printable(std::string_view text) {

@@ -26,6 +26,10 @@ using Names = std::vector<std::string_view>;
 /// The present time in a format of fmt's, such as "{:%Y}".
 [[nodiscard]] std::string utc_now(std::string_view format);
 
+/// With each path cut to its last name, unless it is one of the system's. Results get passed around, and
+/// folders are named after their users and projects.
+[[nodiscard]] std::string without_folders(const std::string& text);
+
 /// One line of valid UTF-8 with no control characters, so that a terminal only shows it.
 [[nodiscard]] std::string printable(std::string_view text);
 

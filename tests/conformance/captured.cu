@@ -7,8 +7,13 @@
 
 #include "conformance/captured.hpp"
 
+static __global__ void write_own(captured::Word* result) { *result = 1; }
+__global__ void write_plain(captured::Word* result) { *result = 1; }
+
 namespace captured {
 namespace {
+
+__global__ void fetch(float* result, cudaTextureObject_t image) { *result = tex2D<float4>(image, 0, 0).x; }
 
 __global__ void paint(cudaSurfaceObject_t image, Word first, Word width, Word height) {
   const Word x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -67,6 +72,15 @@ void cub_sort(cudaStream_t stream, Word* to, const Word* from, Word count, Scrat
 
 void thrust_triple(cudaStream_t stream, Word* to, const Word* from, Word count) {
   thrust::transform(thrust::cuda::par_nosync.on(stream), from, from + count, to, Triple{});
+}
+
+void write_ones(cudaStream_t stream, Word* results) {
+  write_own<<<1, 1, 0, stream>>>(results);
+  write_plain<<<1, 1, 0, stream>>>(results + 1);
+}
+
+void fetch_texel(cudaStream_t stream, float* result, cudaTextureObject_t image) {
+  fetch<<<1, 1, 0, stream>>>(result, image);
 }
 
 void sine(cudaStream_t stream, float* result, float angle) { take_sine<<<1, 1, 0, stream>>>(result, angle); }

@@ -22,6 +22,10 @@ void reverse(cudaStream_t stream, Word* to, const Word* from, Word bias, Word co
 void cub_sum(cudaStream_t stream, Word* sum, const Word* from, Word count, Scratch scratch);
 void cub_sort(cudaStream_t stream, Word* to, const Word* from, Word count, Scratch scratch);
 void thrust_triple(cudaStream_t stream, Word* to, const Word* from, Word count);
+/// Each fills two words, with kernels that have the same names in two files.
+void write_ones(cudaStream_t stream, Word* results);
+void write_twos(cudaStream_t stream, Word* results);
+void fetch_texel(cudaStream_t stream, float* result, cudaTextureObject_t image);
 /// Large angles need a table that the compiler puts in the module.
 void sine(cudaStream_t stream, float* result, float angle);
 

@@ -100,6 +100,51 @@ TEST_P(Route, UnsizedRgbTexturesAndPackedRgbBuffersAreAdopted) {
   for (std::size_t i = 0; i < pixels.size(); ++i) EXPECT_EQ(texels.at(i / 3 * 4 + i % 3), pixels[i]) << i;
 }
 
+TEST_P(Route, AnObjectThatCannotBeCopiedIsRefused) {
+  if (GetParam() == "gl/external") GTEST_SKIP() << "it adopts nothing";
+  const auto graphics = open();
+  Device& device = graphics->device();
+  const auto adopt = [&](GLuint object, Resource resource) {
+    return gl::adopt(device, object, {resource, Format::rgba8, {4, 4, resource == Resource::cube ? 6U : 1U}});
+  };
+  GLuint object = 0;
+  glCreateRenderbuffers(1, &object);
+  glNamedRenderbufferStorageMultisample(object, 4, GL_RGBA8, 4, 4);
+  expect_error("4 samples a texel; resolve it", [&] { return adopt(object, Resource::renderbuffer); });
+  glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &object);
+  glTextureStorage2DMultisample(object, 4, GL_RGBA8, 4, 4, GL_TRUE);
+  expect_error("resolve it", [&] { return adopt(object, Resource::texture2d); });
+
+  glCreateBuffers(1, &object);
+  glNamedBufferData(object, 64, nullptr, GL_DYNAMIC_DRAW);
+  const Surface buffer = adopt(object, Resource::buffer);
+  glMapNamedBuffer(object, GL_WRITE_ONLY);
+  expect_error("glUnmapBuffer", [&] { return device.acquire({buffer.get()}); });
+  glUnmapNamedBuffer(object);
+
+  if (GetParam() != "gl/staged") return;
+  glCreateTextures(GL_TEXTURE_CUBE_MAP, 1, &object);
+  glBindTexture(GL_TEXTURE_CUBE_MAP, object);
+  glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X, 0, GL_RGBA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  expect_error("every face of a cube", [&] { return adopt(object, Resource::cube); });
+  EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+}
+
+TEST_P(Route, AnErrorOfTheCallersIsNeitherBlamedOnUsNorLost) {
+  const auto graphics = open();
+  const std::map<GLenum, void (*)()> mistakes{{GL_INVALID_ENUM, [] { glEnable(GL_RED); }},
+                                              {GL_INVALID_VALUE, [] { glLineWidth(-1); }},
+                                              {GL_INVALID_OPERATION, [] { glBindVertexArray(9999); }}};
+  for (const auto& [error, make] : mistakes) {
+    make();
+    const Surface surface = graphics->device().create({});
+    graphics->device().acquire({surface.get()}).release();
+    graphics->device().use({surface.get()}).end();
+    EXPECT_EQ(glGetError(), error);
+    EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+  }
+}
+
 TEST_P(Route, TheCallersBindingsOutlastASurfacesWholeLife) {
   const auto graphics = open();
   Device& device = graphics->device();

@@ -9,6 +9,7 @@
 #include "conformance/conformance.hpp"
 #include "conformance/expect_error.hpp"
 #include "gl/passes/external_route.hpp"
+#include "interopbench/kernel/texel_access.hpp"
 
 namespace interopbench::conformance {
 namespace {
@@ -16,9 +17,14 @@ namespace {
 /// A second context, current while it lives.
 class OtherContext {
  public:
-  explicit OtherContext(bool shares_objects) {
-    constexpr std::array<EGLint, 5> version{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
-                                            EGL_NONE};
+  explicit OtherContext(bool shares_objects, EGLint profile = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT) {
+    const std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
+                                        4,
+                                        EGL_CONTEXT_MINOR_VERSION,
+                                        5,
+                                        EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                        profile,
+                                        EGL_NONE};
     own_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, shares_objects ? first_ : EGL_NO_CONTEXT,
                             version.data());
     EXPECT_NE(own_, EGL_NO_CONTEXT);
@@ -69,6 +75,29 @@ TEST_P(Route, AnotherContextGetsAPlainErrorAndKeepsItsObjects) {
   surface = device.create({});
   EXPECT_EQ(device.acquire({surface.get()}).view(*surface).extent, Extent{});
   surface.reset();
+}
+
+TEST(GlStaged, WorksInACompatibilityContextWhateverItsPixelTransferState) {
+  const auto first = backend().open({"gl/staged", cuda_device()});
+  const OtherContext compatible(false, EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT);
+  const auto device = gl::make_staged_device(eglGetProcAddress, make_cpu_compute());
+  constexpr SurfaceDesc desc{Resource::texture2d, Format::rgba8, {16, 16}};
+  const Surface created = device->create(desc);
+  expect_error("not a texture3d", [&] {
+    return gl::adopt(*device, gl::name_of(*created), {Resource::texture3d, desc.format, desc.extent});
+  });
+  constexpr std::uint32_t white = ~0U;
+  glClearTexImage(gl::name_of(*created), 0, GL_RGBA, GL_UNSIGNED_BYTE, &white);
+  constexpr GLenum red_scale = 0x0D14;
+  reinterpret_cast<void (*)(GLenum, GLfloat)>(eglGetProcAddress("glPixelTransferf"))(red_scale, 0.5F);
+  const Surface adopted = gl::adopt(*device, gl::name_of(*created), desc);
+  for (int frame = 0; frame < 2; ++frame) {
+    EXPECT_EQ(load_texel(device->acquire({adopted.get()}).view(*adopted), 15, 15, 0).low, white);
+    device->use({adopted.get()}).end();
+  }
+  GLfloat scale = 0;
+  glGetFloatv(red_scale, &scale);
+  EXPECT_EQ(scale, 0.5F);
 }
 
 TEST(GlExternal, TheCallersContextOutlastsTheDevice) {

@@ -2,6 +2,7 @@
 
 #include "conformance/conformance.hpp"
 #include "measure/case_runner.hpp"
+#include "measure/statistics.hpp"
 
 namespace interopbench::conformance {
 namespace {
@@ -97,6 +98,21 @@ TEST_P(Route, TurnsHaveGapsOrANoteAndATraceOnThreeTracks) {
   std::set<std::string> tracks;
   for (const harness::TraceSlice& slice : round.trace) tracks.insert(slice.track);
   EXPECT_EQ(tracks, (std::set<std::string>{"CPU", "CUDA", "graphics"}));
+}
+
+TEST_P(Route, ARoundThatStopsAsPreciseHasAnIntervalAndASlowPaceKeepsToItsTime) {
+  const harness::Round steady =
+      runner().run(make_case("produce", "surface"), {.min_time = 1e-6, .max_time = 0.2});
+  EXPECT_TRUE(steady.stopped_by == "time" ||
+              steady.samples.at("frame_us").size() >= harness::samples_for_interval);
+
+  harness::Case slow = make_case("produce", "surface");
+  slow.hz = 1;
+  slow.batch = 8;
+  const harness::Round round = runner().run(slow, {.max_time = 0.01, .rounds = 1});
+  ASSERT_EQ(name(round.status), "ok") << round.reason;
+  EXPECT_EQ(round.samples.at("latency_us").size(), 1U) << "a second batch is due only after 8 s";
+  EXPECT_GT(round.samples.at("latency_us").front(), 7e6);
 }
 
 }  // namespace

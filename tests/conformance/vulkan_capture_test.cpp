@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <interopbench/embedded/captured.hpp>
+#include <interopbench/embedded/namesakes.hpp>
 #include <random>
 
 #include "conformance/captured.hpp"
@@ -221,6 +222,69 @@ TEST_P(Captured, WhatAQueueCannotRunIsRefusedByNameAndRunsOnTheOtherRoutes) {
   capture_->set(capture_->argument<void*>("take_sine", 0), to_->as_stored<void>());
   to_.reset();
   expect_error("take_sine uses memory that has been destroyed", [&] { capture_->launch(); });
+}
+
+TEST_P(Captured, EachNamesakeRunsItsOwnCode) {
+  if (in_queue()) {
+    for (const bool lacks_twos : {true, false}) {
+      capture_.emplace(device(), lacks_twos ? embedded::captured_ptx() : embedded::namesakes_ptx());
+      expect_error("write_own cannot run in a Vulkan queue, since the Capture has no PTX", [&] {
+        capture_->record([&](cudaStream_t stream) {
+          (lacks_twos ? captured::write_twos : captured::write_ones)(stream, to());
+        });
+      });
+    }
+  }
+  capture_.emplace(device(), std::vector{embedded::captured_ptx(), embedded::namesakes_ptx()});
+  const auto both = [&](cudaStream_t stream) {
+    captured::write_twos(stream, to());
+    captured::write_ones(stream, to() + 2);
+  };
+  EXPECT_EQ(run(both, 4), (Words{2, 2, 1, 1}));
+}
+
+TEST_P(Captured, PointersThatAQueueCannotFollowAreRefused) {
+  void* own = nullptr;
+  ASSERT_EQ(cudaMalloc(&own, 1024), cudaSuccess);
+  const std::shared_ptr<void> owner(own, cudaFree);
+  const auto store = [&](void* pointer, Contents contents = Contents::any) {
+    const std::array<void*, 3> table{nullptr, nullptr, pointer};
+    to_->write(std::as_bytes(std::span(table)), 8, contents);
+  };
+  store(from_->as_stored<void>());
+  store(own, Contents::no_pointers);
+  if (!in_queue()) return store(own);
+  expect_error("byte 24 of this KernelMemory would hold a pointer from cudaMalloc", [&] { store(own); });
+  expect_error("store as_stored<T>()", [&] { store(from() + 3); });
+  expect_error("points to the host's memory", [&] {
+    capture_->record([&](cudaStream_t stream) { captured::reverse(stream, to(), input_.data(), 0, count); });
+  });
+}
+
+TEST_P(Captured, ObjectsOfCudasOwnAreRefusedInAQueue) {
+  if (!in_queue()) GTEST_SKIP() << "they work in a stream";
+  constexpr SurfaceDesc desc{Resource::texture2d, Format::rgba8, {16, 16}};
+  const auto stream_compute = make_cuda_compute();
+  const auto cudas = stream_compute->allocate(desc);
+  auto queues = device().compute().allocate(desc);
+  const auto paint = [](std::uint64_t image) {
+    return [=](cudaStream_t stream) { captured::paint_image(stream, image, 0, 16, 16); };
+  };
+  const auto fetch = [&](std::uint64_t image) {
+    return [this, image](cudaStream_t stream) { captured::fetch_texel(stream, to_->as<float>(), image); };
+  };
+  constexpr std::string_view refusal =
+      "holds a texture or surface object that is not of one of this device's";
+  capture_->record(fetch(queues->texture()));
+  SCOPED_TRACE(fmt::format("CUDA's are {} and {}, and the queue's {} and {}", cudas->view().handle,
+                           cudas->texture(), queues->view().handle, queues->texture()));
+  expect_error(refusal, [&] { capture_->record(fetch(cudas->texture())); });
+  expect_error(refusal, [&] { capture_->record(paint(cudas->view().handle)); });
+  capture_->record(paint(queues->view().handle));
+  queues.reset();
+  expect_error(refusal, [&] { capture_->launch(); });
+  capture_->set(capture_->argument<cudaSurfaceObject_t>("paint", 0), cudas->view().handle);
+  expect_error(refusal, [&] { capture_->launch(); });
 }
 
 TEST_P(Captured, MisuseGetsAPlainError) {

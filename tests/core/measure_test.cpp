@@ -1,12 +1,13 @@
 #include <gtest/gtest.h>
 
-#include <set>
-
 #include <cmath>
+#include <csignal>
+#include <set>
 
 #include "catalog/suites.hpp"
 #include "catalog/workloads.hpp"
 #include "kernels/pattern.hpp"
+#include "measure/disturbance.hpp"
 #include "measure/workload.hpp"
 
 namespace interopbench::harness {
@@ -59,6 +60,14 @@ TEST(Suites, StayWithinTheirSizesAndTheFullOneHasEveryMethod) {
     }
   }
 }
+
+#ifndef _WIN32
+TEST(Disturbance, AProcessThatWasStoppedWasThrottled) {
+  CpuMonitor monitor;
+  std::raise(SIGCONT);
+  EXPECT_TRUE(monitor.was_throttled());
+}
+#endif
 
 }  // namespace
 }  // namespace interopbench::harness

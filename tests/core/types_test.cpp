@@ -44,9 +44,12 @@ TEST(SurfaceDescs, ImpossibleOnesAreRefused) {
 }
 
 TEST(Views, BadPitchesAndShapesAreErrors) {
-  expect_error("pitch is smaller", [] { return View::linear(nullptr, Format::rgba8, {10, 2}, 10); });
-  const View view = View::linear(nullptr, Format::rgba8, {10, 2, 3});
-  EXPECT_EQ(view.slice(2).handle, 160U);
+  const std::array<std::uint32_t, 60> texels{};
+  expect_error("is null", [] { return View::linear(nullptr, Format::rgba8, {10, 2}); });
+  expect_error("pitch is smaller", [&] { return View::linear(texels.data(), Format::rgba8, {10, 2}, 10); });
+  const View view = View::linear(texels.data(), Format::rgba8, {10, 2, 3});
+  EXPECT_EQ(view.slice(2).handle - view.handle, 160U);
+  expect_error("a View is empty", [&] { require_same_shape(view, {}); });
   expect_error("slice 3", [&] { return view.slice(3); });
   expect_error("neither scales nor converts", [&] { require_same_shape(view, view.slice(0)); });
 }

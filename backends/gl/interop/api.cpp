@@ -29,6 +29,8 @@ std::shared_ptr<const Api> load_api(GetProcAddress get_proc) {
     throw Error(ErrorKind::unsupported,
                 "sharing needs OpenGL 4.5, and the context on " + api->renderer() + " is older");
   }
+  if ((api->integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) == 0)
+    api->glPixelTransferf = reinterpret_cast<decltype(api->glPixelTransferf)>(get_proc("glPixelTransferf"));
   api->wgl_context = current_wgl_context();
   std::random_device random;
   for (GLuint& channel : api->marker_colour) channel = random();
@@ -63,6 +65,40 @@ bool Api::has_extension(std::string_view name) const {
     if (name == reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, i))) return true;
   }
   return false;
+}
+
+GLenum ErrorScope::take() const noexcept {
+  const GLenum first = api_.glGetError();
+  // GL may keep a flag for each kind of error, and a lost context may never run out of them.
+  for (int more = 0; first != GL_NO_ERROR && more < 8 && api_.glGetError() != GL_NO_ERROR;) ++more;
+  return first;
+}
+
+ErrorScope::~ErrorScope() {
+  static_cast<void>(take());
+  if (callers_ == GL_NO_ERROR) return;
+  // An error can only be put back by making it again, which the caller's debug output has reported already.
+  const bool reports = api_.glIsEnabled(GL_DEBUG_OUTPUT) == GL_TRUE;
+  api_.glDisable(GL_DEBUG_OUTPUT);
+  if (callers_ == GL_INVALID_ENUM) {
+    api_.glDisable(GL_NONE);
+  } else if (callers_ == GL_INVALID_VALUE) {
+    api_.glPixelStorei(GL_PACK_ROW_LENGTH, -1);
+  } else {
+    api_.glTextureParameteri(0, GL_TEXTURE_MAX_LEVEL, 0);
+  }
+  if (reports) api_.glEnable(GL_DEBUG_OUTPUT);
+}
+
+void ErrorScope::require_success(const char* action, const char* remedy) const {
+  const GLenum error = take();
+  if (error == GL_NO_ERROR) return;
+  const std::string name = error == GL_INVALID_OPERATION ? "GL_INVALID_OPERATION"
+                           : error == GL_INVALID_VALUE   ? "GL_INVALID_VALUE"
+                           : error == GL_OUT_OF_MEMORY   ? "GL_OUT_OF_MEMORY"
+                                                         : "error " + std::to_string(error);
+  throw Error(ErrorKind::failed, std::string("OpenGL could not ") + action + " (" + name + "): " +
+                                     (error == GL_OUT_OF_MEMORY ? "use smaller or fewer surfaces" : remedy));
 }
 
 Sync make_sync(const Api& api) { return Sync(api.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), {&api}); }

@@ -28,7 +28,8 @@ namespace interopbench::gl {
   X(TextureStorage2D, TEXTURESTORAGE2D) X(TextureStorage3D, TEXTURESTORAGE3D) \
   X(TextureSubImage2D, TEXTURESUBIMAGE2D) X(TextureSubImage3D, TEXTURESUBIMAGE3D) \
   X(CreateSamplers, CREATESAMPLERS) X(DeleteSamplers, DELETESAMPLERS) X(IsSampler, ISSAMPLER) \
-  X(SamplerParameterIuiv, SAMPLERPARAMETERIUIV) X(GetSamplerParameterIuiv, GETSAMPLERPARAMETERIUIV)
+  X(SamplerParameterIuiv, SAMPLERPARAMETERIUIV) X(GetSamplerParameterIuiv, GETSAMPLERPARAMETERIUIV) \
+  X(Disable, DISABLE) X(Enable, ENABLE) X(GetError, GETERROR) X(GetFloatv, GETFLOATV) X(IsEnabled, ISENABLED)
 // clang-format on
 
 /// The library's private function table, for one context and those that share its objects.
@@ -41,6 +42,8 @@ struct Api {
 #define INTEROPBENCH_MEMBER(Name, NAME) PFNGL##NAME##PROC gl##Name = nullptr;
   INTEROPBENCH_GL_FUNCTIONS(INTEROPBENCH_MEMBER)
 #undef INTEROPBENCH_MEMBER
+
+  void(APIENTRY* glPixelTransferf)(GLenum name, GLfloat value) = nullptr;  ///< Null in a core context.
 
   [[nodiscard]] GLint integer(GLenum name) const {
     GLint value = 0;
@@ -59,6 +62,24 @@ struct Api {
   GLuint marker = 0;
   std::array<GLuint, 4> marker_colour{};
   const void* wgl_context = nullptr;
+};
+
+/// Tells the library's own GL errors from one that the caller has yet to ask for, which stays pending.
+class ErrorScope {
+ public:
+  explicit ErrorScope(const Api& api) : api_(api), callers_(take()) {}
+  ErrorScope(const ErrorScope&) = delete;
+  ErrorScope& operator=(const ErrorScope&) = delete;
+  ~ErrorScope();
+
+  /// Throws if a call has failed in this scope. `action` completes "OpenGL could not".
+  void require_success(const char* action, const char* remedy) const;
+
+ private:
+  [[nodiscard]] GLenum take() const noexcept;
+
+  const Api& api_;
+  GLenum callers_;
 };
 
 struct SyncDeleter {

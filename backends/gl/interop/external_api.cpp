@@ -3,6 +3,7 @@
 namespace interopbench::gl {
 namespace {
 
+constexpr const char* import_remedy = "both APIs must run on one driver; use gl/register";
 constexpr GLenum texture_tiling = 0x9580;
 constexpr GLenum dedicated_memory_object = 0x9581;
 constexpr GLint optimal_tiling = 0x9584;
@@ -31,6 +32,7 @@ Uuid ExternalApi::device_uuid() const {
 }
 
 Imported ExternalApi::import_memory(ExportedMemory memory) const {
+  const ErrorScope errors(api_);
   GLuint name = 0;
   call("glCreateMemoryObjectsEXT", GLsizei{1}, &name);
   Imported imported(name, {&api_, find<GLsizei, const GLuint*>("glDeleteMemoryObjectsEXT")});
@@ -42,13 +44,13 @@ Imported ExternalApi::import_memory(ExportedMemory memory) const {
     call("glImportMemoryWin32HandleEXT", name, GLuint64{memory.bytes}, handle_type,
          memory.handle.nt_handle());
   }
-  // Only glGetError, which is the caller's, could tell of a failure. A descriptor that leaks then does less
-  // harm than one that is closed twice.
+  errors.require_success("import Vulkan's memory", import_remedy);
   memory.handle.imported();
   return imported;
 }
 
 Imported ExternalApi::import_semaphore(OsHandle handle) const {
+  const ErrorScope errors(api_);
   GLuint name = 0;
   call("glGenSemaphoresEXT", GLsizei{1}, &name);
   Imported imported(name, {&api_, find<GLsizei, const GLuint*>("glDeleteSemaphoresEXT")});
@@ -57,6 +59,7 @@ Imported ExternalApi::import_semaphore(OsHandle handle) const {
   } else {
     call("glImportSemaphoreWin32HandleEXT", name, handle_type, handle.nt_handle());
   }
+  errors.require_success("import Vulkan's semaphore", import_remedy);
   handle.imported();
   return imported;
 }

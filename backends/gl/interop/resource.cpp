@@ -35,30 +35,61 @@ std::string format_name(GLint internal) {
   return "internal format " + std::to_string(internal);
 }
 
-/// What differs between the object and the description, if anything. It leaves glGetError to the caller.
-Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
-  const auto not_that_kind = [&] { return "it is not " + with_article(desc.resource); };
-  if (desc.resource == Resource::buffer) {
-    if (api.glIsBuffer(name) == GL_FALSE) return not_that_kind();
-    GLint64 bytes = 0;
-    api.glGetNamedBufferParameteri64v(name, GL_BUFFER_SIZE, &bytes);
-    if (static_cast<std::uint64_t>(bytes) >= desc.bytes()) return {};
+/// Mesa refuses to tell a texture's target in a compatibility context, but binds it to no other.
+bool has_target(const Api& api, GLuint texture, Resource resource) {
+  const GLenum binding = resource == Resource::texture2d   ? GL_TEXTURE_BINDING_2D
+                         : resource == Resource::texture3d ? GL_TEXTURE_BINDING_3D
+                         : resource == Resource::array     ? GL_TEXTURE_BINDING_2D_ARRAY
+                                                           : GL_TEXTURE_BINDING_CUBE_MAP;
+  const ErrorScope errors(api);
+  const auto bound = static_cast<GLuint>(api.integer(binding));
+  api.glBindTexture(target_of(resource), texture);
+  const bool binds = static_cast<GLuint>(api.integer(binding)) == texture;
+  api.glBindTexture(target_of(resource), bound);
+  return binds;
+}
+
+Refusal buffer_mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
+  const auto parameter = [&](GLenum which) {
+    GLint64 value = 0;
+    api.glGetNamedBufferParameteri64v(name, which, &value);
+    return value;
+  };
+  if (const GLint64 bytes = parameter(GL_BUFFER_SIZE); static_cast<std::uint64_t>(bytes) < desc.bytes())
     return "it has " + std::to_string(bytes) + " bytes, not " + std::to_string(desc.bytes());
+  if (parameter(GL_BUFFER_MAPPED) == GL_TRUE &&
+      (parameter(GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT) == 0)
+    return "it is mapped, so that nothing can copy it; call glUnmapBuffer first";
+  return {};
+}
+
+/// What differs between the object and the description, if anything. A texture's target cannot change, so it
+/// needs checking only once.
+Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc, bool checks_target = false) {
+  const auto not_that_kind = [&] { return "it is not " + with_article(desc.resource); };
+  if (desc.resource == Resource::buffer)
+    return api.glIsBuffer(name) == GL_TRUE ? buffer_mismatch(api, name, desc) : not_that_kind();
+
+  const bool is_texture = desc.resource != Resource::renderbuffer;
+  if ((is_texture ? api.glIsTexture : api.glIsRenderbuffer)(name) == GL_FALSE) return not_that_kind();
+  GLint samples = 0;
+  is_texture ? api.glGetTextureLevelParameteriv(name, 0, GL_TEXTURE_SAMPLES, &samples)
+             : api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_SAMPLES, &samples);
+  if (samples > 0) {
+    return "it has " + std::to_string(samples) +
+           " samples a texel; resolve it into a plain texture with glBlitFramebuffer, and share that";
   }
+  if (is_texture && checks_target && !has_target(api, name, desc.resource)) return not_that_kind();
 
   for (std::uint32_t level = 0; level < desc.levels; ++level) {
     const GlExtent wanted = sides_of(desc, level);
     GlExtent found = wanted;
     GLint internal = 0;
-    if (desc.resource == Resource::renderbuffer) {
-      if (api.glIsRenderbuffer(name) == GL_FALSE) return not_that_kind();
+    if (!is_texture) {
       api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_WIDTH, &found.width);
       api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_HEIGHT, &found.height);
       api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_INTERNAL_FORMAT, &internal);
     } else {
-      GLint target = 0;
-      if (api.glIsTexture(name) == GL_TRUE) api.glGetTextureParameteriv(name, GL_TEXTURE_TARGET, &target);
-      if (static_cast<GLenum>(target) != target_of(desc.resource)) return not_that_kind();
       const auto mip = static_cast<GLint>(level);
       api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_WIDTH, &found.width);
       api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_HEIGHT, &found.height);
@@ -133,6 +164,7 @@ Object make_name(const Api& api, const SurfaceDesc& desc) {
 }
 
 Object make_object(const Api& api, const SurfaceDesc& desc) {
+  const ErrorScope errors(api);
   Object object = make_name(api, desc);
   const GLenum internal = enums_of(desc.format).internal;
   const auto levels = static_cast<GLsizei>(desc.levels);
@@ -149,6 +181,7 @@ Object make_object(const Api& api, const SurfaceDesc& desc) {
   } else {
     api.glTextureStorage3D(object.get(), levels, internal, sides.width, sides.height, sides.depth);
   }
+  errors.require_success("make the surface", "this driver may lack that format");
   require_allocated(api, object.get(), desc);
   return object;
 }
@@ -161,7 +194,7 @@ void require_allocated(const Api& api, unsigned name, const SurfaceDesc& desc) {
 }
 
 void require_match(const Api& api, unsigned name, const SurfaceDesc& desc) {
-  if (const Refusal problem = mismatch(api, name, desc)) {
+  if (const Refusal problem = mismatch(api, name, desc, true)) {
     throw Error(ErrorKind::misuse,
                 "GL object " + std::to_string(name) + " does not match its description: " + *problem);
   }

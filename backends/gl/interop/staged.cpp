@@ -9,6 +9,9 @@
 namespace interopbench::gl {
 namespace {
 
+constexpr const char* copy_remedy =
+    "every level, and every face of a cube, needs storage of one format. GL's debug output has the cause";
+
 /// Binds a pixel buffer with tight packing, and puts the caller's state back afterwards.
 class TightTransfer {
  public:
@@ -47,6 +50,37 @@ class TightTransfer {
   std::array<GLint, 7> saved_{};
 };
 
+/// A compatibility context can scale, bias and map the values of each pixel transfer. This turns that off,
+/// and puts the caller's state back afterwards.
+class UnscaledTransfer {
+ public:
+  explicit UnscaledTransfer(const Api& api) : api_(api) {
+    for (std::size_t i = 0; api.glPixelTransferf != nullptr && i < neutral.size(); ++i) {
+      api.glGetFloatv(neutral.at(i).first, &saved_.at(i));
+      if (saved_.at(i) != neutral.at(i).second)
+        api.glPixelTransferf(neutral.at(i).first, neutral.at(i).second);
+    }
+  }
+  UnscaledTransfer(const UnscaledTransfer&) = delete;
+  UnscaledTransfer& operator=(const UnscaledTransfer&) = delete;
+  ~UnscaledTransfer() {
+    for (std::size_t i = 0; api_.glPixelTransferf != nullptr && i < neutral.size(); ++i) {
+      if (saved_[i] != neutral[i].second) api_.glPixelTransferf(neutral[i].first, saved_[i]);
+    }
+  }
+
+ private:
+  // GL_MAP_COLOR, then the scale and bias of red, green, blue, alpha and depth, which glcorearb.h lacks.
+  // clang-format off
+  static constexpr std::array<std::pair<GLenum, GLfloat>, 11> neutral{{
+      {0x0D10, 0.0F}, {0x0D14, 1.0F}, {0x0D15, 0.0F}, {0x0D18, 1.0F}, {0x0D19, 0.0F}, {0x0D1A, 1.0F},
+      {0x0D1B, 0.0F}, {0x0D1C, 1.0F}, {0x0D1D, 0.0F}, {0x0D1E, 1.0F}, {0x0D1F, 0.0F}}};
+  // clang-format on
+
+  const Api& api_;
+  std::array<GLfloat, neutral.size()> saved_{};
+};
+
 class StagedObject final : public Stageable {
  public:
   /// `owned` is empty for an adopted object.
@@ -81,18 +115,23 @@ class StagedObject final : public Stageable {
 
   void start_upload(const std::byte* texels) override {
     if (texels != mapping_ && !is_direct()) std::memcpy(mapping_, texels, desc_.bytes());
+    const ErrorScope errors(api_);
     transfer(false, is_direct() ? texels : nullptr);
     if (go_between_) copy_image(name_, GL_RENDERBUFFER, go_between_.get(), GL_TEXTURE_2D);
     if (!is_direct()) done_ = make_sync(api_);
+    errors.require_success("copy into the object", copy_remedy);
   }
 
   void start_download() override {
+    const ErrorScope errors(api_);
     // The caller's shaders may have written it, which transfers do not wait for by themselves.
     api_.glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     if (go_between_) copy_image(go_between_.get(), GL_TEXTURE_2D, name_, GL_RENDERBUFFER);
-    if (is_direct()) return;
-    transfer(true);
-    done_ = make_sync(api_);
+    if (!is_direct()) {
+      transfer(true);
+      done_ = make_sync(api_);
+    }
+    errors.require_success("copy out of the object", copy_remedy);
   }
 
   void wait() override {
@@ -100,8 +139,13 @@ class StagedObject final : public Stageable {
   }
 
   void collect(std::byte* texels) override {
-    if (is_direct()) return transfer(true, texels);
-    if (texels != mapping_) std::memcpy(texels, mapping_, desc_.bytes());
+    if (is_direct()) {
+      const ErrorScope errors(api_);
+      transfer(true, texels);
+      errors.require_success("copy out of the object", copy_remedy);
+    } else if (texels != mapping_) {
+      std::memcpy(texels, mapping_, desc_.bytes());
+    }
   }
 
  private:
@@ -116,6 +160,7 @@ class StagedObject final : public Stageable {
                                     static_cast<GLsizeiptr>(desc_.bytes()));
       return;
     }
+    const UnscaledTransfer values(api_);
     const TightTransfer state(api_, down, client != nullptr ? 0 : host_.get());
     for (std::uint32_t level = 0; level < desc_.levels; ++level) {
       (down ? download_level : upload_level)(

@@ -5,7 +5,13 @@ namespace {
 
 class InQueueDevice final : public QueueDevice {
  public:
-  explicit InQueueDevice(const Context& context) : QueueDevice(context, Route::in_queue) {}
+  explicit InQueueDevice(const Context& context) : QueueDevice(context, Route::in_queue) {
+    // A kernel's handles index the driver's own table of descriptors, which a bound heap replaces.
+    if (gpu_.vkGetDeviceProcAddr(gpu_.device, "vkCmdBindResourceHeapEXT") == nullptr) return;
+    throw Error(ErrorKind::unsupported,
+                "the device has VK_EXT_descriptor_heap enabled, and kernels would read the wrong images in a "
+                "command buffer that binds a heap: use vulkan/async-compute");
+  }
 
  private:
   [[nodiscard]] bool shares_graphics_queue() const override { return true; }

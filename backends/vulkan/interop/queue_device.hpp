@@ -44,6 +44,9 @@ class QueueDevice : public Device, public Recording, protected KernelQueue {
   [[nodiscard]] std::uint64_t queue_address(std::uint64_t address) const final {
     return addresses_.queue_address(address);
   }
+  [[nodiscard]] bool has_handle(std::uint64_t handle, bool is_texture) const final {
+    return addresses_.handles.contains({handle, is_texture});
+  }
   [[nodiscard]] std::uint64_t buffers_destroyed() const final { return addresses_.buffers_destroyed; }
   void write(Storage& buffer, std::uint64_t offset, std::span<const std::byte> bytes) final;
   void read(Storage& buffer, std::uint64_t offset, std::span<std::byte> bytes) final;

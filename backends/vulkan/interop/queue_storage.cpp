@@ -35,6 +35,7 @@ QueueStorage::QueueStorage(std::shared_ptr<void> owner, Gpu& gpu, AddressBook& a
 
 QueueStorage::~QueueStorage() {
   for (const auto& range : listed_) addresses_.ranges.erase(range);
+  for (const auto& handle : listed_handles_) addresses_.handles.erase(handle);
   if (!listed_.empty()) ++addresses_.buffers_destroyed;
 }
 
@@ -48,7 +49,9 @@ std::uint64_t QueueStorage::add_view(const VkImageSubresourceRange& range, VkDes
   image_views_.push_back(make_view(gpu_, object_.image(), desc.format, view_type_of(desc.resource), range));
   const VkImageViewHandleInfoNVX query{VK_STRUCTURE_TYPE_IMAGE_VIEW_HANDLE_INFO_NVX, nullptr,
                                        image_views_.back().get(), type, sampler_.get()};
-  return gpu_.vkGetImageViewHandleNVX(gpu_.device, &query);
+  const std::uint64_t handle = gpu_.vkGetImageViewHandleNVX(gpu_.device, &query);
+  listed_handles_.push_back(addresses_.handles.emplace(handle, type != VK_DESCRIPTOR_TYPE_STORAGE_IMAGE));
+  return handle;
 }
 
 View QueueStorage::view(Part part) {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "vulkan/interop/resource.hpp"
 
 namespace interopbench::vulkan {
 
-/// The buffers that one device's kernels can reach. See KernelQueue for aliases.
+/// The buffers and images that one device's kernels can reach. See KernelQueue for aliases.
 struct AddressBook {
   struct Range {
     std::uint64_t bytes;
@@ -15,6 +16,8 @@ struct AddressBook {
 
   /// By first address, of the buffers and of their aliases. A buffer that was adopted twice stands twice.
   std::multimap<std::uint64_t, Range> ranges;
+  /// Those of the images' views, each with whether it is a texture object.
+  std::multiset<std::pair<std::uint64_t, bool>> handles;
   std::uint64_t buffers_destroyed = 0;
   bool shows_aliases = false;
 
@@ -47,6 +50,7 @@ class QueueStorage final : public Storage {
   Object object_;
   std::unique_ptr<Storage> alias_;
   std::vector<decltype(AddressBook::ranges)::iterator> listed_;
+  std::vector<decltype(AddressBook::handles)::iterator> listed_handles_;
   Owned<VkSampler> sampler_;
   std::vector<Owned<VkImageView>> image_views_;
   std::vector<View> levels_;

@@ -82,7 +82,8 @@ class Capture {
   }
 
   /// Enqueues the recording in the device's Compute. Hold a lease on the surfaces that it touches, and `set`
-  /// those whose views have changed.
+  /// those whose views have changed. A buffer that was recorded under a lease is followed wherever it is
+  /// mapped.
   void launch();
 
  private:
@@ -94,6 +95,11 @@ class Capture {
   std::shared_ptr<Device> device_;
   std::unique_ptr<detail::Replay> replay_;
   std::uint64_t recording_ = 0;
+};
+
+enum class Contents : std::uint8_t {
+  any,
+  no_pointers,  ///< A promise, for numbers that happen to look like one.
 };
 
 /// Memory for captured code, such as weights and scratch, in place of cudaMalloc: a Vulkan queue cannot reach
@@ -118,7 +124,8 @@ class KernelMemory {
   }
 
   /// For set-up and results: both block until the work that was submitted, and the copy, have finished.
-  void write(std::span<const std::byte> from, std::uint64_t offset = 0);
+  /// In a Vulkan queue `write` refuses data that holds a pointer which kernels cannot follow there.
+  void write(std::span<const std::byte> from, std::uint64_t offset = 0, Contents contents = Contents::any);
   void read(std::span<std::byte> to, std::uint64_t offset = 0);
 
  private:

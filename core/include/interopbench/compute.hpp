@@ -174,7 +174,9 @@ class StreamCompute : public Compute {
 /// Runs the kernels' twins at once, on the calling thread.
 [[nodiscard]] std::shared_ptr<StreamCompute> make_cpu_compute();
 
-/// Throws unless the two views have the same extent and texel size.
+/// Throws unless both views have memory.
+void require_memory(const View& to, const View& from);
+/// The same, and unless the two views have the same extent and texel size.
 void require_same_shape(const View& to, const View& from);
 
 }  // namespace interopbench

@@ -26,7 +26,11 @@ std::shared_ptr<StreamCompute> make_cuda_compute(int /*ordinal*/) { refuse(); }
 
 std::shared_ptr<StreamCompute> adopt_cuda_stream(CUstream_st* /*stream*/) { refuse(); }
 
-std::unique_ptr<detail::Replay> detail::make_stream_replay(StreamCompute& /*compute*/) { refuse(); }
+std::unique_ptr<detail::Replay> detail::make_stream_replay(Device& /*device*/) { refuse(); }
+void detail::refuse_cuda_pointers(const KernelQueue& /*queue*/, std::span<const std::byte> /*bytes*/,
+                                  std::uint64_t /*offset*/) {
+  refuse();
+}
 
 std::unique_ptr<detail::Replay> detail::make_queue_replay(KernelQueue& /*queue*/,
                                                           std::span<const Capture::Ptx> /*files*/) {

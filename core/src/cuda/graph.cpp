@@ -1,5 +1,7 @@
 #include "src/cuda/graph.hpp"
 
+#include <cudaTypedefs.h>
+
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -7,21 +9,29 @@
 namespace interopbench::cuda {
 namespace {
 
-/// From the runtime, so that no program needs the driver's library in order to start.
-void* find_in_driver(const char* name) {
+/// From the runtime, so that no program needs the driver's library in order to start. `version` is the
+/// function's own, and not the toolkit's, which the driver may be older than.
+void* find_in_driver(const char* name, int version) {
+  int driver = 0;
+  INTEROPBENCH_CUDA(cudaDriverGetVersion, &driver);
   void* function = nullptr;
-  INTEROPBENCH_CUDA(cudaGetDriverEntryPointByVersion, name, &function, CUDART_VERSION, cudaEnableDefault,
-                    nullptr);
+  if (driver >= version) {
+    INTEROPBENCH_CUDA(cudaGetDriverEntryPointByVersion, name, &function, static_cast<unsigned>(version),
+                      cudaEnableDefault, nullptr);
+  }
   if (function != nullptr) return function;
-  throw Error(ErrorKind::unavailable, "the NVIDIA driver lacks " + std::string(name) + ": update it");
+  throw Error(ErrorKind::unavailable, "the NVIDIA driver lacks " + std::string(name) +
+                                          ", which a Capture needs: update it to 550 or later");
 }
 
 // The two APIs number their errors alike.
-#define INTEROPBENCH_DRIVER(function)                                                             \
-  [] {                                                                                            \
-    static const auto found = reinterpret_cast<decltype(&(function))>(find_in_driver(#function)); \
-    return found;                                                                                 \
+#define INTEROPBENCH_DRIVER(function, version)                                             \
+  [] {                                                                                     \
+    static const auto found =                                                              \
+        reinterpret_cast<PFN_##function##_v##version>(find_in_driver(#function, version)); \
+    return found;                                                                          \
   }()
+
 void check_driver(CUresult result, const char* what) { check_cuda(result, what, __FILE__, __LINE__); }
 
 std::string explain_capture_error(cudaError_t code) {
@@ -77,6 +87,18 @@ cudaGraphNodeType type_of(cudaGraphNode_t node) {
   return type;
 }
 
+cudaMemsetParams memset_of(cudaGraphNode_t node) {
+  cudaMemsetParams fill{};
+  INTEROPBENCH_CUDA(cudaGraphMemsetNodeGetParams, node, &fill);
+  return fill;
+}
+
+cudaMemcpy3DParms copy_of(cudaGraphNode_t node) {
+  cudaMemcpy3DParms copy{};
+  INTEROPBENCH_CUDA(cudaGraphMemcpyNodeGetParams, node, &copy);
+  return copy;
+}
+
 std::vector<cudaGraphNode_t> nodes_in_order(cudaGraph_t graph) {
 #if CUDART_VERSION < 13000
   const auto get_edges = cudaGraphGetEdges_v2;
@@ -111,19 +133,19 @@ std::vector<cudaGraphNode_t> nodes_in_order(cudaGraph_t graph) {
 }
 
 KernelNode::KernelNode(cudaGraphNode_t node) : node_(node) {
-  check_driver(INTEROPBENCH_DRIVER(cuGraphKernelNodeGetParams)(node, &parameters_),
+  check_driver(INTEROPBENCH_DRIVER(cuGraphKernelNodeGetParams, 12000)(node, &parameters_),
                "cuGraphKernelNodeGetParams");
   function_ = parameters_.func;
   if (function_ == nullptr)
-    check_driver(INTEROPBENCH_DRIVER(cuKernelGetFunction)(&function_, parameters_.kern),
+    check_driver(INTEROPBENCH_DRIVER(cuKernelGetFunction, 12000)(&function_, parameters_.kern),
                  "cuKernelGetFunction");
   const char* name = nullptr;
-  check_driver(INTEROPBENCH_DRIVER(cuFuncGetName)(&name, function_), "cuFuncGetName");
+  check_driver(INTEROPBENCH_DRIVER(cuFuncGetName, 12030)(&name, function_), "cuFuncGetName");
   captured.name = name;
   if (parameters_.kernelParams == nullptr) return;
 
   // The parameters cannot be counted but by asking for one too many.
-  const auto get_parameter = INTEROPBENCH_DRIVER(cuFuncGetParamInfo);
+  const auto get_parameter = INTEROPBENCH_DRIVER(cuFuncGetParamInfo, 12040);
   for (detail::Parameter one;
        get_parameter(function_, captured.parameters.size(), &one.offset, &one.bytes) == CUDA_SUCCESS;) {
     captured.arguments.resize(one.offset + one.bytes);
@@ -144,7 +166,8 @@ Launch KernelNode::shape() const {
 Refusal KernelNode::why_special() const {
   const auto of_function = [this](CUfunction_attribute attribute) {
     int value = 0;
-    check_driver(INTEROPBENCH_DRIVER(cuFuncGetAttribute)(&value, attribute, function_), "cuFuncGetAttribute");
+    check_driver(INTEROPBENCH_DRIVER(cuFuncGetAttribute, 2020)(&value, attribute, function_),
+                 "cuFuncGetAttribute");
     return static_cast<unsigned>(value);
   };
   const auto of_launch = [this](cudaLaunchAttributeID attribute) {
@@ -166,13 +189,24 @@ Refusal KernelNode::why_special() const {
   return {};
 }
 
+bool KernelNode::is_beside(const std::string& variable) const {
+  CUmodule module = nullptr;
+  check_driver(INTEROPBENCH_DRIVER(cuFuncGetModule, 11000)(&module, function_), "cuFuncGetModule");
+  CUdeviceptr address = 0;
+  const CUresult result =
+      INTEROPBENCH_DRIVER(cuModuleGetGlobal, 3020)(&address, nullptr, module, variable.c_str());
+  if (result != CUDA_ERROR_NOT_FOUND) check_driver(result, "cuModuleGetGlobal");
+  return result == CUDA_SUCCESS;
+}
+
 void KernelNode::update(cudaGraphExec_t graph) {
+  if (pointers_.empty()) return;
   for (std::size_t i = 0; i < pointers_.size(); ++i)
     pointers_[i] = &captured.arguments[captured.parameters[i].offset];
   CUDA_KERNEL_NODE_PARAMS changed = parameters_;
   changed.kernelParams = pointers_.data();
   changed.extra = nullptr;
-  check_driver(INTEROPBENCH_DRIVER(cuGraphExecKernelNodeSetParams)(graph, node_, &changed),
+  check_driver(INTEROPBENCH_DRIVER(cuGraphExecKernelNodeSetParams, 12000)(graph, node_, &changed),
                "cuGraphExecKernelNodeSetParams");
 }
 

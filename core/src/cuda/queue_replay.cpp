@@ -2,11 +2,13 @@
 
 #include <cstring>
 #include <interopbench/embedded/core_kernels.hpp>
+#include <unordered_set>
 
+#include "interopbench/route/platform.hpp"
 #include "kernels/copy.hpp"
 #include "kernels/memset.hpp"
 #include "src/cuda/graph.hpp"
-#include "src/ptx.hpp"
+#include "src/ptx_arguments.hpp"
 
 namespace interopbench {
 namespace {
@@ -18,6 +20,9 @@ using Word = std::uint64_t;
 }
 
 std::string kernel_title(const std::string& mangled) { return "kernel " + plain_name(mangled); }
+
+/// No pointer of CUDA's or the host's lies in the first 4 GB, or above the 47 bits of a process's addresses.
+bool could_be_pointer(Word word) { return word >> 32 != 0 && word >> 47 == 0; }
 
 bool is_cudas_own(Word address) {
   cudaPointerAttributes attributes{};
@@ -53,6 +58,9 @@ struct Step {
   detail::CapturedLaunch captured;
   std::vector<bool> is_address =
       std::vector<bool>(captured.arguments.size() / sizeof(Word));  ///< By word of the arguments.
+
+  /// By word of the arguments, what the kernel takes it for.
+  std::map<std::size_t, std::set<WordUse::As>> uses = {};
 
   [[nodiscard]] Word word(std::size_t index) const {
     Word value = 0;
@@ -113,6 +121,7 @@ class QueueReplay final : public detail::Replay {
 
   void launch() override {
     if (checked_at_ != queue_.buffers_destroyed()) require_live_addresses();
+    for (const Step& step : steps_) require_reachable(step);
     for (const Step& step : steps_) queue_.record(step.launch, step.captured.arguments);
   }
 
@@ -129,9 +138,8 @@ class QueueReplay final : public detail::Replay {
       }
     };
     for_each_word([&](std::size_t index, Word word) {
-      // No pointer of CUDA's lies in the first 4 GB.
-      if (word >> 32 == 0 || (was_checked && word == step.word(index)) || queue_.queue_address(word) != 0 ||
-          !is_cudas_own(word))
+      if (!could_be_pointer(word) || (was_checked && word == step.word(index)) ||
+          queue_.queue_address(word) != 0 || !is_cudas_own(word))
         return;
       refuse_in_queue(kernel_title(step.captured.name),
                       "an argument holds a pointer from cudaMalloc or its like, which is no address there: "
@@ -144,6 +152,45 @@ class QueueReplay final : public detail::Replay {
       step.is_address[index] = address != 0 && address != word;
       if (address != 0) std::memcpy(&step.captured.arguments[index * sizeof word], &address, sizeof address);
     });
+  }
+
+  /// Zero passes, since a kernel may take it to mean that it has no such argument.
+  void require_reachable(const Step& step) const {
+    using enum WordUse::As;
+    for (const auto& [index, uses] : step.uses) {
+      const Word word = step.word(index);
+      const bool is_object = uses.contains(surface) || uses.contains(texture);
+      if (word == 0 || (uses.contains(address) && queue_.queue_address(word) != 0) ||
+          (uses.contains(surface) && queue_.has_handle(word, false)) ||
+          (uses.contains(texture) && queue_.has_handle(word, true)))
+        continue;
+      if (uses.contains(address) && could_be_pointer(word) && is_host_address(word)) {
+        refuse_in_queue(
+            kernel_title(step.captured.name),
+            "an argument points to the host's memory, which is no address there: use KernelMemory");
+      }
+      if (!is_object) continue;
+      refuse_in_queue(
+          kernel_title(step.captured.name),
+          "an argument holds a texture or surface object that is not of one of this device's images, "
+          "such as one made with CUDA: take it from lease.texture or lease.view");
+    }
+  }
+
+  /// The passed file that the kernel was compiled in, or else one that must have the same code.
+  PtxFile& file_of(const cuda::KernelNode& kernel) {
+    const std::string& name = kernel.captured.name;
+    for (PtxFile& file : files_) {
+      const std::string marker(file.index.marker());
+      if (file.index.has_kernel(name) && !marker.empty() && kernel.is_beside(marker)) return file;
+    }
+    for (PtxFile& file : files_) {
+      if (file.index.has_shared_kernel(name)) return file;
+    }
+    refuse_in_queue(
+        kernel_title(name),
+        "the Capture has no PTX of it. Build its file with interopbench_add_cuda and pass that PTX; "
+        "for a precompiled library such as cuBLAS or cuDNN, use vulkan/timeline");
   }
 
   void require_live_addresses() {
@@ -161,26 +208,20 @@ class QueueReplay final : public detail::Replay {
   Step kernel_step(cudaGraphNode_t node) {
     const cuda::KernelNode kernel(node);
     const std::string& name = kernel.captured.name;
-    const auto file = std::find_if(files_.begin(), files_.end(),
-                                   [&](const PtxFile& one) { return one.index.has_kernel(name); });
-    if (file == files_.end()) {
-      refuse_in_queue(
-          kernel_title(name),
-          "the Capture has no PTX of it. Build its file with interopbench_add_cuda and pass that PTX; for a "
-          "precompiled library such as cuBLAS or cuDNN, use vulkan/timeline");
-    }
-    const auto is_namesake = [&](const PtxFile& other) {
-      return other.index.has_kernel(name) && !other.index.has_same_code(name, file->index);
-    };
-    if (std::any_of(std::next(file), files_.end(), is_namesake))
-      refuse_in_queue(kernel_title(name), "two files have different static kernels of that name: rename one");
-    for (const Refusal& refusal : {file->index.why_tied_to_cuda(name), kernel.why_special()}) {
+    PtxFile& file = file_of(kernel);
+    for (const Refusal& refusal : {file.index.why_tied_to_cuda(name), kernel.why_special()}) {
       if (refusal) refuse_in_queue(kernel_title(name), *refusal);
     }
     Step step{kernel.shape(), kernel.captured};
     for (const auto [offset, bytes] : kernel.captured.parameters)
       write_argument(step, offset, std::span(kernel.captured.arguments).subspan(offset, bytes), false);
-    step.launch.kernel = file->kernel(queue_, name);
+    for (const WordUse& use : uses_of_arguments(file.index, name)) {
+      const std::size_t offset = kernel.captured.parameters.at(use.parameter).offset + use.offset;
+      if (offset % sizeof(Word) == 0 && offset / sizeof(Word) < step.is_address.size())
+        step.uses[offset / sizeof(Word)].insert(use.as);
+    }
+    require_reachable(step);
+    step.launch.kernel = file.kernel(queue_, name);
     return step;
   }
 
@@ -219,8 +260,7 @@ class QueueReplay final : public detail::Replay {
   }
 
   Step memset_step(cudaGraphNode_t node, const std::string& what) {
-    cudaMemsetParams fill{};
-    INTEROPBENCH_CUDA(cudaGraphMemsetNodeGetParams, node, &fill);
+    const cudaMemsetParams fill = cuda::memset_of(node);
     const std::uint32_t word = fill.elementSize == 1   ? (fill.value & 0xffU) * 0x01010101U
                                : fill.elementSize == 2 ? (fill.value & 0xffffU) * 0x00010001U
                                                        : fill.value;
@@ -231,8 +271,7 @@ class QueueReplay final : public detail::Replay {
   }
 
   Step copy_step(cudaGraphNode_t node, const std::string& what) {
-    cudaMemcpy3DParms copy{};
-    INTEROPBENCH_CUDA(cudaGraphMemcpyNodeGetParams, node, &copy);
+    const cudaMemcpy3DParms copy = cuda::copy_of(node);
     if (copy.srcArray != nullptr || copy.dstArray != nullptr)
       refuse_in_queue(what, "it has a CUDA array: use CopyKernels::copy outside the recording");
     const auto side = [&](const cudaPitchedPtr& memory, cudaPos at) {
@@ -251,6 +290,26 @@ class QueueReplay final : public detail::Replay {
 };
 
 }  // namespace
+
+void detail::refuse_cuda_pointers(const KernelQueue& queue, std::span<const std::byte> bytes,
+                                  std::uint64_t offset) {
+  constexpr int page_bits = 21;  // CUDA maps memory in pages of 2 MB, so one question settles a page.
+  std::unordered_set<Word> asked;
+  for (std::size_t at = (0 - offset) % sizeof(Word); at + sizeof(Word) <= bytes.size(); at += sizeof(Word)) {
+    Word word = 0;
+    std::memcpy(&word, &bytes[at], sizeof word);
+    if (!could_be_pointer(word) || queue.queue_address(word) == word) continue;
+    const bool is_alias = queue.queue_address(word) != 0;
+    if (!is_alias && !(asked.insert(word >> page_bits).second && is_cudas_own(word))) continue;
+    throw Error(
+        ErrorKind::unsupported,
+        "byte " + std::to_string(offset + at) + " of this KernelMemory would hold a pointer " +
+            (is_alias
+                 ? "from as<T>(), which is no address in a Vulkan queue: store as_stored<T>()"
+                 : "from cudaMalloc or its like, which is no address in a Vulkan queue: use KernelMemory") +
+            ". If it only looks like a pointer, pass Contents::no_pointers");
+  }
+}
 
 std::unique_ptr<detail::Replay> detail::make_queue_replay(KernelQueue& queue,
                                                           std::span<const Capture::Ptx> files) {

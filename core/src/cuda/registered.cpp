@@ -1,6 +1,7 @@
 #include "interopbench/route/registered.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "src/cuda/arrays.hpp"
@@ -29,6 +30,7 @@ class RegisteredSurface final : public SharedSurface, private Storage {
   [[nodiscard]] std::uint64_t native_handle() const noexcept override { return object_->native_handle(); }
 
   void require_unchanged() { object_->require_unchanged(); }
+  [[nodiscard]] MappedBuffer mapping() { return {serial_, view({}).handle, desc().bytes()}; }
 
   [[nodiscard]] cudaGraphicsResource_t resource() const {
     if (!registration_)
@@ -99,6 +101,8 @@ class RegisteredSurface final : public SharedSurface, private Storage {
     return cached = cuda::ArrayObjects(array, desc(), part.level);
   }
 
+  static inline std::atomic<std::uint64_t> serials;
+  std::uint64_t serial_ = ++serials;
   cudaStream_t stream_;
   std::unique_ptr<Registrable> object_;
   cuda::Registration registration_;
@@ -173,9 +177,21 @@ void RegisteredDevice::begin_compute(Surfaces surfaces, std::uint64_t /*after_us
   for (SharedSurface* surface : surfaces) static_cast<RegisteredSurface*>(surface)->require_unchanged();
   const int count = list_resources(surfaces);
   INTEROPBENCH_CUDA(cudaGraphicsMapResources, count, resources_.data(), compute_->stream());
+  std::copy_if(surfaces.begin(), surfaces.end(), std::back_inserter(mapped_),
+               [](const SharedSurface* surface) { return surface->desc().resource == Resource::buffer; });
+}
+
+std::span<const MappedBuffer> RegisteredDevice::mapped_buffers() {
+  listed_buffers_.clear();
+  for (SharedSurface* surface : mapped_)
+    listed_buffers_.push_back(static_cast<RegisteredSurface*>(surface)->mapping());
+  return listed_buffers_;
 }
 
 void RegisteredDevice::end_compute(Surfaces surfaces, std::uint64_t /*release*/) {
+  std::erase_if(mapped_, [surfaces](const SharedSurface* surface) {
+    return std::find(surfaces.begin(), surfaces.end(), surface) != surfaces.end();
+  });
   const int count = list_resources(surfaces);
   INTEROPBENCH_CUDA(cudaGraphicsUnmapResources, count, resources_.data(), compute_->stream());
 }

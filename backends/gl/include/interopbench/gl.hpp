@@ -5,7 +5,7 @@
 //
 // The context that is current when a device is made, or one that shares its objects, must be current for
 // every call on that device, its surfaces and its scopes, their destructors included. Your bindings and
-// pixel-store state are left as they were.
+// pixel-transfer state are left as they were, and a GL error of yours stays pending.
 
 #include <memory>
 

@@ -28,6 +28,8 @@ class KernelQueue : public Compute {
   virtual void show_aliases(bool shown) = 0;
   /// The queue's own address for an alias or for itself; zero for anything else.
   [[nodiscard]] virtual std::uint64_t queue_address(std::uint64_t address) const = 0;
+  /// Whether a live image has given out that texture object, or else that surface object.
+  [[nodiscard]] virtual bool has_handle(std::uint64_t handle, bool is_texture) const = 0;
   /// It grows whenever addresses cease to be valid.
   [[nodiscard]] virtual std::uint64_t buffers_destroyed() const = 0;
 

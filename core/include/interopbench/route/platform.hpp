@@ -9,6 +9,9 @@ namespace interopbench {
 /// Host memory that can be allocated without swapping.
 [[nodiscard]] std::uint64_t free_host_bytes();
 
+/// Whether this process has memory at that address.
+[[nodiscard]] bool is_host_address(std::uint64_t address);
+
 /// This thread's OpenGL context, asked for with no GL call. Null where there is none, and off Windows.
 [[nodiscard]] const void* current_wgl_context();
 

@@ -27,9 +27,18 @@ class Registrable {
 /// Whether a registration's cudaError_t is one of those by which CUDA turns a resource down.
 [[nodiscard]] bool is_refusal(int code);
 
+/// A buffer under a lease. Its address can differ under the next.
+struct MappedBuffer {
+  std::uint64_t serial;  ///< No other surface has it.
+  std::uint64_t address;
+  std::uint64_t bytes;
+};
+
 class RegisteredDevice : public Device {
  public:
   Compute& compute() final { return *compute_; }
+  /// Valid until the next call.
+  [[nodiscard]] std::span<const MappedBuffer> mapped_buffers();
 
  protected:
   RegisteredDevice(std::string_view route, std::shared_ptr<StreamCompute> compute);
@@ -54,6 +63,8 @@ class RegisteredDevice : public Device {
   std::shared_ptr<StreamCompute> compute_;
   std::map<std::tuple<Resource, Format, unsigned>, Refusal> tried_;
   std::vector<cudaGraphicsResource*> resources_;
+  std::vector<SharedSurface*> mapped_;
+  std::vector<MappedBuffer> listed_buffers_;
 };
 
 }  // namespace interopbench
