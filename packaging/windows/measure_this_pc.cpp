@@ -67,7 +67,9 @@ bool measure(const std::vector<std::string>& words) {
   if (!fs::exists(home / "bin"))
     throw std::runtime_error("The folder bin is missing: unpack the whole zip, and start this file there.");
   fs::current_path(home);
-  fs::create_directory(name);
+  // It is removed at the end, so it must be our own.
+  if (!fs::create_directory(name))
+    throw std::runtime_error(name + " is there already: start this file again.");
   std::string summary;
   bool all_passed = true;
   const auto step = [&](const std::string& title, const std::string& program, const std::string& arguments,

@@ -105,8 +105,15 @@ TEST_F(Advising, DoesNotSayToKeepWhatItCouldNotCompare) {
   measured(way("gl/register"), 6750);
   measured(way("vulkan/in-queue"), 9000);
   result_.cases.back().outcome.disturbed = "gpu";
-  EXPECT_MENTIONS(text(), "1 other way could not be judged");
+  EXPECT_MENTIONS(text(), "too noisy");
   EXPECT_OMITS(text(), "Keep what you have");
+}
+
+TEST_F(Advising, AQuietWayIsNotCreditedWithBeatingADisturbedOne) {
+  measured(way("gl/register"), 9000);
+  result_.cases.back().outcome.disturbed = "gpu";
+  measured(way("gl/external"), 6750);
+  EXPECT_MENTIONS(text(), "too noisy");
 }
 
 TEST_F(Advising, AFasterDrawIsNotCreditedToSharing) {

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "app/workers/worker.hpp"
+#include "catalog/plan.hpp"
 #include "graphics/backend.hpp"
 #include "support/platform.hpp"
 #include "support/text.hpp"
@@ -95,6 +96,23 @@ class Worker {
     return reply;
   }
 
+  /// A frame that loses 0.75 ms, and 0.35 with a wait on the CPU.
+  [[nodiscard]] Reply with_frame(const Case& spec, Reply reply) const {
+    const int call = times_called(spec);
+    const bool is_todays =
+        spec == parse_case_id("produce/surface/gl/register/texture2d/rgba8/1920x1080/cuda-ms=4");
+    double frame_us = spec.waits_on_cpu() ? 4350 : 4750;
+    if (says("one-slow-round") && is_todays && call == 2) frame_us *= 1.06;
+    if (says("jittery")) frame_us *= call % 2 == 0 ? 1.5 : 1;
+    if (says("busy")) reply.round.disturbed = "cpu";
+    for (const auto& [metric, us] : {std::pair("frame_us", frame_us),
+                                     {"latency_us", frame_us},
+                                     {"cuda_only_us", 3990},
+                                     {"graphics_only_us", 10}})
+      reply.round.samples[metric].assign(9, us);
+    return reply;
+  }
+
   Reply measure(const Request& request) {
     const bool first = request.options.verify;
     log(std::string(request.task == Task::verify ? "check " : (first ? "verify " : "measure ")) +
@@ -107,6 +125,7 @@ class Worker {
     reply.adapter = adapter();
     reply.round.verified_frames = first ? 8 : 0;
     reply.round.stopped_by = "precision";
+    if (says("frames") && request.task == Task::measure) return with_frame(request.spec, reply);
     std::vector<double>& samples = reply.round.samples["frame_us"];
     for (int i = 0; i < 101; ++i) samples.push_back(request.spec.size.width + i / 100.0);
     switch (request.spec.size.width) {

@@ -179,16 +179,81 @@ TEST_F(Program, NoRunCostsAnEarlierResult) {
   EXPECT_TRUE(eventually([&] { return !scratch.calls("hang").empty(); }));
   ::kill(process, SIGINT);
   EXPECT_EQ(finish(process), 130);
-  EXPECT_MENTIONS(err, "r.json is left as it was");
-  scratch.write("script", "no-gpu");
-  EXPECT_EQ(run("run" + widths({100})), 3);
-  EXPECT_EQ(scratch.read("r.json"), first);
-
-  scratch.write("script", "");
-  for (const std::uint32_t width : {101U, 102U}) ASSERT_EQ(run("run" + widths({width})), 0);
-  EXPECT_MENTIONS(err, "the earlier one beside it in r.json.old-2");
+  EXPECT_MENTIONS(err, "the earlier one beside it in r.json.old-1");
   EXPECT_EQ(scratch.read("r.json.old-1"), first);
-  EXPECT_EQ(load_result(scratch / "r.json.old-2").cases.at(0).spec, case_of_width(101));
+  EXPECT_FALSE(result().complete);
+  ASSERT_EQ(run("run" + widths({101})), 0);
+  EXPECT_EQ(load_result(scratch / "r.json.old-2").cases.at(0).spec, case_of_width(fake::hangs));
+}
+
+TEST_F(Program, ARunThatMeasuresNothingSaysSoInItsFile) {
+  for (const auto& [flags, status, cause] :
+       {std::tuple("run" + widths({100}), 3, "NVIDIA driver"),
+        {"run --device 1" + widths({100}), 2, "there is no CUDA device 1"},
+        {"advise --today gl/register --out r.json", 3, "NVIDIA driver"},
+        {"run --plan base.json --out r.json", 3, "NVIDIA driver"}}) {
+    scratch.write("script", "");
+    ASSERT_EQ(run("run --device 1" + widths({100})), 0);
+    const std::string yesterdays = scratch.read("r.json");
+    scratch.write("base.json", yesterdays);
+    scratch.write("script", "no-gpu");
+    EXPECT_EQ(run(flags), status) << flags;
+    EXPECT_MENTIONS(scratch.read("r.json"), cause);
+    EXPECT_OMITS(scratch.read("r.json"), "\"ok\"");
+    shell("cat $(ls -v r.json.old-* | tail -1)");
+    EXPECT_EQ(out, yesterdays);
+  }
+}
+
+TEST_F(Program, APlanKeepsItsDeviceWhereThatExistsAndItsLimits) {
+  ASSERT_EQ(run("run --device 1" + widths({100})), 0);
+  ASSERT_EQ(run("run --plan r.json --out r.json"), 0);
+  EXPECT_EQ(result().environment.gpu.name, "Second GPU");
+  const std::string text = scratch.read("r.json");
+  scratch.write("plan.json", replace_all(text, "\"device\":1", "\"device\":5"));
+  ASSERT_EQ(run("run --plan plan.json --out r.json"), 0);
+  EXPECT_MENTIONS(err, "the plan is from CUDA device 5");
+  scratch.write("plan.json", replace_all(text, "\"max_time\":0.15", "\"max_time\":1e7"));
+  EXPECT_EQ(run("run --plan plan.json"), 2);
+  EXPECT_MENTIONS(err, "86400 s");
+}
+
+TEST_F(Program, NoFileOfAnyoneElsesIsDeletedOrReplaced) {
+  scratch.write("conda.lock", "mine");
+  ASSERT_EQ(run("run --route gl/register --method surface --out conda"), 0);
+  EXPECT_EQ(scratch.read("conda.lock"), "mine");
+  ASSERT_EQ(run("run --route gl/register --method surface --out $PWD/q.lock --trace q"), 0);
+  EXPECT_EQ(load_result(scratch / "q.lock").command.at(7), "q.lock");
+
+  OutputFile file(scratch / "late.json", result_kind);
+  for (const char* name : {"late.json.old-1", "late.json.old-2"}) {
+    scratch.write("late.json", name);
+    for (const char* text : {"ours", "ours again"}) file.write(text);
+    EXPECT_EQ(scratch.read(name), name);
+  }
+  EXPECT_FALSE(fs::exists(scratch / "late.json.old-3"));
+}
+
+TEST_F(Program, AdviceOnABusyMachineComesWithACautionOrNotAtAll) {
+  const std::string advise = "advise --today gl/register --cuda-ms 4 --out r.json";
+  scratch.write("script", "frames busy");
+  EXPECT_EQ(run(advise), 0);
+  EXPECT_LT(err.find("This machine is busy"), err.find("round 2 of 3"));
+  EXPECT_MENTIONS(out, "Caution: other programs kept the CPU");
+  EXPECT_MENTIONS(out, "wait=cpu saves 0.40 ms");
+
+  scratch.write("script", "frames busy jittery");
+  EXPECT_EQ(run(advise), 3);
+  EXPECT_MENTIONS(out, "too noisy");
+  EXPECT_OMITS(out, "Keep what you have");
+}
+
+TEST_F(Program, AdviceAddsRoundsWhereOneSlowRoundHidesASaving) {
+  scratch.write("script", "frames one-slow-round");
+  EXPECT_EQ(run("advise --today gl/register --cuda-ms 4 --out r.json"), 0);
+  EXPECT_GT(result().cases.front().rounds, 3U);
+  EXPECT_MENTIONS(out, "wait=cpu saves 0.40 ms");
+  EXPECT_OMITS(out, "Caution");
 }
 
 TEST_F(Program, ALinkToAFileThatIsNotThereYetStaysALink) {
@@ -200,7 +265,7 @@ TEST_F(Program, ALinkToAFileThatIsNotThereYetStaysALink) {
   EXPECT_EQ(load_result(scratch / "disk/kept.json").cases.at(0).spec, case_of_width(100));
 }
 
-TEST_F(Program, ASecondWriterIsRefusedAndAKilledOneLeavesNoLock) {
+TEST_F(Program, ASecondWriterIsRefusedAndAKilledOneBlocksNobody) {
   const pid_t process = start_shell("exec ./interopbench run --trace t.json" + widths({fake::hangs}));
   EXPECT_TRUE(eventually([&] { return !scratch.calls("hang").empty(); }));
   fs::create_symlink("r.json", scratch / "link.json");
@@ -212,7 +277,6 @@ TEST_F(Program, ASecondWriterIsRefusedAndAKilledOneLeavesNoLock) {
   ::kill(process, SIGKILL);
   finish(process);
   EXPECT_EQ(run("run" + widths({100})), 0) << err;
-  EXPECT_FALSE(fs::exists(scratch / "r.json.lock"));
 }
 
 TEST_F(Program, TheCommandToResumeCanBePasted) {

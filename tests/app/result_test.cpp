@@ -134,7 +134,8 @@ TEST(ResultFile, OnlyAResultOrNothingIsReplaced) {
     ResultFile(file, result).save();
   }
   EXPECT_EQ(scratch.read("notes.txt"), "my notes");
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / "."), {}), 4);
+  EXPECT_EQ(scratch.read("out.json.old-1"), scratch.read("out.json"));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch / "."), {}), 5);
 }
 
 TEST(Summary, RanksByFrameTimeWithLatencyAndOverheadBeside) {
@@ -268,6 +269,18 @@ TEST(ExitStatus, FailuresOutrankSuccesses) {
   for (const Status bad : {Status::wrong_data, Status::error, Status::timeout})
     EXPECT_EQ(exit_status({Status::ok, bad}), 1);
   EXPECT_EQ(exit_status({Status::unsupported, Status::unavailable}), 3);
+}
+
+TEST(Paths, AreCutToTheirLastNameUnlessTheyAreTheSystems) {
+  for (const auto& [text, cut] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"/home/ann/mesa/libvulkan_lvp.so: cannot open", "libvulkan_lvp.so: cannot open"},
+           {"see \"/mnt/Ann Smith/my work/icd.json\" for gl/register", "see \"icd.json\" for gl/register"},
+           {R"(loading C:\Users\Ann Smith\a.dll failed)", "loading a.dll failed"},
+           {"in ../../ann/x.so, and in ~/secret/y.so", "in x.so, and in y.so"},
+           {"no such folder /home/ann here", "no such folder  here"},
+           {"/usr/lib/libEGL.so.1 on gl/staged; see https://a.example/b/c",
+            "/usr/lib/libEGL.so.1 on gl/staged; see https://a.example/b/c"}})
+    EXPECT_EQ(without_folders(text), cut);
 }
 
 }  // namespace

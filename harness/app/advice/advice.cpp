@@ -7,7 +7,16 @@ namespace {
 double least_worth_us(const CaseResult& from) { return std::max(50.0, 0.01 * from.frame()->p50); }
 
 bool beats(const CaseResult& way, const CaseResult& other) {
+  // A disturbance only ever lengthens a time, so a quiet way proves nothing by beating a disturbed one.
+  if (other.is_disturbed() && !way.is_disturbed()) return false;
   return lead_us(way, other) > least_worth_us(other) && is_faster(way, other);
+}
+
+/// For a way that neither beats today's nor is beaten.
+bool could_hide_a_saving(const CaseResult& way, const CaseResult& today) {
+  const double noise = noise_us(way, today);
+  return way.is_disturbed() != today.is_disturbed() ||
+         (noise > least_worth_us(today) / 2 && lead_us(way, today) + noise > 2 * least_worth_us(today));
 }
 
 /// Nobody waits a whole frame longer to save a hundredth of one.
@@ -63,7 +72,8 @@ Verdict verdict_on(const Option& option, const Advice& advice) {
   const CaseResult& today = *advice.today;
   const std::vector<Option>& options = advice.options;
   if (beats(today, *option.way)) return Verdict::slower;
-  if (!beats(*option.way, today)) return Verdict::no_difference;
+  if (!beats(*option.way, today))
+    return could_hide_a_saving(*option.way, today) ? Verdict::unclear : Verdict::no_difference;
   const Case& spec = option.way->spec;
   // A way that most programs cannot take is no reason to pass over one that they can.
   const auto could_replace = [&](const Option& other) {
@@ -100,8 +110,7 @@ std::optional<Advice> advise(const Result& result) {
     const CaseResult& today = **found;
     Advice advice{&result.environment, &today, today.frame()->p50, *lost_us, losses_of(today, *lost_us), {}};
     for (const CaseResult* way : ways) {
-      advice.unjudged += way != &today && !doubt_about(*way).empty() ? 1 : 0;
-      if (way == &today || !way->overhead_us() || !competes(*way) || !competes(today)) continue;
+      if (way == &today || !way->overhead_us() || role_of(way->spec) != Role::contender) continue;
       advice.options.push_back({way, effort_of(today.spec, way->spec), Verdict::no_difference,
                                 lead_us(*way, today),
                                 way->median_us("latency_us") - today.median_us("latency_us")});
@@ -114,6 +123,16 @@ std::optional<Advice> advise(const Result& result) {
     return advice;
   }
   return {};
+}
+
+std::vector<Case> unsettled_ways(const Result& result) {
+  const std::optional<Advice> advice = advise(result);
+  if (!advice || advice->count(Verdict::unclear) == 0) return {};
+  std::vector<Case> ways{advice->today->spec};
+  for (const Option& option : advice->options) {
+    if (option.verdict == Verdict::unclear) ways.push_back(option.way->spec);
+  }
+  return ways;
 }
 
 }  // namespace interopbench::harness

@@ -11,6 +11,7 @@ enum class Verdict : std::uint8_t {
   pays,
   easier_way_pays,  ///< It saves, but no more than a change of less effort or the same way with less tuning.
   costs_latency,    ///< What it saves is small beside the latency that it adds.
+  unclear,          ///< Noise could hide a saving, or have made one up.
   no_difference,
   slower,
 };
@@ -48,10 +49,20 @@ struct Advice {
   /// Where today's frames are late: a way whose frames overlap, and which flat out is fast enough for the
   /// rate.
   const CaseResult* holds_rate = nullptr;
-  std::size_t unjudged = 0;  ///< Other ways whose times are not to be relied on.
+
+  [[nodiscard]] std::size_t count(Verdict verdict) const {
+    return static_cast<std::size_t>(
+        std::count_if(options.begin(), options.end(),
+                      [verdict](const Option& option) { return option.verdict == verdict; }));
+  }
+  /// Whether it can neither name a change that pays, nor say that none does.
+  [[nodiscard]] bool is_too_noisy() const { return count(Verdict::pays) == 0 && count(Verdict::unclear) > 0; }
 };
 
 /// Empty unless today's case was measured and verified.
 [[nodiscard]] std::optional<Advice> advise(const Result& result);
+
+/// Today's case and the ways whose verdict is unclear, or none.
+[[nodiscard]] std::vector<Case> unsettled_ways(const Result& result);
 
 }  // namespace interopbench::harness

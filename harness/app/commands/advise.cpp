@@ -21,7 +21,7 @@ int advise_command(const Options& options, const Installation& installation) {
   const Settings settings = with_options(advice_settings, options);
   const Names own_routes = select_routes({.backend = options.selection.backend});
   Supervisor supervisor(installation, settings.timeout);
-  supervisor.find_gpu(settings.device, select_routes(options.selection));
+  find_gpu(options, files, supervisor, settings, select_routes(options.selection));
 
   std::vector<Status> failures;
   std::vector<std::string> reasons;
@@ -43,6 +43,7 @@ int advise_command(const Options& options, const Installation& installation) {
   }
   print_message(
       "There is no advice, since there is nothing to compare with. Describe the frame as it runs today.\n");
+  record_failed_start(options, files, supervisor, settings, join(reasons, "; "));
   return exit_status(failures);
 }
 

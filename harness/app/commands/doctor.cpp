@@ -86,7 +86,7 @@ int doctor_command(const Options& options, const Installation& installation) {
   check_windows(report, supervisor);
   supervisor.dismiss_worker();
   print_result(options.json ? doctor_json(report) : doctor_text(report));
-  return report.cuda_interop_works ? exit_done : exit_nothing_ran;
+  return report.cuda_interop_works ? exit_done : exit_no_answer;
 }
 
 }  // namespace interopbench::harness

@@ -1,9 +1,11 @@
 #include "app/commands/measurement.hpp"
 
+#include "app/advice/advice.hpp"
 #include "app/output/advice_text.hpp"
 #include "app/output/summary.hpp"
 #include "app/result/trace_json.hpp"
 #include "app/workers/schedule.hpp"
+#include "catalog/values.hpp"
 #include "support/terminal.hpp"
 #include "support/usage_error.hpp"
 
@@ -18,7 +20,9 @@ void measure(const Options& options, Supervisor& supervisor, Result& result, Res
   };
   supervisor.while_waiting = [&file] { file.save_if_due(); };
   try {
-    measure_rounds(supervisor, result, changed, options.trace.has_value());
+    std::function<std::vector<Case>()> unsettled;
+    if (!result.today.empty()) unsettled = [&result] { return unsettled_ways(result); };
+    measure_rounds(supervisor, result, changed, options.trace.has_value(), unsettled);
     if (result.settings.formats)
       probe_formats(supervisor, select_probes({"", {}, {}, options.selection.backend}), result, changed);
     result.complete = true;
@@ -49,7 +53,7 @@ Settings with_options(Settings settings, const Options& options) {
   settings.max_time = options.max_time.value_or(std::max(settings.max_time, options.min_time.value_or(0)));
   settings.min_time = options.min_time.value_or(std::min(settings.min_time, settings.max_time));
   // A case samples several metrics and baselines, each for up to max_time.
-  const double min_timeout = options.resume ? 0 : 20 * settings.max_time;
+  const double min_timeout = options.resume ? 0 : std::min(20 * settings.max_time, max_seconds);
   settings.timeout = options.timeout.value_or(std::max(settings.timeout, min_timeout));
   settings.formats = settings.formats || options.selection.includes_formats();
   return settings;
@@ -59,6 +63,31 @@ OutputFiles::OutputFiles(const Options& options, FileKind out_kind) {
   using enum OutputFile::Earlier;
   if (options.out) out.emplace(*options.out, out_kind, options.resume ? continued : kept_beside);
   if (options.trace) trace.emplace(*options.trace, trace_kind);
+}
+
+void record_failed_start(const Options& options, OutputFiles& files, const Supervisor& supervisor,
+                         const Settings& settings, const std::string& cause) {
+  if (options.resume) return;
+  Result result = begin_result(options.recorded, settings, supervisor.system());
+  result.environment.warnings.push_back("Nothing was measured: " + cause);
+  if (files.out) {
+    ResultFile(*files.out, result).save();
+    print_message(files.out->whereabouts("result") + "\n");
+  }
+  if (files.trace) write_trace(*files.trace, {}, result.environment.compute);
+}
+
+void find_gpu(const Options& options, OutputFiles& files, Supervisor& supervisor, const Settings& settings,
+              const Names& used_routes) {
+  try {
+    supervisor.find_gpu(settings.device, used_routes);
+  } catch (const UsageError& error) {
+    record_failed_start(options, files, supervisor, settings, error.what());
+    throw;
+  } catch (const Interrupted&) {
+    record_failed_start(options, files, supervisor, settings, "the run was interrupted");
+    throw;
+  }
 }
 
 int measure_and_report(const Options& options, OutputFiles& files, Supervisor& supervisor, Result& result) {
@@ -77,16 +106,17 @@ int measure_and_report(const Options& options, OutputFiles& files, Supervisor& s
   }
   print_result(result.complete && !result.today.empty() ? advice_text(result) : summary(result));
   print_message(not_measured(result));
-  print_message(out.holds_earlier()
-                    ? fmt::format("Nothing was measured, so {} is left as it was\n", out.name())
-                    : out.whereabouts("result") + "\n");
+  print_message(out.whereabouts("result") + "\n");
   if (files.trace) write_trace(*files.trace, traces_of(result), result.environment.compute);
-  if (!out.holds_earlier()) print_message(how_to_go_on(options, result, out));
+  print_message(how_to_go_on(options, result, out));
   if (!result.complete) throw Interrupted();
   std::vector<Status> statuses;
   statuses.reserve(result.cases.size());
   for (const CaseResult& record : result.cases) statuses.push_back(record.outcome.status);
-  return exit_status(statuses);
+  const int status = exit_status(statuses);
+  if (status != exit_done || result.today.empty()) return status;
+  const std::optional<Advice> advice = advise(result);
+  return advice && !advice->is_too_noisy() ? exit_done : exit_no_answer;
 }
 
 }  // namespace interopbench::harness

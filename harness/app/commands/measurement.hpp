@@ -18,6 +18,14 @@ struct OutputFiles {
   std::optional<OutputFile> trace;
 };
 
+/// Writes files that say why nothing was measured, so that no script takes an earlier run's for this one's.
+void record_failed_start(const Options& options, OutputFiles& files, const Supervisor& supervisor,
+                         const Settings& settings, const std::string& cause);
+
+/// Supervisor::find_gpu, which records a failure.
+void find_gpu(const Options& options, OutputFiles& files, Supervisor& supervisor, const Settings& settings,
+              const Names& used_routes);
+
 /// Measures what the result's cases lack, writes the files, prints the closing text and returns the exit
 /// status. After Ctrl-C it does the same, and throws Interrupted.
 [[nodiscard]] int measure_and_report(const Options& options, OutputFiles& files, Supervisor& supervisor,

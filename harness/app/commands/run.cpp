@@ -43,10 +43,19 @@ int run_command(const Options& options, const Installation& installation) {
   if (options.resume) earlier = load_result(*options.out);
   if (earlier) check_own_backend(*earlier, selection.backend);
   const Settings planned = selection.plan ? selection.plan->settings.value_or(Settings{}) : Settings{};
-  const Settings settings = with_options(earlier ? earlier->settings : planned, options);
+  Settings settings = with_options(earlier ? earlier->settings : planned, options);
 
   Supervisor supervisor(installation, settings.timeout);
-  supervisor.find_gpu(settings.device, used_routes);
+  const bool device_is_the_plans = !options.device && !earlier && settings.device != 0;
+  if (device_is_the_plans) {
+    // The result that is the plan may be from another machine.
+    find_gpu(options, files, supervisor, {}, used_routes);
+    if (settings.device >= supervisor.system().cuda.devices.size()) {
+      print_message(fmt::format("warning: the plan is from CUDA device {}, which this machine lacks.\n",
+                                std::exchange(settings.device, 0)));
+    }
+  }
+  find_gpu(options, files, supervisor, settings, used_routes);
   const Result now = begin_result(options.recorded, settings, supervisor.system());
   Result result =
       earlier ? continued(std::move(*earlier), now, supervisor, platform::to_text(*options.out)) : now;

@@ -42,7 +42,7 @@ SystemInfo describe_system(const Installation& installation, const watch::Observ
 void report(const watch::WatchResult& result, const watch::Observer& observer, OutputFiles& files) {
   print_message(watch_text(result));
   const watch::Observer::Process* process = observer.main_process();
-  if (process == nullptr && (!files.out || files.out->holds_earlier())) return;
+  if (process == nullptr && !files.out) return;
   OutputFile& out =
       files.out ? *files.out : files.out.emplace(claim_default_path("interopbench-watch"), watch::watch_kind);
   out.write(watch::watch_json(result));
@@ -52,6 +52,18 @@ void report(const watch::WatchResult& result, const watch::Observer& observer, O
   if (process != nullptr && !process->frames.trace().empty())
     traces.push_back({result.program, process->frames.trace()});
   write_trace(*files.trace, traces, result.environment.compute);
+}
+
+/// So that no script takes an earlier file for this run's.
+void record_failed_start(const Options& options, OutputFiles& files, const std::string& problem) {
+  watch::WatchResult result;
+  result.tool = {tool_version, tool_commit};
+  result.started = utc_now("{:%Y-%m-%dT%H:%M:%SZ}");
+  result.environment = describe_environment({platform::describe_host()});
+  result.program = platform::to_text(platform::to_path(options.watched.front()).filename());
+  result.problem = problem;
+  if (files.out) files.out->write(watch::watch_json(result));
+  if (files.trace) files.trace->write(trace_json({}, result.environment.compute));
 }
 
 }  // namespace
@@ -70,6 +82,7 @@ int watch_command(const Options& options, const Installation& installation) {
   } catch (const std::system_error& error) {
     print_message(fmt::format("interopbench: {} cannot start: {}\n", quote(options.watched.front()),
                               error.code().message()));
+    record_failed_start(options, *files, "The program could not start: " + error.code().message() + ".");
     return error.code() == std::errc::no_such_file_or_directory ? exit_not_found : exit_cannot_run;
   }
 
@@ -90,6 +103,7 @@ int watch_command(const Options& options, const Installation& installation) {
     if (session->lost_events() > 0)
       result.notes.push_back(fmt::format("{} came too fast to be kept, so the counts may be low.",
                                          counted(session->lost_events(), "event")));
+    result.problem = without_folders(result.problem);
     result.tool = {tool_version, tool_commit};
     result.started = started;
     result.environment = describe_environment(system);

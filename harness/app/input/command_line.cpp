@@ -19,7 +19,6 @@ using Typed = const std::string&;
 using Reader = std::function<void(Typed)>;
 
 constexpr std::array<std::string_view, 2> suite_names{"quick", "full"};
-constexpr std::uint32_t max_device = 255;
 
 /// A flag whose validator stores each of its values. With no `placeholder` it is a switch.
 CLI::Option* add_flag(CLI::App& command, std::string_view name, Typed placeholder, Typed help,

@@ -28,7 +28,7 @@ Examples:
   {0} --version
 
 Exit status: 0 done; 1 a case ended as wrong-data, error or timeout; 2 bad usage or a bad file;
-3 nothing could run here. watch has the status of its program.
+3 nothing could run here, or the machine is too noisy for advice. watch has the status of its program.
 )",
                             program);
 }

@@ -137,8 +137,7 @@ PlanFile plan_of(const Result& result) {
   PlanFile plan{.settings = result.settings};
   // Through its id, so that a case which was edited past a limit is refused as in any plan.
   for (const CaseResult& record : result.cases) plan.cases.push_back(parse_case_id(case_id(record.spec)));
-  // The machine may be another, and the format table is no case.
-  plan.settings->device = 0;
+  // The format table is no case.
   plan.settings->formats = false;
   return plan;
 }

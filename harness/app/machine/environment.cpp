@@ -9,7 +9,8 @@ namespace {
 
 void note_other_processes(Environment& environment, std::uint32_t others) {
   environment.gpu.other_processes = std::max(environment.gpu.other_processes.value_or(0), others);
-  if (others == 0) return;
+  // A desktop always has some, and a warning of its own.
+  if (others == 0 || environment.gpu.drives_display.value_or(false)) return;
   add_once(environment.warnings,
            "Other processes were using the GPU, and their work lengthens a hand-off. "
            "nvidia-smi lists them.");

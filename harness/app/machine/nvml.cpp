@@ -84,7 +84,9 @@ std::optional<std::uint32_t> count_processes(const Nvml& nvml, Gpu gpu) {
 }
 
 void read_gpu(const Nvml& nvml, Gpu gpu, NvmlReading& reading) {
-  const auto model = nvml.mode("nvmlDeviceGetDriverModel", gpu);
+  // Only the second version knows MCDM.
+  std::optional<unsigned> model = nvml.mode("nvmlDeviceGetDriverModel_v2", gpu);
+  if (!model) model = nvml.mode("nvmlDeviceGetDriverModel", gpu);
   if (model && *model < driver_models.size()) reading.driver_model = driver_models.at(*model);
   if (const auto mig = nvml.mode("nvmlDeviceGetMigMode", gpu)) reading.mig = *mig != 0;
   if (const auto active = nvml.number("nvmlDeviceGetDisplayActive", gpu))

@@ -58,6 +58,18 @@ std::string today_text(const Advice& advice) {
   return text;
 }
 
+std::string caution(const Advice& advice) {
+  std::string disturbed = advice.today->outcome.disturbed;
+  for (const Option& option : advice.options) {
+    if (disturbed.empty()) disturbed = option.way->outcome.disturbed;
+  }
+  if (disturbed.empty()) return "";
+  return set_off(
+      fmt::format("Caution: {}. The savings below stand clear of that noise, but all these times may "
+                  "differ on a quiet machine.",
+                  disturbance_text(disturbed)));
+}
+
 std::string losses_text(const Advice& advice) {
   constexpr std::array<std::string_view, 7> places{
       "the gap before CUDA's turn: the true map",
@@ -147,16 +159,22 @@ std::string paying_options(const Advice& advice) {
     if (option.verdict == Verdict::pays)
       texts.at(static_cast<std::size_t>(option.effort)) += option_text(option, advice);
   }
+  if (advice.is_too_noisy()) {
+    return set_off(
+        "This machine is too noisy to tell whether any change pays. Close other programs, or raise --rounds, "
+        "and ask again.");
+  }
+  if (advice.count(Verdict::pays) == 0)
+    return set_off("Keep what you have: no other way that ran here pays on this frame.");
+  const auto nothing_more = [&advice](std::size_t effort) {
+    const bool may_pay = std::any_of(advice.options.begin(), advice.options.end(), [&](const Option& option) {
+      return option.verdict == Verdict::unclear && option.effort == static_cast<Effort>(effort);
+    });
+    return may_pay ? "  Too noisy to tell.\n" : "  Nothing more to gain.\n";
+  };
   std::string text;
-  if (advice.unjudged > 0)
-    text = set_off(fmt::format("{} could not be judged, and may pay. The reasons are below.",
-                               counted(advice.unjudged, "other way")));
-  if (texts == decltype(texts){})
-    return text.empty() ? set_off("Keep what you have: no other way that ran here pays on this frame.")
-                        : text;
   for (std::size_t i = 0; i < texts.size(); ++i)
-    text += fmt::format("\n{}\n{}", efforts.at(i),
-                        texts.at(i).empty() ? "  Nothing more to gain.\n" : texts.at(i));
+    text += fmt::format("\n{}\n{}", efforts.at(i), texts.at(i).empty() ? nothing_more(i) : texts.at(i));
   return text;
 }
 
@@ -177,16 +195,11 @@ std::string advice_text(const Result& result) {
   const std::optional<Advice> advice = advise(result);
   if (!advice || result.environment.compute == "stand-in")
     return summary(result) + set_off("There is no advice, since today's way has no time to compare with.");
-  if (const std::string_view doubt = doubt_about(*advice->today); !doubt.empty()) {
-    return environment_banner(result.environment) + today_text(*advice) +
-           set_off(
-               fmt::format("There is no advice, since today's time is not to be relied on ({}).", doubt)) +
-           problems_and_totals(result);
-  }
-  return environment_banner(result.environment) + today_text(*advice) + losses_text(*advice) +
-         context_switches(result) + paying_options(*advice) +
+  return environment_banner(result.environment) + today_text(*advice) + caution(*advice) +
+         losses_text(*advice) + context_switches(result) + paying_options(*advice) +
          other_options(*advice, Verdict::easier_way_pays, "No better than a simpler change above") +
          other_options(*advice, Verdict::costs_latency, "Saves too little for the latency that it adds") +
+         other_options(*advice, Verdict::unclear, "Too noisy to judge, and may pay") +
          other_options(*advice, Verdict::no_difference, "No difference beyond the noise") +
          other_options(*advice, Verdict::slower, "Slower than what you have") +
          set_off("This advice holds for this load and pace on this machine. Ask again when they change.") +

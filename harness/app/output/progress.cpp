@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 #include "support/platform.hpp"
 #include "support/terminal.hpp"
@@ -35,6 +36,11 @@ Progress::Progress() : on_terminal_(platform::terminal_columns() > 0) {}
 
 Progress::~Progress() {
   if (drawn_ > 0) redraw("", drawn_);
+}
+
+void Progress::say(std::string_view message) {
+  if (drawn_ > 0) redraw("", std::exchange(drawn_, 0));
+  print_message(paragraph(message));
 }
 
 void Progress::show(std::size_t done, std::size_t left, std::string_view stage, std::string_view step) {

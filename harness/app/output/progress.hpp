@@ -20,6 +20,8 @@ class Progress {
   ~Progress();
 
   void show(std::size_t done, std::size_t left, std::string_view stage, std::string_view step);
+  /// A paragraph, in the bar's place.
+  void say(std::string_view message);
 
  private:
   bool on_terminal_;

@@ -182,9 +182,8 @@ std::string doubts(const Result& result) {
   for (const CaseResult& record : result.cases) {
     if (record.time() == nullptr) continue;
     if (record.is_disturbed()) {
-      by_cause.add(fmt::format("Not ranked, since other programs kept the {} busy in every round. Measure "
-                               "again when they have ended",
-                               record.outcome.disturbed == "gpu" ? "GPU" : "CPU's cores"),
+      by_cause.add(fmt::format("Not ranked, since in every round {}. Measure again when that has ended",
+                               disturbance_text(record.outcome.disturbed)),
                    &record.spec);
     } else if (!record.time()->has_interval()) {
       by_cause.add("Not ranked, for too few samples. Raise --rounds or --max-time", &record.spec);
@@ -291,7 +290,7 @@ std::string not_measured(const Result& result) {
 }
 
 std::string problems_and_totals(const Result& result) {
-  std::string text = notes(result.cases) + doubts(result) + problems(result.cases);
+  std::string text = notes(result.cases) + problems(result.cases);
   for (const std::string& warning : result.environment.warnings) text += set_off("Warning: " + warning);
   return text + totals(result.cases);
 }
@@ -301,7 +300,7 @@ std::string summary(const Result& result) {
   const bool has_cuda = result.environment.compute == "cuda";
   if (result.environment.compute != "stand-in") text += rankings(result.cases, result.environment);
   if (has_cuda) text += hidden_copies(result.cases);
-  return text + context_switches(result) + problems_and_totals(result);
+  return text + context_switches(result) + doubts(result) + problems_and_totals(result);
 }
 
 }  // namespace interopbench::harness

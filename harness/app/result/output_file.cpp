@@ -24,14 +24,12 @@ fs::path through_links(fs::path path) {
 
 fs::path with_ending(fs::path path, const std::string& ending) { return path += ending; }
 
-/// Returns whether there is anything in it.
-bool check_may_replace(const fs::path& path, FileKind kind) {
-  if (!fs::exists(path)) return false;
+void check_may_replace(const fs::path& path, FileKind kind) {
+  if (!fs::exists(path)) return;
   const std::string text = read_own_file(path);
   if (!trim(text).empty()) kind.check_text(text);
   // Renaming would get past a file that was made read-only to keep it.
   if (!std::ofstream(path, std::ios::app)) throw UsageError("it is read-only");
-  return !trim(text).empty();
 }
 
 /// A copy, so that the name never stands empty.
@@ -49,13 +47,13 @@ fs::path keep_beside(const fs::path& path) {
 }  // namespace
 
 OutputFile::OutputFile(const fs::path& path, FileKind kind, Earlier earlier)
-    : name_(platform::to_text(path)), path_(through_links(path)) {
+    : name_(platform::to_text(path)), path_(through_links(fs::absolute(path))) {
   try {
-    // Also before the lock, which must not be made beside a device or a stranger's file.
+    if (!lock_.emplace(path_).is_held()) throw UsageError("another interopbench is writing it now");
     check_may_replace(path_, kind);
-    if (!lock_.emplace(with_ending(path_, ".lock")).is_held())
-      throw UsageError("another interopbench is writing it now");
-    holds_earlier_ = check_may_replace(path_, kind) && earlier == Earlier::kept_beside;
+    if (const fs::path trial = platform::draft_beside(path_); platform::create_new_file(trial))
+      fs::remove(trial);
+    if (earlier == Earlier::continued) own_ = stamp();
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{} {} will not be overwritten: {}. Choose another name", kind.flag, name_,
                                  error.what()));
@@ -65,11 +63,18 @@ OutputFile::OutputFile(const fs::path& path, FileKind kind, Earlier earlier)
   }
 }
 
+OutputFile::Stamp OutputFile::stamp() const {
+  return fs::exists(path_) ? Stamp{fs::file_size(path_), fs::last_write_time(path_)} : Stamp{};
+}
+
 void OutputFile::write(std::string_view text) {
   try {
-    if (holds_earlier_ && kept_.empty() && fs::exists(path_)) kept_ = keep_beside(path_);
+    if (const Stamp found = stamp(); found.first > 0 && found != own_) {
+      kept_ = keep_beside(path_);
+      own_ = found;
+    }
     platform::replace_file(path_, text);
-    holds_earlier_ = false;
+    own_ = stamp();
   } catch (const std::system_error& error) {
     throw UsageError(
         fmt::format("cannot write {}: {}. The file is as it was last saved", name_, error.code().message()));

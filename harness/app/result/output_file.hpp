@@ -27,20 +27,23 @@ class OutputFile {
 
   /// As the user gave it.
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// Whether the next `write` would take the name from an earlier file.
-  [[nodiscard]] bool holds_earlier() const { return holds_earlier_; }
-
-  /// Readers see the old content or the new. Throws UsageError.
+  /// Readers see the old content or the new. Whatever else is found under the name, even a file that came
+  /// since the last call, is kept beside it. Throws UsageError.
   void write(std::string_view text);
 
   /// Such as "The result is in a.json, and the earlier one in a.json.old-1".
   [[nodiscard]] std::string whereabouts(std::string_view noun) const;
 
  private:
+  /// A file's size and time of change.
+  using Stamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
+
+  [[nodiscard]] Stamp stamp() const;
+
   std::string name_;
   std::filesystem::path path_;
-  std::optional<platform::LockFile> lock_;
-  bool holds_earlier_ = false;
+  std::optional<platform::NameLock> lock_;
+  Stamp own_;  ///< Of the content that may be replaced without a copy.
   std::filesystem::path kept_;
 };
 

@@ -68,6 +68,13 @@ bool is_faster(const CaseResult& way, const CaseResult& other) {
   return lead_us(way, other) > tie_us && !way.time()->overlaps(*other.time());
 }
 
+double noise_us(const CaseResult& way, const CaseResult& other) {
+  const double in_time =
+      (other.time()->ci95[1] - other.time()->p50) + (way.time()->p50 - way.time()->ci95[0]);
+  return have_overheads(way, other) ? std::max({in_time, baselines_noise_us(way), baselines_noise_us(other)})
+                                    : in_time;
+}
+
 bool is_exotic(const Environment& environment, const Case& way) {
   return route_named(way.route).runs_in_queue() || way.batch > 1 || runs_on_dxvk(environment, way.route);
 }

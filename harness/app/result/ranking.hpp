@@ -28,6 +28,9 @@ using Cases = std::vector<const CaseResult*>;
 /// Whether its lead is beyond the intervals, and beyond what a machine drifts between two runs.
 [[nodiscard]] bool is_faster(const CaseResult& way, const CaseResult& other);
 
+/// How much larger than `lead_us` the true lead could be.
+[[nodiscard]] double noise_us(const CaseResult& way, const CaseResult& other);
+
 /// The verified cases of each task: the winner, then the others that compete from the fastest on, then those
 /// that are not ranked. A ring, batch or flag wins only if it is faster than the same case without it.
 [[nodiscard]] std::vector<Cases> rank(const std::vector<CaseResult>& cases);

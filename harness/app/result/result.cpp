@@ -164,7 +164,7 @@ void add_loads(Result& result, const std::vector<Load>& loads) {
 
 int exit_status(const std::vector<Status>& statuses) {
   if (std::any_of(statuses.begin(), statuses.end(), is_failure)) return exit_case_failed;
-  return contains(statuses, Status::ok) ? exit_done : exit_nothing_ran;
+  return contains(statuses, Status::ok) ? exit_done : exit_no_answer;
 }
 
 }  // namespace interopbench::harness

@@ -11,6 +11,7 @@
 #include "app/version.hpp"
 #include "catalog/roles.hpp"
 #include "measure/outcome.hpp"
+#include "measure/statistics.hpp"
 
 namespace interopbench::harness {
 
@@ -31,8 +32,8 @@ struct Metric {
   std::vector<double> pooled;               ///< Every sample; not saved, so empty after loading.
 
   [[nodiscard]] double count() const { return std::accumulate(counts.begin(), counts.end(), 0.0); }
-  /// Fewer samples cannot bound a median at 95%, and fewer rounds say little of the spread between them.
-  [[nodiscard]] bool has_interval() const { return count() >= 6 || rounds.size() >= 3; }
+  /// Fewer rounds say little of the spread between them.
+  [[nodiscard]] bool has_interval() const { return count() >= samples_for_interval || rounds.size() >= 3; }
   [[nodiscard]] bool overlaps(const Metric& other) const {
     return ci95[0] <= other.ci95[1] && other.ci95[0] <= ci95[1];
   }

@@ -18,12 +18,7 @@ Result load_result(const std::filesystem::path& path) {
 
 void ResultFile::save() {
   since_save_ = {};
-  // A failure counts, or an earlier success would stand where a script looks for this run's verdict.
-  const auto was_measured = [](const CaseResult& record) {
-    return record.was_tried() && (record.ok() || is_failure(record.outcome.status));
-  };
-  if (!file_.holds_earlier() || std::any_of(result_.cases.begin(), result_.cases.end(), was_measured))
-    file_.write(formatter_.format(result_));
+  file_.write(formatter_.format(result_));
   changed_ = false;
   // A huge plan or a slow disk must not spend most of the run on saving.
   interval_ = std::max(1.0, 5 * since_save_.seconds());

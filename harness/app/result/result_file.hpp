@@ -16,8 +16,7 @@ class ResultFile {
  public:
   ResultFile(OutputFile& file, const Result& result) : file_(file), result_(result) {}
 
-  /// An earlier result stays in place until this one has measured something. Throws UsageError, and leaves
-  /// the last good file.
+  /// Throws UsageError, and leaves the last good file.
   void save();
   void note_change() { changed_ = true; }
   /// Saves a change about once a second. A failure is only reported, since the disk may have room later.

@@ -43,7 +43,6 @@ std::string trace_json(const std::vector<Trace>& traces, const std::string& comp
 
 void write_trace(OutputFile& file, const std::vector<Trace>& traces, const std::string& compute) {
   if (traces.empty()) print_message("warning: no frame was traced.\n");
-  if (traces.empty() && file.holds_earlier()) return;
   file.write(trace_json(traces, compute));
   print_message(file.whereabouts("trace") + ". Open it at https://ui.perfetto.dev\n");
 }

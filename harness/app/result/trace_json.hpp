@@ -17,7 +17,7 @@ struct Trace {
 /// Chrome's trace-event JSON. `compute` is what ran the kernels.
 [[nodiscard]] std::string trace_json(const std::vector<Trace>& traces, const std::string& compute);
 
-/// Writes it and says so, unless an empty trace would take an earlier one's place.
+/// Writes it and says so.
 void write_trace(OutputFile& file, const std::vector<Trace>& traces, const std::string& compute);
 
 /// Throws UsageError unless the text is a trace that this program wrote.

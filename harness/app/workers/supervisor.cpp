@@ -35,6 +35,18 @@ double seconds_of_work(const Case& spec) {
   return 60 * frame_seconds * spec.batch * spec.in_flight;
 }
 
+/// In all that drivers and loaders have worded.
+void cut_paths(Reply& reply) {
+  const auto cut = [](std::string& text) { text = without_folders(text); };
+  cut(reply.round.reason);
+  std::for_each(reply.round.driver_messages.begin(), reply.round.driver_messages.end(), cut);
+  if (reply.probe) cut(reply.probe->reason);
+  if (reply.cuda) cut(reply.cuda->problem);
+  if (!reply.survey) return;
+  cut(reply.survey->problem);
+  cut(reply.survey->load_errors);
+}
+
 DiagnosedReply unavailable(const Diagnosis& finding) {
   return {failed_reply(Status::unavailable, finding.text()), finding};
 }
@@ -170,7 +182,7 @@ void Supervisor::start_worker(std::string_view backend) {
     if (started_once_.contains(backend)) {
       throw WorkerFault(Status::error, fmt::format("a fresh worker did not start: {}", error.what()));
     }
-    start_failures_.emplace(backend, error.what());
+    start_failures_.emplace(backend, without_folders(error.what()));
     throw WorkerFault(Status::unavailable, why_no_worker(backend)->text());
   }
   worker_backend_ = backend;
@@ -183,9 +195,7 @@ Reply Supervisor::ask(std::string_view backend, Request request, double timeout)
   try {
     if (!worker_ || worker_backend_ != backend) start_worker(backend);
     Reply reply = worker_->ask(request, timeout);
-    reply.round.reason = without_home(reply.round.reason);
-    if (reply.survey) reply.survey->load_errors = without_home(reply.survey->load_errors);
-    for (std::string& message : reply.round.driver_messages) message = without_home(message);
+    cut_paths(reply);
     // Its CUDA context may be lost, and its teardown may hang.
     if (reply.round.status == Status::error || reply.round.status == Status::timeout) worker_.reset();
     return reply;

@@ -12,12 +12,6 @@ constexpr double seconds_to_leave = 5;
 
 }  // namespace
 
-std::string without_home(std::string text) {
-  const std::string home = platform::variable(platform::is_windows ? "USERPROFILE" : "HOME").value_or("");
-  if (home.size() < 2) return text;
-  return replace_all(replace_all(std::move(text), home + "/", "~/"), home + "\\", "~\\");
-}
-
 WorkerProcess::WorkerProcess(const std::filesystem::path& program, double timeout,
                              std::function<void()> while_waiting)
     : child_(program, std::string(worker_flag)), while_waiting_(std::move(while_waiting)) {
@@ -62,8 +56,10 @@ std::string WorkerProcess::receive(double timeout) {
     unread_ += output.out;
     errors_ += output.err;
     if (errors_.size() > kept_error_bytes) {
-      // From a word's start, so that no half of a home folder's name is left.
-      errors_.erase(0, errors_.find_first_of(" \n", errors_.size() - kept_error_bytes));
+      // Paths go first, since half of one would no longer be recognised.
+      errors_ =
+          without_folders(errors_.substr(errors_.size() - std::min(errors_.size(), 8 * kept_error_bytes)));
+      errors_.erase(0, errors_.size() - std::min(errors_.size(), kept_error_bytes));
     }
     if (output.ended) {
       throw WorkerFault(Status::error,
@@ -80,7 +76,7 @@ std::string WorkerProcess::receive(double timeout) {
 
 std::string WorkerProcess::last_words() const {
   const std::string_view words = trim(errors_);
-  return words.empty() ? "" : ". It printed: " + printable(without_home(std::string(words)));
+  return words.empty() ? "" : ". It printed: " + printable(without_folders(std::string(words)));
 }
 
 }  // namespace interopbench::harness

@@ -20,9 +20,6 @@ struct WorkerFault : std::runtime_error {
   Status status;
 };
 
-/// Result files get passed around, and a home folder is named after its user.
-[[nodiscard]] std::string without_home(std::string text);
-
 /// What does the supervisor's tasks. Calls throw WorkerFault or Interrupted; times are in seconds.
 class Worker {
  public:
