@@ -21,7 +21,7 @@ if(INTEROPBENCH_PROGRAMS)
   install(PROGRAMS scripts/interopbench-report.in TYPE BIN RENAME interopbench-report)
   set(report_dir "${CMAKE_INSTALL_BINDIR}/../share/interopbench")
   cmake_path(NORMAL_PATH report_dir)
-  install(DIRECTORY scripts/interopbench_report DESTINATION "${report_dir}" PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY report/interopbench_report DESTINATION "${report_dir}" PATTERN __pycache__ EXCLUDE)
   install(FILES results/result.schema.json results/watch.schema.json DESTINATION "${report_dir}")
 endif()
 

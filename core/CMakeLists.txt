@@ -1,6 +1,6 @@
 interopbench_add_library(core
   src/binary_chain.cpp
-  src/capture.cpp
+  src/capture/capture.cpp
   src/compute.cpp
   src/convert_kernels.cpp
   src/copy_kernels.cpp
@@ -8,15 +8,15 @@ interopbench_add_library(core
   src/cuda_device.cpp
   src/device.cpp
   src/format.cpp
-  src/kernel_memory.cpp
+  src/capture/kernel_memory.cpp
   src/lease.cpp
   src/platform_${INTEROPBENCH_OS}.cpp
-  src/ptx.cpp
-  src/ptx_arguments.cpp
+  src/capture/ptx.cpp
+  src/capture/ptx_arguments.cpp
   src/staged.cpp
   src/surface_desc.cpp
   src/view.cpp)
-target_include_directories(interopbench_core PRIVATE .)
+target_include_directories(interopbench_core PRIVATE . PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/private>)
 _interopbench_pass_standard_to_nvcc(interopbench_core)
 interopbench_add_kernels(interopbench_core core_kernels kernels/copy.cu ARCHITECTURES ${INTEROPBENCH_OWN_ARCHITECTURES})
 interopbench_add_kernels(interopbench_core convert_kernels kernels/convert.cu ARCHITECTURES ${INTEROPBENCH_OWN_ARCHITECTURES})
@@ -26,12 +26,12 @@ if(INTEROPBENCH_HAS_CUDA)
     src/cuda/arrays.cpp
     src/cuda/errors.cpp
     src/cuda/external.cpp
-    src/cuda/graph.cpp
+    src/capture/graph.cpp
     src/cuda/query.cpp
-    src/cuda/queue_replay.cpp
+    src/capture/queue_replay.cpp
     src/cuda/registered.cpp
     src/cuda/stream_compute.cpp
-    src/cuda/stream_replay.cpp)
+    src/capture/stream_replay.cpp)
   target_link_libraries(interopbench_core PUBLIC ${INTEROPBENCH_CUDA_RUNTIME})
 else()
   target_sources(interopbench_core PRIVATE src/cuda/absent.cpp)

@@ -17,22 +17,22 @@ target_include_directories(interopbench_support SYSTEM PRIVATE "${INTEROPBENCH_U
 target_link_libraries(interopbench_support PUBLIC interopbench_fmt ${CMAKE_DL_LIBS})
 
 add_library(interopbench_measure STATIC
-  catalog/axes.cpp
-  catalog/case.cpp
+  cases/axes.cpp
+  cases/case_id.cpp
   catalog/format_names.cpp
-  catalog/plan.cpp
-  catalog/suites.cpp
+  cases/plan.cpp
+  cases/suites.cpp
   catalog/values.cpp
-  catalog/workloads.cpp
+  workloads/table.cpp
   graphics/backend.cpp
   graphics/pass_constants.cpp
   kernels/all.cpp
   kernels/pattern.cpp
   measure/case_resources.cpp
-  measure/case_runner.cpp
+  cases/case_runner.cpp
   measure/disturbance.cpp
-  measure/dry_run.cpp
-  measure/format_probe.cpp
+  cases/dry_run.cpp
+  cases/format_probe.cpp
   measure/frame_context.cpp
   measure/load.cpp
   measure/nvtx.cpp
@@ -62,4 +62,4 @@ interopbench_unite(interopbench_support interopbench_measure)
 # On Windows it includes windows.h, whose macros would reach its neighbours.
 set_source_files_properties(measure/nvtx.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_subdirectory(app)
+add_subdirectory(cli)

@@ -1,6 +1,7 @@
-add_subdirectory(app)
 add_subdirectory(conformance)
 add_subdirectory(core)
+add_subdirectory(gpu)
+add_subdirectory(harness)
 add_subdirectory(package)
 if(WIN32)
   add_subdirectory(windows)

@@ -1,4 +1,4 @@
-#include "app/program.hpp"
+#include "cli/program.hpp"
 #include "vulkan/passes/backend.hpp"
 
 int main(int argc, char** argv) {

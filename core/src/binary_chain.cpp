@@ -1,4 +1,4 @@
-#include "interopbench/route/binary_chain.hpp"
+#include "route/binary_chain.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include "interopbench/compute.hpp"
 #include "interopbench/kernel/texel_access.hpp"
-#include "interopbench/route/platform.hpp"
+#include "route/platform.hpp"
 
 namespace interopbench {
 namespace {

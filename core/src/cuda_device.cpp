@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "interopbench/route/external.hpp"
-#include "interopbench/route/kernel_queue.hpp"
+#include "route/external.hpp"
+#include "route/kernel_queue.hpp"
 
 namespace interopbench {
 

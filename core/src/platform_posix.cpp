@@ -5,8 +5,8 @@
 #include <limits>
 #include <string>
 
-#include "interopbench/route/os_handle.hpp"
-#include "interopbench/route/platform.hpp"
+#include "route/os_handle.hpp"
+#include "route/platform.hpp"
 
 namespace interopbench {
 

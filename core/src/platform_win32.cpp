@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "interopbench/route/os_handle.hpp"
-#include "interopbench/route/platform.hpp"
+#include "route/os_handle.hpp"
+#include "route/platform.hpp"
 
 namespace interopbench {
 

@@ -1,4 +1,4 @@
-#include "interopbench/route/staged.hpp"
+#include "route/staged.hpp"
 
 #include <utility>
 

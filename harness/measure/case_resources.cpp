@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "catalog/routes.hpp"
-#include "interopbench/route/platform.hpp"
+#include "route/platform.hpp"
 
 namespace interopbench::harness {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "catalog/roles.hpp"
+#include "cases/roles.hpp"
 #include "measure/baseline_scope.hpp"
 #include "measure/statistics.hpp"
 

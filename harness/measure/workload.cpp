@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "catalog/axes.hpp"
+#include "cases/axes.hpp"
 #include "catalog/routes.hpp"
 
 namespace interopbench::harness {

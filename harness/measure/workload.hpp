@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "catalog/workloads.hpp"
 #include "measure/load.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 

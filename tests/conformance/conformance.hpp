@@ -7,9 +7,9 @@
 #include <memory>
 #include <optional>
 
-#include "catalog/axes.hpp"
+#include "cases/axes.hpp"
+#include "cases/format_probe.hpp"
 #include "graphics/graphics.hpp"
-#include "measure/format_probe.hpp"
 
 namespace interopbench::conformance {
 

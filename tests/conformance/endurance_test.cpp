@@ -9,8 +9,8 @@
 #include <iostream>
 
 #include "conformance/conformance.hpp"
-#include "interopbench/route/external.hpp"
 #include "measure/sampler.hpp"
+#include "route/external.hpp"
 
 namespace {
 thread_local std::uint64_t closes = 0;

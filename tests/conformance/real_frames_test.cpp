@@ -1,7 +1,7 @@
 #include <set>
 
+#include "cases/case_runner.hpp"
 #include "conformance/conformance.hpp"
-#include "measure/case_runner.hpp"
 #include "measure/statistics.hpp"
 
 namespace interopbench::conformance {

@@ -1,9 +1,9 @@
 // Prints what the terminal would say of a result file.
 
-#include "app/output/advice_text.hpp"
-#include "app/output/format_table.hpp"
-#include "app/output/summary.hpp"
-#include "app/result/result_file.hpp"
+#include "advice/advice_text.hpp"
+#include "cli/output/format_table.hpp"
+#include "cli/output/summary.hpp"
+#include "result/result_file.hpp"
 #include "support/terminal.hpp"
 
 int main(int /*argc*/, char** argv) {

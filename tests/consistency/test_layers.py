@@ -15,4 +15,4 @@ def test_no_folders_form_a_circle():
         # The files at the top of app/ are its entry and a few leaves, not a layer.
         uses.setdefault(folder, set()).update(included - {folder, "app"})
     order = list(TopologicalSorter(uses).static_order())
-    assert order.index("support") < order.index("app/result") < order.index("app/output")
+    assert order.index("support") < order.index("result") < order.index("cli/output")

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from interopbench_report.advice import advice_for
-from interopbench_report.loading import load_runs
-from interopbench_report.report import build_report
+from interopbench_report.views.advice import advice_for
+from interopbench_report.input.loading import load_runs
+from interopbench_report.views.report import build_report
 
 RESULTS = Path(__file__).resolve().parents[2] / "results"
 FILES = sorted(path for path in RESULTS.glob("*.json") if "cases" in json.loads(path.read_text()))

@@ -4,11 +4,11 @@
 #include <csignal>
 #include <set>
 
-#include "catalog/suites.hpp"
-#include "catalog/workloads.hpp"
+#include "cases/suites.hpp"
 #include "kernels/pattern.hpp"
 #include "measure/disturbance.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {

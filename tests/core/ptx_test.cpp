@@ -1,8 +1,8 @@
-#include "src/ptx.hpp"
+#include "src/capture/ptx.hpp"
 
 #include <gtest/gtest.h>
 
-#include "src/ptx_arguments.hpp"
+#include "src/capture/ptx_arguments.hpp"
 
 namespace interopbench {
 namespace {

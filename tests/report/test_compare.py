@@ -7,7 +7,7 @@ import random
 
 import pytest
 from cut_fixture import FIXTURES, cut
-from interopbench_report.verdicts import estimate_change
+from interopbench_report.compare.welch import estimate_change
 from scipy import stats
 from synthetic import case, full_run, metric, run
 

@@ -5,8 +5,8 @@ import random
 
 import jsonschema
 import pytest
-from interopbench_report import reading
-from interopbench_report.validation import schema_path
+from interopbench_report.input import reading
+from interopbench_report.input.validation import schema_path
 from synthetic import case, full_run, run
 
 

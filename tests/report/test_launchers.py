@@ -24,7 +24,7 @@ def launch(tmp_path):
 def test_an_installation_works_through_a_link(launch, root, tmp_path):
     prefix = tmp_path / "moved prefix"
     share = prefix / "share/interopbench"
-    shutil.copytree(root / "scripts/interopbench_report", share / "interopbench_report")
+    shutil.copytree(root / "report/interopbench_report", share / "interopbench_report")
     shutil.copy(root / "results/result.schema.json", share)
     (prefix / "bin").mkdir()
     shutil.copy(root / "scripts/interopbench-report.in", prefix / "bin/interopbench-report")

@@ -2,12 +2,12 @@
 
 #include <thread>
 
-#include "app/advice/ways.hpp"
-#include "app/input/command_line.hpp"
-#include "app/output/watch_text.hpp"
-#include "app/support.hpp"
-#include "tracer/ring.hpp"
+#include "advice/ways.hpp"
+#include "cli/input/command_line.hpp"
+#include "harness/support.hpp"
 #include "watch/made_up_program.hpp"
+#include "watch/summary.hpp"
+#include "watch/tracer/ring.hpp"
 
 namespace interopbench::harness::watch {
 namespace {
@@ -399,7 +399,7 @@ TEST(Ring, ManyWritersLoseOnlyWhatIsCounted) {
 TEST(Recordings, EachShowsTheFaultInItsName) {
   const std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(INTEROPBENCH_RECORDINGS),
                                                  {});
-  ASSERT_FALSE(files.empty()) << "benchmarks/watched/targets.py makes the recordings, on a GPU";
+  ASSERT_FALSE(files.empty()) << "tests/gpu/watched/targets.py makes the recordings, on a GPU";
   for (const std::filesystem::path& path : files) {
     Observer observer;
     std::ifstream file(path, std::ios::binary);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/watch/analysis.hpp"
+#include "watch/analysis/analysis.hpp"
 
 namespace interopbench::harness::watch {
 

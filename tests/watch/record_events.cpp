@@ -2,8 +2,8 @@
 
 #include <fstream>
 
-#include "app/watch/session.hpp"
 #include "support/platform.hpp"
+#include "watch/session.hpp"
 
 int main(int argc, char** argv) {
   using namespace interopbench;

@@ -2,7 +2,7 @@
 
 #include "d3d11/interop/cuda_interop.hpp"
 #include "d3d11/interop/resource.hpp"
-#include "interopbench/route/registered.hpp"
+#include "route/registered.hpp"
 
 namespace interopbench::d3d11 {
 namespace {

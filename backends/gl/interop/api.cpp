@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "interopbench/route/platform.hpp"
+#include "route/platform.hpp"
 
 namespace interopbench::gl {
 namespace {

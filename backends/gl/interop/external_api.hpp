@@ -4,7 +4,7 @@
 
 #include "gl/interop/api.hpp"
 #include "interopbench/cuda_device.hpp"
-#include "interopbench/route/external.hpp"
+#include "route/external.hpp"
 
 namespace interopbench::gl {
 

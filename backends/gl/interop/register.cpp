@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "gl/interop/api.hpp"
-#include "interopbench/route/registered.hpp"
+#include "route/registered.hpp"
 
 // From cuda_gl_interop.h, which brings in GL/gl.h; that header cannot stand beside the core profile's.
 extern "C" {

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "interopbench/gl.hpp"
-#include "interopbench/route/owner.hpp"
+#include "route/owner.hpp"
 
 namespace interopbench::gl {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gl/passes/context.hpp"
-#include "interopbench/route/owner.hpp"
+#include "route/owner.hpp"
 #include "support/platform.hpp"
 
 namespace interopbench::gl {

@@ -2,7 +2,7 @@
 
 #include <glad/gl.h>
 
-#include "interopbench/route/owner.hpp"
+#include "route/owner.hpp"
 
 namespace interopbench::gl {
 

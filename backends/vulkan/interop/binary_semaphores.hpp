@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "interopbench/route/binary_chain.hpp"
+#include "route/binary_chain.hpp"
 #include "vulkan/interop/semaphore.hpp"
 
 namespace interopbench::vulkan {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "interopbench/route/owner.hpp"
 #include "interopbench/vulkan.hpp"
+#include "route/owner.hpp"
 
 namespace interopbench::vulkan {
 

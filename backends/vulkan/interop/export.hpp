@@ -2,8 +2,8 @@
 
 // All that differs between file descriptors and Win32 handles.
 
-#include "interopbench/route/os_handle.hpp"
 #include "interopbench/vulkan.hpp"
+#include "route/os_handle.hpp"
 
 namespace interopbench::vulkan {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "interopbench/route/staged.hpp"
+#include "route/staged.hpp"
 
 namespace interopbench::vulkan {
 namespace {

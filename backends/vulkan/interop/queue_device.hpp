@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interopbench/route/kernel_queue.hpp"
+#include "route/kernel_queue.hpp"
 #include "vulkan/interop/queue_storage.hpp"
 #include "vulkan/interop/recording.hpp"
 

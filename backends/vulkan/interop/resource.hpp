@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interopbench/route/external.hpp"
+#include "route/external.hpp"
 #include "vulkan/interop/export.hpp"
 #include "vulkan/interop/images.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "interopbench/route/external.hpp"
+#include "route/external.hpp"
 #include "vulkan/interop/export.hpp"
 #include "vulkan/interop/gpu.hpp"
 

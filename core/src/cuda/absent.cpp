@@ -1,9 +1,9 @@
 // The library's CUDA entry points in a build without the toolkit.
 
 #include "interopbench/cuda_device.hpp"
-#include "interopbench/route/cuda_check.hpp"
-#include "interopbench/route/external.hpp"
-#include "src/replay.hpp"
+#include "route/cuda_check.hpp"
+#include "route/external.hpp"
+#include "src/capture/replay.hpp"
 
 namespace interopbench {
 namespace {

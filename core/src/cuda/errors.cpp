@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "interopbench/error.hpp"
-#include "interopbench/route/cuda_check.hpp"
+#include "route/cuda_check.hpp"
 
 namespace interopbench {
 namespace {

@@ -1,4 +1,4 @@
-#include "interopbench/route/external.hpp"
+#include "route/external.hpp"
 
 #include <utility>
 

@@ -2,8 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include "interopbench/route/cuda_check.hpp"
-#include "interopbench/route/owner.hpp"
+#include "route/cuda_check.hpp"
+#include "route/owner.hpp"
 
 namespace interopbench::cuda {
 

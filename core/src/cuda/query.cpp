@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "interopbench/cuda_device.hpp"
-#include "interopbench/route/cuda_check.hpp"
-#include "interopbench/route/platform.hpp"
+#include "route/cuda_check.hpp"
+#include "route/platform.hpp"
 
 namespace interopbench {
 namespace {

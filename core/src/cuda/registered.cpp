@@ -1,4 +1,4 @@
-#include "interopbench/route/registered.hpp"
+#include "route/registered.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "interopbench/compute.hpp"
-#include "interopbench/route/platform.hpp"
+#include "route/platform.hpp"
 #include "src/cuda/arrays.hpp"
 
 namespace interopbench {

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "advice/ranking.hpp"
+
+/// What a result says about leaving today's way. Times are microseconds a frame.
+namespace interopbench::harness {
+
+enum class Effort : std::uint8_t { one_line, same_api, other_api };
+
+enum class Verdict : std::uint8_t {
+  pays,
+  easier_way_pays,  ///< It saves, but no more than a change of less effort or the same way with less tuning.
+  costs_latency,    ///< What it saves is small beside the latency that it adds.
+  unclear,          ///< Noise could hide a saving, or have made one up.
+  no_difference,
+  slower,
+};
+
+struct Option {
+  const CaseResult* way;
+  Effort effort;
+  Verdict verdict;
+  double saved_us;
+  double latency_added_us;
+};
+
+enum class Place : std::uint8_t {
+  to_cuda,
+  to_graphics,
+  both_gaps,
+  cuda_stall,
+  graphics_stall,
+  batch,
+  elsewhere
+};
+
+struct Loss {
+  Place place;
+  double us;
+};
+
+struct Advice {
+  const Environment* environment;
+  const CaseResult* today;
+  double frame_us;
+  double lost_us;
+  std::vector<Loss> losses;     ///< They add up to `lost_us`. Empty where the turns were not timed apart.
+  std::vector<Option> options;  ///< By effort, then from the largest saving on.
+  /// Where today's frames are late: a way whose frames overlap, and which flat out is fast enough for the
+  /// rate.
+  const CaseResult* holds_rate = nullptr;
+
+  [[nodiscard]] std::size_t count(Verdict verdict) const {
+    return static_cast<std::size_t>(
+        std::count_if(options.begin(), options.end(),
+                      [verdict](const Option& option) { return option.verdict == verdict; }));
+  }
+  /// Whether it can neither name a change that pays, nor say that none does.
+  [[nodiscard]] bool is_too_noisy() const { return count(Verdict::pays) == 0 && count(Verdict::unclear) > 0; }
+};
+
+/// Empty unless today's case was measured and verified.
+[[nodiscard]] std::optional<Advice> advise(const Result& result);
+
+/// Today's case and the ways whose verdict is unclear, or none.
+[[nodiscard]] std::vector<Case> unsettled_ways(const Result& result);
+
+}  // namespace interopbench::harness

@@ -1,0 +1,64 @@
+#include "catalog/case.hpp"
+
+#include "cases/axes.hpp"
+
+namespace interopbench::harness {
+namespace {
+
+/// The parts of the id that come from axes of these roles.
+std::string id_parts(const Case& spec, std::initializer_list<AxisRole> roles, std::string_view separator) {
+  std::vector<std::string> parts;
+  for (const Axis& axis : axes()) {
+    std::string part = contains(roles, axis.role) ? axis.id_part(spec) : "";
+    if (!part.empty()) parts.push_back(std::move(part));
+  }
+  return join(parts, separator);
+}
+
+}  // namespace
+
+std::string size_text(Extent size) {
+  return size.depth == 1 ? fmt::format("{}x{}", size.width, size.height)
+                         : fmt::format("{}x{}x{}", size.width, size.height, size.depth);
+}
+
+std::string formats_text(const Case& spec) {
+  std::string text(name(spec.format));
+  for (const Format format : spec.more_formats) text.append("+").append(name(format));
+  return text;
+}
+
+std::string case_id(const Case& spec) {
+  return id_parts(spec, {AxisRole::task, AxisRole::way, AxisRole::tuning}, "/");
+}
+
+std::string task_id(const Case& spec) { return id_parts(spec, {AxisRole::task}, "/"); }
+
+std::string approach_text(const Case& spec) {
+  return std::string(trim(spec.method + " " + id_parts(spec, {AxisRole::tuning}, " ")));
+}
+
+Case default_case(std::string_view workload, std::string_view method, std::string_view route) {
+  const WorkloadInfo& row = workload_named(workload);
+  Case spec{std::string(workload),
+            std::string(method),
+            std::string(route),
+            row.resource,
+            row.format,
+            row.size,
+            row.count};
+  for (const std::string_view name : row.axes) {
+    const Axis& axis = axis_named(name);
+    if (axis.preset) axis.field.set(spec, *axis.preset);
+  }
+  return spec;
+}
+
+Case untuned(Case spec) {
+  for (const Axis& axis : axes()) {
+    if (axis.role == AxisRole::tuning) axis.field.set(spec, axis.field.get({}));
+  }
+  return spec;
+}
+
+}  // namespace interopbench::harness

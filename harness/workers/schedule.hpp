@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "result/result.hpp"
+#include "workers/supervisor.hpp"
+
+/// The order of the work. Both show progress, call `changed` after each step and throw Interrupted.
+namespace interopbench::harness {
+
+/// Gives every case the rounds that it lacks. In each round the backends take turns, each in a fresh worker,
+/// so that drift in the machine falls on all of them alike. Disturbed rounds are made up for at the end,
+/// unless the disturbance goes on.
+///
+/// A result that is for advice has `unsettled`, which names the cases that need more rounds than planned. If
+/// its first round is disturbed, all its rounds count as disturbed, so that every way meets the same noise.
+void measure_rounds(Supervisor& supervisor, Result& result, const std::function<void()>& changed,
+                    bool trace = false, const std::function<std::vector<Case>()>& unsettled = {});
+
+/// Adds those of `probes` that the result's format table lacks.
+void probe_formats(Supervisor& supervisor, const std::vector<Case>& probes, Result& result,
+                   const std::function<void()>& changed);
+
+}  // namespace interopbench::harness

@@ -1,0 +1,1 @@
+"""Looks for patterns across cases."""

@@ -1,0 +1,1 @@
+"""The text, the page, the Markdown and the CSV."""

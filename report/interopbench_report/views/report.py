@@ -1,0 +1,88 @@
+"""What every form of the report says, computed once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from .advice import advise
+from ..rankings.answers import Answer
+from ..rankings.api_table import ApiTable, api_table
+from ..catalog import API_ALIASES, FAILURES, USUAL_ROUTES
+from ..errors import ReportError
+from ..findings.finding import Finding
+from ..findings.search import find
+from .first_screen import FirstScreen
+from .format_grid import Grid, format_grids
+from ..rankings.load_sweep import LoadSweep, load_sweep
+from ..machines import Machine, group_by_machine
+from ..model import Case, Run, grouped
+from ..rankings.ranking import rank
+from ..input.watched import Watched
+
+
+@dataclass(frozen=True)
+class Section:
+    """One machine's part."""
+
+    machine: Machine
+    answers: Mapping[str, Sequence[Answer]]  # By workload; the first of each tells most.
+    findings: Sequence[Finding]
+    grids: Sequence[Grid]
+    first_screen: FirstScreen | None
+    apis: ApiTable | None
+    sweep: LoadSweep | None
+
+    @property
+    def failures(self) -> list[Case]:
+        return [case for case in self.machine.cases if case.has_failed]
+
+    @property
+    def skips(self) -> dict[tuple[str, str], list[Case]]:
+        """The cases that did not run, by status and reason."""
+        return grouped((case for case in self.machine.cases if case.status != "ok" and not case.has_failed),
+                       lambda case: (case.status, case.reason))
+
+    @property
+    def failed_formats(self) -> int:
+        return sum(probe.status in FAILURES for probe in self.machine.formats)
+
+
+@dataclass(frozen=True)
+class Report:
+    runs: Sequence[Run]
+    sections: Sequence[Section]
+    watched: Sequence[Watched]
+
+    @property
+    def side_by_side(self) -> list[tuple[str, list[Case | None]]]:
+        """The cases that were timed on several machines, with a column for each machine."""
+        columns = [{case.id: case for case in section.machine.cases} for section in self.sections]
+        timed = grouped((case for column in columns for case in column.values() if case.is_timed),
+                        lambda case: case.id)
+        return [(case_id, [column.get(case_id) for column in columns])
+                for case_id, cases in timed.items() if len(cases) > 1]
+
+
+def build_report(runs: Sequence[Run], watched: Sequence[Watched] = (), today: str = "") -> Report:
+    """`today` is a route, or an API for its usual route."""
+    machines = group_by_machine(runs)
+    route = _route_named(today, machines) if today else ""
+    return Report(runs, [_section(machine, route) for machine in machines], watched)
+
+
+def _route_named(typed: str, machines: Sequence[Machine]) -> str:
+    routes = sorted({case.spec.route_id for machine in machines for case in machine.frames})
+    api, slash, sharing = typed.strip().lower().replace("_", "-").partition("/")
+    name = API_ALIASES.get(api, api) + slash + sharing
+    usual = [route for route in USUAL_ROUTES.values() if route.startswith(f"{name}/")]
+    if route := next((route for route in (name, *usual) if route in routes), ""):
+        return route
+    raise ReportError(f"--today: these files have no ranked frame on {typed!r}. "
+                      + (f"Choices: {', '.join(routes)}" if routes else "Leave it out."))
+
+
+def _section(machine: Machine, today: str) -> Section:
+    answers = {workload: [Answer(ranking, machine.has_cuda) for ranking in rankings]
+               for workload, rankings in rank(machine).items()}
+    advice = advise(machine, today)
+    return Section(machine, answers, find(machine), format_grids(machine.formats),
+                   FirstScreen(machine, advice) if advice else None, api_table(machine), load_sweep(machine))

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "system/system_info.hpp"
+#include "watch/analysis/observer.hpp"
+#include "watch/analysis/result.hpp"
+
+namespace interopbench::harness::watch {
+
+/// What is wrong with the frames, the costliest first. `result` has their metrics.
+[[nodiscard]] std::vector<Finding> frame_findings(const Frames& frames, const WatchResult& result);
+
+[[nodiscard]] Finding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& system);
+
+}  // namespace interopbench::harness::watch

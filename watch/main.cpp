@@ -1,0 +1,122 @@
+#include <limits>
+
+#include "catalog/routes.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/commands/measurement.hpp"
+#include "result/trace_json.hpp"
+#include "support/terminal.hpp"
+#include "support/usage_error.hpp"
+#include "watch/analysis/analysis.hpp"
+#include "watch/session.hpp"
+#include "watch/summary.hpp"
+
+namespace interopbench::harness {
+namespace {
+
+// As shells have them.
+constexpr int exit_cannot_run = 126;
+constexpr int exit_not_found = 127;
+
+/// Empty where nothing stands in the way.
+std::string why_untraced(const std::filesystem::path& tracer) {
+  if (tracer.empty())
+    return "This build has no tracer, which needs the CUDA toolkit with CUPTI. Install the toolkit's cupti "
+           "package, and build again.";
+  if (!platform::variable("CUDA_INJECTION64_PATH").value_or("").empty())
+    return "Another profiler holds CUDA: CUDA_INJECTION64_PATH is set already. Run watch without it.";
+  return "";
+}
+
+/// Asked after the recording, so that it neither delays the program nor disturbs its frames.
+SystemInfo describe_system(const Installation& installation, const watch::Observer& observer) {
+  Supervisor supervisor(installation, Settings{}.timeout);
+  supervisor.find_gpu(0, names_of(routes));
+  SystemInfo system = supervisor.system();
+  const watch::Observer::Process* process = observer.main_process();
+  if (process != nullptr && process->device < system.cuda.devices.size())
+    system.device = system.cuda.devices[process->device];
+  system.nvml.processes.reset();  // It may count the program itself.
+  return system;
+}
+
+void report(const watch::WatchResult& result, const watch::Observer& observer, OutputFiles& files) {
+  print_message(watch_text(result));
+  const watch::Observer::Process* process = observer.main_process();
+  if (process == nullptr && !files.out) return;
+  OutputFile& out =
+      files.out ? *files.out : files.out.emplace(claim_default_path("interopbench-watch"), watch::watch_kind);
+  out.write(watch::watch_json(result));
+  print_message(out.whereabouts("result") + "\n");
+  if (!files.trace) return;
+  std::vector<Trace> traces;
+  if (process != nullptr && !process->frames.trace().empty())
+    traces.push_back({result.program, process->frames.trace()});
+  write_trace(*files.trace, traces, result.environment.compute);
+}
+
+/// So that no script takes an earlier file for this run's.
+void record_failed_start(const Options& options, OutputFiles& files, const std::string& problem) {
+  watch::WatchResult result;
+  result.tool = {tool_version, tool_commit};
+  result.started = utc_now("{:%Y-%m-%dT%H:%M:%SZ}");
+  result.environment = describe_environment({platform::describe_host()});
+  result.program = platform::to_text(platform::to_path(options.watched.front()).filename());
+  result.problem = problem;
+  if (files.out) files.out->write(watch::watch_json(result));
+  if (files.trace) files.trace->write(trace_json({}, result.environment.compute));
+}
+
+}  // namespace
+
+int watch_command(const Options& options, const Installation& installation) {
+  std::optional<OutputFiles> files(std::in_place, options, watch::watch_kind);
+  const std::filesystem::path tracer = watch::find_tracer(installation.own_program.parent_path());
+  const std::string obstacle = why_untraced(tracer);
+  if (!obstacle.empty()) print_message(paragraph("interopbench: the program runs unwatched. " + obstacle));
+  const std::string started = utc_now("{:%Y-%m-%dT%H:%M:%SZ}");
+  const std::chrono::duration<double, std::micro> started_us =
+      std::chrono::steady_clock::now().time_since_epoch();
+  std::optional<watch::Session> session;
+  try {
+    session.emplace(options.watched, obstacle.empty() ? tracer : "");
+  } catch (const std::system_error& error) {
+    print_message(fmt::format("interopbench: {} cannot start: {}\n", quote(options.watched.front()),
+                              error.code().message()));
+    record_failed_start(options, *files, "The program could not start: " + error.code().message() + ".");
+    return error.code() == std::errc::no_such_file_or_directory ? exit_not_found : exit_cannot_run;
+  }
+
+  // From here on, no fault of ours may change what the program's caller sees.
+  try {
+    watch::Observer observer;
+    session->record(options.seconds.value_or(std::numeric_limits<double>::infinity()),
+                    [&observer](const tracer::Event& event) {
+                      if (event.kind == tracer::Kind::not_started && !observer.obstacle())
+                        print_message(paragraph("interopbench: the program runs unwatched. " +
+                                                watch::obstacle_text(event)));
+                      observer.add(event);
+                    });
+    observer.finish();
+    const SystemInfo system = describe_system(installation, observer);
+    watch::WatchResult result = watch::analyse(observer, system, started_us.count());
+    if (!obstacle.empty()) result.problem = obstacle;
+    if (session->lost_events() > 0)
+      result.notes.push_back(fmt::format("{} came too fast to be kept, so the counts may be low.",
+                                         counted(session->lost_events(), "event")));
+    result.problem = without_folders(result.problem);
+    result.tool = {tool_version, tool_commit};
+    result.started = started;
+    result.environment = describe_environment(system);
+    result.program = platform::to_text(platform::to_path(options.watched.front()).filename());
+    result.ending = session->ending();
+    report(result, observer, *files);
+  } catch (const std::exception& error) {
+    print_message(fmt::format("interopbench: {}\n", error.what()));
+  }
+  files.reset();
+  const int status = session->wait();
+  session->share_its_fate();
+  return status;
+}
+
+}  // namespace interopbench::harness
