@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(interopbench VERSION 1.1.0 LANGUAGES C CXX
+project(interopbench VERSION 1.2.0 LANGUAGES C CXX
         DESCRIPTION "Measures what it costs to share data between CUDA and a graphics API")
 
 option(INTEROPBENCH_CUDA "Build the CUDA routes if a toolkit is found" ON)
@@ -21,7 +21,7 @@ if(INTEROPBENCH_PROGRAMS)
   include(cmake/ProgramDependencies.cmake)
   add_subdirectory(harness)
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    add_subdirectory(watch/tracer)
+    add_subdirectory(watch)
   endif()
 endif()
 add_subdirectory(backends)

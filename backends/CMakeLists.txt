@@ -22,7 +22,7 @@ endif()
 
 if(INTEROPBENCH_PROGRAMS)
   add_custom_target(interopbench_programs)
-  foreach(program interopbench interopbench-gl interopbench-vulkan interopbench-d3d11 interopbench_tracer)
+  foreach(program interopbench interopbench-gl interopbench-vulkan interopbench-d3d11 interopbench-watch interopbench_tracer)
     if(TARGET ${program})
       add_dependencies(interopbench_programs ${program})
     endif()

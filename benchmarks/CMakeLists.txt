@@ -8,6 +8,6 @@ target_link_libraries(interopbench_copy_kernels PRIVATE interopbench_measure)
 
 if(INTEROPBENCH_VULKAN)
   add_executable(interopbench_captured_frame captured_frame.cpp)
-  target_link_libraries(interopbench_captured_frame PRIVATE interopbench_vulkan_passes)
+  target_link_libraries(interopbench_captured_frame PRIVATE interopbench_measure interopbench_vulkan_passes)
   interopbench_add_cuda(interopbench_captured_frame captured_kernels captured_kernels.cu ARCHITECTURES 75)
 endif()

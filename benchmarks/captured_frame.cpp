@@ -9,7 +9,7 @@
 #include "interopbench/capture.hpp"
 #include "measure/statistics.hpp"
 #include "support/stopwatch.hpp"
-#include "vulkan/interop/command_ring.hpp"
+#include "vulkan/interop/command_buffers.hpp"
 #include "vulkan/interop/resource.hpp"
 #include "vulkan/passes/session.hpp"
 
@@ -97,7 +97,7 @@ class FrameLoop {
   std::unique_ptr<Module> module_;
   vulkan::Object host_;
   Surface values_;
-  vulkan::CommandRing ring_;
+  vulkan::CommandBuffers ring_;
   Word first_ = 1;
 };
 

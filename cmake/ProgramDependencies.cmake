@@ -14,7 +14,7 @@ if(MINGW AND CMAKE_CROSSCOMPILING)
 endif()
 
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 if(INTEROPBENCH_TESTS)

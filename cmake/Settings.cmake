@@ -52,6 +52,11 @@ function(interopbench_unite)
   endforeach()
 endfunction()
 
+# For code that is never timed, which full optimisation only makes slow to compile.
+function(interopbench_untimed target)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<NOT:$<CONFIG:Debug>>>:-O1>)
+endfunction()
+
 # interopbench_add_library(NAME SOURCE...) makes interopbench::NAME, one of the libraries that users link.
 function(interopbench_add_library name)
   set(target interopbench_${name})

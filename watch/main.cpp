@@ -1,8 +1,10 @@
 #include <limits>
 
 #include "catalog/routes.hpp"
-#include "cli/commands/commands.hpp"
+#include "catalog/values.hpp"
 #include "cli/commands/measurement.hpp"
+#include "cli/input/help.hpp"
+#include "result/exit_status.hpp"
 #include "result/trace_json.hpp"
 #include "support/terminal.hpp"
 #include "support/usage_error.hpp"
@@ -43,8 +45,7 @@ void report(const watch::WatchResult& result, const watch::Observer& observer, O
   print_message(watch_text(result));
   const watch::Observer::Process* process = observer.main_process();
   if (process == nullptr && !files.out) return;
-  OutputFile& out =
-      files.out ? *files.out : files.out.emplace(claim_default_path("interopbench-watch"), watch::watch_kind);
+  OutputFile& out = files.result("interopbench-watch");
   out.write(watch::watch_json(result));
   print_message(out.whereabouts("result") + "\n");
   if (!files.trace) return;
@@ -55,20 +56,36 @@ void report(const watch::WatchResult& result, const watch::Observer& observer, O
 }
 
 /// So that no script takes an earlier file for this run's.
-void record_failed_start(const Options& options, OutputFiles& files, const std::string& problem) {
+void record_failed_start(const std::string& program, OutputFiles& files, const std::string& problem) {
   watch::WatchResult result;
   result.tool = {tool_version, tool_commit};
   result.started = utc_now("{:%Y-%m-%dT%H:%M:%SZ}");
   result.environment = describe_environment({platform::describe_host()});
-  result.program = platform::to_text(platform::to_path(options.watched.front()).filename());
+  result.program = program;
   result.problem = problem;
+  result.summary = summary_sentences(result);
   if (files.out) files.out->write(watch::watch_json(result));
   if (files.trace) files.trace->write(trace_json({}, result.environment.compute));
 }
 
-}  // namespace
-
-int watch_command(const Options& options, const Installation& installation) {
+int watch_program(const std::vector<std::string>& words) {
+  Options options;
+  double seconds = std::numeric_limits<double>::infinity();
+  std::vector<std::string> command;
+  const Flags flags{
+      {"seconds", "SECONDS",
+       "End the recording then, and report while the program runs on. Default: at its end",
+       [&](const std::string& typed) { seconds = parse_seconds(typed); }},
+      path_flag("out", "The result file. Default: interopbench-watch-DATE-TIME.json", options.out),
+      path_flag("trace", "The last frames on CPU, CUDA and graphics tracks, for Perfetto", options.trace)};
+  if (!parse_flags(flags, words, &command)) {
+    print_result(command_help("interopbench", row_named(commands, "watch"), flags));
+    return exit_done;
+  }
+  if (command.empty())
+    throw UsageError("watch needs a program to run, as in 'interopbench watch -- ./viewer'");
+  const std::string program = platform::to_text(platform::to_path(command.front()).filename());
+  const Installation installation{platform::own_executable().parent_path() / "interopbench", ""};
   std::optional<OutputFiles> files(std::in_place, options, watch::watch_kind);
   const std::filesystem::path tracer = watch::find_tracer(installation.own_program.parent_path());
   const std::string obstacle = why_untraced(tracer);
@@ -78,24 +95,22 @@ int watch_command(const Options& options, const Installation& installation) {
       std::chrono::steady_clock::now().time_since_epoch();
   std::optional<watch::Session> session;
   try {
-    session.emplace(options.watched, obstacle.empty() ? tracer : "");
+    session.emplace(command, obstacle.empty() ? tracer : "");
   } catch (const std::system_error& error) {
-    print_message(fmt::format("interopbench: {} cannot start: {}\n", quote(options.watched.front()),
-                              error.code().message()));
-    record_failed_start(options, *files, "The program could not start: " + error.code().message() + ".");
+    print_message(
+        fmt::format("interopbench: {} cannot start: {}\n", quote(command.front()), error.code().message()));
+    record_failed_start(program, *files, "The program could not start: " + error.code().message() + ".");
     return error.code() == std::errc::no_such_file_or_directory ? exit_not_found : exit_cannot_run;
   }
 
   // From here on, no fault of ours may change what the program's caller sees.
   try {
     watch::Observer observer;
-    session->record(options.seconds.value_or(std::numeric_limits<double>::infinity()),
-                    [&observer](const tracer::Event& event) {
-                      if (event.kind == tracer::Kind::not_started && !observer.obstacle())
-                        print_message(paragraph("interopbench: the program runs unwatched. " +
-                                                watch::obstacle_text(event)));
-                      observer.add(event);
-                    });
+    session->record(seconds, [&observer](const tracer::Event& event) {
+      if (event.kind == tracer::Kind::not_started && !observer.obstacle())
+        print_message(paragraph("interopbench: the program runs unwatched. " + watch::obstacle_text(event)));
+      observer.add(event);
+    });
     observer.finish();
     const SystemInfo system = describe_system(installation, observer);
     watch::WatchResult result = watch::analyse(observer, system, started_us.count());
@@ -107,8 +122,9 @@ int watch_command(const Options& options, const Installation& installation) {
     result.tool = {tool_version, tool_commit};
     result.started = started;
     result.environment = describe_environment(system);
-    result.program = platform::to_text(platform::to_path(options.watched.front()).filename());
+    result.program = program;
     result.ending = session->ending();
+    result.summary = summary_sentences(result);
     report(result, observer, *files);
   } catch (const std::exception& error) {
     print_message(fmt::format("interopbench: {}\n", error.what()));
@@ -119,4 +135,15 @@ int watch_command(const Options& options, const Installation& installation) {
   return status;
 }
 
+}  // namespace
 }  // namespace interopbench::harness
+
+int main(int argc, char** argv) {
+  using namespace interopbench::harness;
+  try {
+    return watch_program({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    print_message(std::string("interopbench: ") + error.what() + "\n");
+    return exit_bad_usage;
+  }
+}

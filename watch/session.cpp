@@ -13,7 +13,7 @@
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
 #include "watch/session.hpp"
-#include "watch/tracer/ring.hpp"
+#include "watch/tracer/event_buffer.hpp"
 
 namespace interopbench::harness::watch {
 namespace {
@@ -44,8 +44,8 @@ Descriptor own(int descriptor) {
 /// A name for an open file that other processes can use, and that leaves nothing to clean up.
 std::string path_of(const Descriptor& file) { return fmt::format("/proc/{}/fd/{}", ::getpid(), file.get()); }
 
-std::vector<std::string> traced_environment(const std::string& folder, const std::string& ring) {
-  std::map<std::string, std::string> changed{{tracer::ring_variable, ring},
+std::vector<std::string> traced_environment(const std::string& folder, const std::string& buffer) {
+  std::map<std::string, std::string> changed{{tracer::buffer_variable, buffer},
                                              {"CUDA_INJECTION64_PATH", folder + "/" + tracer_file}};
   // After the user's own, which so keep their precedence.
   const auto append = [&changed](const std::string& name, const std::string& item) {
@@ -101,16 +101,16 @@ pid_t start(const std::vector<std::string>& command, char* const* environment) {
   return process;
 }
 
-struct Unmapper {
-  void operator()(tracer::Ring* ring) const { ::munmap(ring, sizeof *ring); }
-};
-
 }  // namespace
 
 struct Session::State {
-  Descriptor ring_file;
+  struct Unmapper {
+    void operator()(tracer::EventBuffer* mapped) const { ::munmap(mapped, sizeof *mapped); }
+  };
+
+  Descriptor buffer_file;
   Descriptor folder;
-  std::unique_ptr<tracer::Ring, Unmapper> ring;
+  std::unique_ptr<tracer::EventBuffer, Unmapper> buffer;
   pid_t process = 0;
   std::optional<int> status;
 
@@ -126,12 +126,12 @@ struct Session::State {
 
 Session::Session(const std::vector<std::string>& command, const std::filesystem::path& tracer_folder)
     : state_(std::make_unique<State>()) {
-  state_->ring_file = own(::memfd_create(tracer::ring_name, 0));
-  checked(::ftruncate(state_->ring_file.get(), sizeof(tracer::Ring)));
-  void* memory = ::mmap(nullptr, sizeof(tracer::Ring), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE,
-                        state_->ring_file.get(), 0);
+  state_->buffer_file = own(::memfd_create(tracer::buffer_name, 0));
+  checked(::ftruncate(state_->buffer_file.get(), sizeof(tracer::EventBuffer)));
+  void* memory = ::mmap(nullptr, sizeof(tracer::EventBuffer), PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_POPULATE, state_->buffer_file.get(), 0);
   checked(memory == MAP_FAILED ? -1 : 0);
-  state_->ring.reset(static_cast<tracer::Ring*>(memory));
+  state_->buffer.reset(static_cast<tracer::EventBuffer*>(memory));
   if (tracer_folder.empty()) {
     state_->process = start(command, environ);
     return;
@@ -143,23 +143,23 @@ Session::Session(const std::vector<std::string>& command, const std::filesystem:
     folder = path_of(state_->folder);
   }
   state_->process =
-      start(command, pointers_to(traced_environment(folder, path_of(state_->ring_file))).data());
+      start(command, pointers_to(traced_environment(folder, path_of(state_->buffer_file))).data());
 }
 
-Session::~Session() { state_->ring->ended = true; }
+Session::~Session() { state_->buffer->ended = true; }
 
 void Session::record(double seconds, const std::function<void(const tracer::Event&)>& take) {
-  tracer::Ring& ring = *state_->ring;
+  tracer::EventBuffer& buffer = *state_->buffer;
   Stopwatch since_progress;
   const auto drain = [&](double patience) {
     tracer::Event event;
     // Bounded, so that a flood cannot keep the end from being seen.
-    for (std::uint64_t i = 0; i < tracer::Ring::capacity && !ring.is_empty(); ++i) {
-      if (ring.read(event)) {
+    for (std::uint64_t i = 0; i < tracer::EventBuffer::capacity && !buffer.is_empty(); ++i) {
+      if (buffer.read(event)) {
         take(event);
         since_progress = {};
       } else if (since_progress.seconds() > patience) {
-        ring.skip();
+        buffer.skip();
       } else {
         return;
       }
@@ -171,13 +171,13 @@ void Session::record(double seconds, const std::function<void(const tracer::Even
       std::this_thread::sleep_for(between_reads);
   };
   follow(seconds);
-  ring.ended = true;
+  buffer.ended = true;
   // The tracer now hands over the last of the GPU's times.
   follow(0.4);
   drain(-1);
 }
 
-std::uint64_t Session::lost_events() const { return state_->ring->dropped; }
+std::uint64_t Session::lost_events() const { return state_->buffer->dropped; }
 
 std::string Session::ending() const {
   if (!state_->status) return "still running";

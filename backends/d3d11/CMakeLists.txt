@@ -38,7 +38,7 @@ target_link_libraries(interopbench_d3d11_passes PUBLIC interopbench_d3d11 intero
 interopbench_unite(interopbench_d3d11_passes)
 
 add_executable(interopbench-d3d11 main.cpp)
-target_link_libraries(interopbench-d3d11 PRIVATE interopbench_app interopbench_d3d11_passes)
+target_link_libraries(interopbench-d3d11 PRIVATE interopbench_cli interopbench_d3d11_passes)
 install(TARGETS interopbench-d3d11)
 if(NOT WIN32)
   install(TARGETS interopbench_dxvk_hook LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/interopbench")

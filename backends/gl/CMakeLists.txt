@@ -53,5 +53,5 @@ endif()
 interopbench_unite(interopbench_gl_passes)
 
 add_executable(interopbench-gl main.cpp)
-target_link_libraries(interopbench-gl PRIVATE interopbench_app interopbench_gl_passes)
+target_link_libraries(interopbench-gl PRIVATE interopbench_cli interopbench_gl_passes)
 install(TARGETS interopbench-gl)

@@ -1,6 +1,6 @@
 add_library(interopbench_glsl STATIC shaders.cpp)
 target_include_directories(interopbench_glsl PUBLIC ..)
-target_link_libraries(interopbench_glsl PUBLIC interopbench_measure)
+target_link_libraries(interopbench_glsl PUBLIC interopbench_graphics)
 
 # Each file with the number of its last variant.
 set(shaders check.comp:3 fullscreen.vert:0 points.vert:0 render.frag:2 draw.frag:3 load.frag:0)

@@ -18,26 +18,17 @@ namespace interopbench::glsl {
 
 Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
   using harness::Pass;
-  const ChannelKind kind = info(desc.format).kind;
+  const int variant = harness::variant_of(pass, desc);
   const harness::Texels texels = harness::texels_of(desc.format);
   const Shader fullscreen{File::fullscreen_vert};
   switch (pass) {
-    case Pass::check: {
-      const bool layered = desc.resource == Resource::array || desc.resource == Resource::cube;
-      if (desc.resource == Resource::buffer) return {{File::check_comp, 3}};
-      return {{File::check_comp, layered ? 1 : desc.resource == Resource::texture3d ? 2 : 0, texels}};
-    }
-    case Pass::render:
-      return {fullscreen,
-              {File::render_frag,
-               kind == ChannelKind::depth  ? 2
-               : kind == ChannelKind::srgb ? 1
-                                           : 0,
-               texels}};
-    case Pass::draw_planes: return {fullscreen, {File::draw_frag, 1}};
-    case Pass::draw_texel_buffer: return {fullscreen, {File::draw_frag, 2, texels}};
-    case Pass::draw_points: return {{File::points_vert, 0, texels}, {File::draw_frag, 3, texels}};
-    case Pass::draw_texture: return {fullscreen, {File::draw_frag, 0, texels}};
+    case Pass::check:
+      return {{File::check_comp, variant, desc.resource == Resource::buffer ? harness::Texels{} : texels}};
+    case Pass::render: return {fullscreen, {File::render_frag, variant, texels}};
+    case Pass::draw_planes: return {fullscreen, {File::draw_frag, variant}};
+    case Pass::draw_texture:
+    case Pass::draw_texel_buffer: return {fullscreen, {File::draw_frag, variant, texels}};
+    case Pass::draw_points: return {{File::points_vert, 0, texels}, {File::draw_frag, variant, texels}};
     case Pass::load: return {fullscreen, {File::load_frag}};
     default: throw Error(ErrorKind::misuse, "that pass has no shader");
   }

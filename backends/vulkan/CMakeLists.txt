@@ -2,7 +2,7 @@ find_path(INTEROPBENCH_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS ENV VULKAN_SDK 
 
 interopbench_add_library(vulkan
   interop/async_compute.cpp
-  interop/command_ring.cpp
+  interop/command_buffers.cpp
   interop/errors.cpp
   interop/export_${INTEROPBENCH_OS}.cpp
   interop/external.cpp
@@ -48,5 +48,5 @@ target_link_libraries(interopbench_vulkan_passes PUBLIC interopbench::vulkan int
 interopbench_unite(interopbench_vulkan_passes)
 
 add_executable(interopbench-vulkan main.cpp)
-target_link_libraries(interopbench-vulkan PRIVATE interopbench_app interopbench_vulkan_passes)
+target_link_libraries(interopbench-vulkan PRIVATE interopbench_cli interopbench_vulkan_passes)
 install(TARGETS interopbench-vulkan)

@@ -1,6 +1,6 @@
 add_library(interopbench_window STATIC window.cpp)
 target_include_directories(interopbench_window PUBLIC ..)
-target_link_libraries(interopbench_window PUBLIC interopbench_measure)
+target_link_libraries(interopbench_window PUBLIC interopbench_graphics)
 target_compile_definitions(interopbench_window PUBLIC GLFW_INCLUDE_NONE)
 if(WIN32)
   target_link_libraries(interopbench_window PUBLIC glfw)

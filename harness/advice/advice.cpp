@@ -45,22 +45,30 @@ Effort effort_of(const Case& today, Case way) {
   return way == today ? Effort::one_line : Effort::same_api;
 }
 
+bool is_untried_at_home(const CaseResult& way, const CaseResult& today, const Cases& ways) {
+  // Only routes with a hand-off gain alike from a ring or a flag, and today's may lack another method.
+  const auto hands_over = [](const Case& spec) {
+    return !route_named(spec.route).is_staged() && !route_named(spec.route).runs_in_queue();
+  };
+  if (way.spec.method != today.spec.method || !hands_over(way.spec) || !hands_over(today.spec)) return false;
+  Case moved = today.spec;
+  Case at_home = way.spec;
+  std::swap(moved.route, at_home.route);
+  const CaseResult* move_alone = find_case(ways, moved);
+  return move_alone != nullptr && !beats(*move_alone, today) && find_case(ways, at_home) == nullptr;
+}
+
 std::vector<Loss> losses_of(const CaseResult& today, double lost_us) {
   std::vector<Loss> losses;
   const auto add_gap = [&](Place place, MetricName name) {
     if (today.metric(name.text) != nullptr) losses.push_back({place, today.median_us(name)});
   };
-  // A span is always a little longer than the work alone, by its timestamps and by caches that went cold.
-  const auto add_stall = [&](Place place, MetricName span, MetricName alone) {
-    const double longer_us = today.median_us(span) - today.median_us(alone);
-    if (longer_us > std::max(100.0, 0.03 * today.median_us(alone))) losses.push_back({place, longer_us});
-  };
   add_gap(Place::to_cuda, "to_cuda_us");
   add_gap(Place::to_graphics, "to_graphics_us");
   add_gap(Place::both_gaps, "gaps_us");
   if (losses.empty()) return losses;
-  add_stall(Place::cuda_stall, "cuda_span_us", "cuda_only_us");
-  add_stall(Place::graphics_stall, "graphics_span_us", "graphics_only_us");
+  losses.push_back({Place::cuda_stall, today.stall_us(Side::cuda)});
+  losses.push_back({Place::graphics_stall, today.stall_us(Side::graphics)});
   if (today.spec.is_paced() && today.spec.batch > 1)
     losses.push_back({Place::batch, (today.spec.batch - 1) * 1e6 / today.spec.hz});
   for (const Loss& loss : losses) lost_us -= loss.us;
@@ -101,38 +109,50 @@ Verdict verdict_on(const Option& option, const Advice& advice) {
 
 }  // namespace
 
-std::optional<Advice> advise(const Result& result) {
-  for (const Cases& ways : rank(result.cases)) {
-    const auto found = std::find_if(
-        ways.begin(), ways.end(), [&](const CaseResult* way) { return case_id(way->spec) == result.today; });
-    const std::optional<double> lost_us = found == ways.end() ? std::nullopt : (*found)->overhead_us();
-    if (!lost_us) continue;
-    const CaseResult& today = **found;
-    Advice advice{&result.environment, &today, today.frame()->p50, *lost_us, losses_of(today, *lost_us), {}};
-    for (const CaseResult* way : ways) {
-      if (way == &today || !way->overhead_us() || role_of(way->spec) != Role::contender) continue;
-      advice.options.push_back({way, effort_of(today.spec, way->spec), Verdict::no_difference,
-                                lead_us(*way, today),
-                                way->median_us("latency_us") - today.median_us("latency_us")});
-    }
-    for (Option& option : advice.options) option.verdict = verdict_on(option, advice);
-    std::stable_sort(advice.options.begin(), advice.options.end(), [](const Option& a, const Option& b) {
-      return std::pair(a.effort, -a.saved_us) < std::pair(b.effort, -b.saved_us);
+const Option* Advice::recommended() const {
+  const auto is_safe = [this](const Option& option) {
+    const Case& spec = option.way->spec;
+    const bool stays_on_dxvk = runs_on_dxvk(*environment, spec.route) && spec.in_flight * spec.batch == 1;
+    return option.verdict == Verdict::pays && !option.is_untried_at_home &&
+           (may_lead(*environment, spec) || stays_on_dxvk);
+  };
+  // Among ways of equal effort that save about as much, the one that changes fewest axes comes first.
+  const auto place = [&](const Option& option) {
+    const bool is_outdone = std::any_of(options.begin(), options.end(), [&](const Option& other) {
+      return is_safe(other) && other.effort == option.effort && beats(*other.way, *option.way);
     });
-    advice.holds_rate = way_that_holds_rate(result, today);
-    return advice;
+    const auto changed_axes = std::count_if(axes().begin(), axes().end(), [&](const Axis& axis) {
+      return axis.field.get(option.way->spec) != axis.field.get(today->spec);
+    });
+    return std::tuple(option.effort, is_outdone, changed_axes, !route_named(option.way->spec.route).is_usual);
+  };
+  const Option* best = nullptr;
+  for (const Option& option : options) {
+    if (is_safe(option) && (best == nullptr || place(option) < place(*best))) best = &option;
   }
-  return {};
+  return best;
 }
 
-std::vector<Case> unsettled_ways(const Result& result) {
-  const std::optional<Advice> advice = advise(result);
-  if (!advice || advice->count(Verdict::unclear) == 0) return {};
-  std::vector<Case> ways{advice->today->spec};
-  for (const Option& option : advice->options) {
-    if (option.verdict == Verdict::unclear) ways.push_back(option.way->spec);
+Advice advise(const Result& result, const CaseResult& today, const Cases& ways) {
+  const double lost_us = today.overhead_us().value();
+  Advice advice{&result.environment, &today, today.frame()->p50, lost_us, losses_of(today, lost_us), {}};
+  for (const CaseResult* way : ways) {
+    if (way == &today || !way->overhead_us() || role_of(way->spec) != Role::contender) continue;
+    // Nobody would move a program to Direct3D on Linux.
+    if (runs_on_dxvk(result.environment, way->spec.route) &&
+        !runs_on_dxvk(result.environment, today.spec.route))
+      continue;
+    advice.options.push_back({way, effort_of(today.spec, way->spec), Verdict::no_difference,
+                              lead_us(*way, today),
+                              way->median_us("latency_us") - today.median_us("latency_us"),
+                              is_untried_at_home(*way, today, ways)});
   }
-  return ways;
+  for (Option& option : advice.options) option.verdict = verdict_on(option, advice);
+  std::stable_sort(advice.options.begin(), advice.options.end(), [](const Option& a, const Option& b) {
+    return std::pair(a.effort, -a.saved_us) < std::pair(b.effort, -b.saved_us);
+  });
+  advice.holds_rate = way_that_holds_rate(result, today);
+  return advice;
 }
 
 }  // namespace interopbench::harness

@@ -22,6 +22,8 @@ struct Option {
   Verdict verdict;
   double saved_us;
   double latency_added_us;
+  /// It is on another route, but owes its saving to a ring, batch or flag that was not tried on today's.
+  bool is_untried_at_home;
 };
 
 enum class Place : std::uint8_t {
@@ -55,14 +57,13 @@ struct Advice {
         std::count_if(options.begin(), options.end(),
                       [verdict](const Option& option) { return option.verdict == verdict; }));
   }
+  /// Of the ordinary changes that pay, the one of least effort. Null where there is none.
+  [[nodiscard]] const Option* recommended() const;
   /// Whether it can neither name a change that pays, nor say that none does.
   [[nodiscard]] bool is_too_noisy() const { return count(Verdict::pays) == 0 && count(Verdict::unclear) > 0; }
 };
 
-/// Empty unless today's case was measured and verified.
-[[nodiscard]] std::optional<Advice> advise(const Result& result);
-
-/// Today's case and the ways whose verdict is unclear, or none.
-[[nodiscard]] std::vector<Case> unsettled_ways(const Result& result);
+/// `ways` are the verified cases of today's task, today's among them.
+[[nodiscard]] Advice advise(const Result& result, const CaseResult& today, const Cases& ways);
 
 }  // namespace interopbench::harness

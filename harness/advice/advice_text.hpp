@@ -1,10 +1,14 @@
 #pragma once
 
-#include "result/result.hpp"
+#include "advice/advice.hpp"
 
 namespace interopbench::harness {
 
-/// What `advise` closes with. Where today's case was not measured, it is the summary of a run.
-[[nodiscard]] std::string advice_text(const Result& result);
+inline constexpr std::string_view paced_gap_note =
+    "A paced frame's first gap starts at its due time, so it also holds the CPU's calls and the GPU's "
+    "waking.";
+
+/// What `advise` closes with.
+[[nodiscard]] std::string advice_text(const Advice& advice);
 
 }  // namespace interopbench::harness

@@ -13,24 +13,6 @@ bool is_rankable(const CaseResult& result) {
   return result.time() != nullptr && result.outcome.verified_frames > 0;
 }
 
-const CaseResult* find_case(const Cases& cases, const Case& spec) {
-  const auto found =
-      std::find_if(cases.begin(), cases.end(), [&](const auto* result) { return result->spec == spec; });
-  return found == cases.end() ? nullptr : *found;
-}
-
-/// Smaller growth is launch jitter and cache effects. A longer row does take longer, though never at 10 GB/s.
-bool follows_size(const CaseResult& smaller, const CaseResult& larger, std::string_view name) {
-  const Metric* before = smaller.metric(name);
-  const Metric* after = larger.metric(name);
-  const double more_bytes =
-      static_cast<double>(larger.outcome.payload_bytes) - static_cast<double>(smaller.outcome.payload_bytes);
-  return before != nullptr && after != nullptr && after->p50 > 1.1 * before->p50 &&
-         !after->overlaps(*before) && after->p50 - before->p50 > 5 + std::max(more_bytes, 0.0) / 1e4;
-}
-
-bool is_reliable(const CaseResult& result) { return is_rankable(result) && doubt_about(result).empty(); }
-
 double baselines_noise_us(const CaseResult& result) {
   double noise = 0;
   for (const char* name : {"cuda_only_us", "graphics_only_us"}) {
@@ -45,6 +27,12 @@ bool have_overheads(const CaseResult& a, const CaseResult& b) {
 }
 
 }  // namespace
+
+const CaseResult* find_case(const Cases& cases, const Case& spec) {
+  const auto found =
+      std::find_if(cases.begin(), cases.end(), [&](const auto* result) { return result->spec == spec; });
+  return found == cases.end() ? nullptr : *found;
+}
 
 std::string_view doubt_about(const CaseResult& result) {
   if (result.is_disturbed()) return "disturbed";
@@ -76,7 +64,7 @@ double noise_us(const CaseResult& way, const CaseResult& other) {
 }
 
 bool is_exotic(const Environment& environment, const Case& way) {
-  return route_named(way.route).runs_in_queue() || way.batch > 1 || runs_on_dxvk(environment, way.route);
+  return way.batch > 1 || !lasting_drawback(environment, way.route).empty();
 }
 
 std::vector<Cases> rank(const std::vector<CaseResult>& cases) {
@@ -98,56 +86,6 @@ std::vector<Cases> rank(const std::vector<CaseResult>& cases) {
     std::rotate(order.begin(), winner, winner + 1);
   }
   return rankings;
-}
-
-std::optional<ContextSwitches> find_context_switches(const std::vector<CaseResult>& cases) {
-  for (const CaseResult& control : cases) {
-    Case spec = control.spec;
-    if (spec.method != "unshared" || !is_reliable(control) || spec.is_loaded() || spec.is_paced() ||
-        !route_named(spec.route).waits_on_gpu())
-      continue;
-    spec.method = "empty";
-    for (const CaseResult& empty : cases) {
-      if (empty.spec == spec && is_reliable(empty) && empty.overhead_us() > 0)
-        return {{control.spec.route, empty.overhead_us().value_or(0), control.overhead_us().value_or(0)}};
-    }
-  }
-  return {};
-}
-
-std::vector<HiddenCopy> suspected_hidden_copies(const std::vector<CaseResult>& cases) {
-  Cases copies;
-  Groups<const CaseResult*> parts_by_all_but_size;
-  for (const CaseResult& result : cases) {
-    Case spec = result.spec;
-    // A staged route copies the whole surface openly.
-    if (spec.workload != "copy" || !is_reliable(result) || role_of(spec) != Role::contender ||
-        route_named(spec.route).is_staged())
-      continue;
-    copies.push_back(&result);
-    spec.size = {};
-    if (spec.region == "texel" || spec.region == "row") parts_by_all_but_size.add(case_id(spec), &result);
-  }
-  std::vector<HiddenCopy> found;
-  for (const auto& [id, parts] : parts_by_all_but_size) {
-    const auto [smallest, largest] = std::minmax_element(parts.begin(), parts.end(), [](auto* a, auto* b) {
-      return a->spec.size.texels() < b->spec.size.texels();
-    });
-    for (const std::string_view metric : {"frame_us", "copy_us"}) {
-      if ((*largest)->spec.size.texels() >= 4 * (*smallest)->spec.size.texels() &&
-          follows_size(**smallest, **largest, metric))
-        found.push_back({*largest, *smallest, metric});
-    }
-    for (const CaseResult* part : parts) {
-      Case all = part->spec;
-      all.region = "all";
-      const CaseResult* whole = find_case(copies, all);
-      // A small surface's copy is all launch time, so it proves nothing.
-      if (whole != nullptr && whole->time()->p50 > 20 && part->time()->p50 > whole->time()->p50 / 2)
-        found.push_back({part, whole, "copy_us"});
-    }
-  }
-  return found;
 }
 
 }  // namespace interopbench::harness

@@ -2,10 +2,13 @@
 
 #include "result/result.hpp"
 
-/// The verdicts that the report also gives. tests/consistency holds the two together.
+/// The report ranks too, since it merges files. tests/consistency/rankings.json holds the two to one rule.
 namespace interopbench::harness {
 
 using Cases = std::vector<const CaseResult*>;
+
+/// Null where none is that case.
+[[nodiscard]] const CaseResult* find_case(const Cases& cases, const Case& spec);
 
 /// Why a verified case's time cannot be ranked: "disturbed" or "too few samples". Empty where it can.
 [[nodiscard]] std::string_view doubt_about(const CaseResult& result);
@@ -34,26 +37,5 @@ using Cases = std::vector<const CaseResult*>;
 /// The verified cases of each task: the winner, then the others that compete from the fastest on, then those
 /// that are not ranked. A ring, batch or flag wins only if it is faster than the same case without it.
 [[nodiscard]] std::vector<Cases> rank(const std::vector<CaseResult>& cases);
-
-/// The overheads of an empty hand-off and of its control on one route.
-struct ContextSwitches {
-  std::string_view route;
-  double hand_off_us;
-  double unshared_us;
-
-  [[nodiscard]] double share() const { return std::clamp(unshared_us / hand_off_us, 0.0, 1.0); }
-};
-
-/// From the first route that has both as plain, empty frames.
-[[nodiscard]] std::optional<ContextSwitches> find_context_switches(const std::vector<CaseResult>& cases);
-
-/// A copy of one texel or row, and the case that shows that its time follows the size of the surface.
-struct HiddenCopy {
-  const CaseResult* part;
-  const CaseResult* against;
-  std::string_view metric;
-};
-
-[[nodiscard]] std::vector<HiddenCopy> suspected_hidden_copies(const std::vector<CaseResult>& cases);
 
 }  // namespace interopbench::harness

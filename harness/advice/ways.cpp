@@ -25,41 +25,6 @@ void add_variations(std::vector<Case>& ways, const Case& plain, bool is_todays_r
 
 }  // namespace
 
-std::vector<Case> candidates_for_today(const Selection& selection) {
-  Plan axes = selection.axes;
-  for (const auto& [axis, values] : axes) {
-    if (values.size() == 1) continue;
-    std::vector<std::string> texts;
-    for (const AxisValue& value : values) texts.push_back(value_text(value));
-    throw UsageError(fmt::format(
-        "advise describes one frame, so --{} takes one value, not {}. Use 'run' to compare several",
-        axis == "route" ? "today" : axis, quote(join(texts))));
-  }
-  if (!axes.contains("workload")) add_values(axes, "workload", "produce");
-  const WorkloadInfo& workload = workload_named(value_text(axes.at("workload").front()));
-  if (!is_whole_frame(workload)) {
-    Names choices;
-    for (const WorkloadInfo& row : workloads()) {
-      if (is_whole_frame(row)) choices.push_back(row.name);
-    }
-    throw UsageError(fmt::format("--workload: {} does not stand for a whole frame. Choices: {}",
-                                 workload.name, join(choices)));
-  }
-  for (const auto& [axis, values] : axes) {
-    if (!axis_named(axis).is_varied_by(workload))
-      throw UsageError(fmt::format("the {} workload does not vary --{}: leave it out", workload.name, axis));
-  }
-  if (allows(axes, "method", std::string(all_methods))) axes.erase("method");  // Each is tried anyway.
-  if (!axes.contains("method")) add_values(axes, "method", workload.methods.front());
-  std::vector<Case> candidates = select_cases({.axes = axes, .backend = selection.backend}, {});
-  if (candidates.size() > 1)
-    std::erase_if(candidates, [](const Case& spec) { return !route_named(spec.route).is_for_this_system(); });
-  // Nobody's program goes through the host by choice.
-  std::stable_partition(candidates.begin(), candidates.end(),
-                        [](const Case& spec) { return !route_named(spec.route).is_staged(); });
-  return candidates;
-}
-
 std::vector<Case> ways_to_try(const Case& today, const Names& usable_routes) {
   const WorkloadInfo& workload = workload_named(today.workload);
   std::vector<Case> ways{today};

@@ -4,6 +4,7 @@
 #include <span>
 #include <variant>
 
+#include "cases/case_id.hpp"
 #include "workloads/table.hpp"
 
 namespace interopbench::harness {
@@ -64,6 +65,9 @@ struct Axis {
 /// In the order of an id. A new one goes last.
 [[nodiscard]] std::span<const Axis> axes();
 [[nodiscard]] inline const Axis& axis_named(std::string_view name) { return row_named(axes(), name); }
+
+/// Why the workload or the route cannot take the case's values, whatever the driver.
+[[nodiscard]] Refusal why_no_machine_runs(const Case& spec);
 
 /// The first axes stand in every id, by position.
 inline constexpr std::size_t positional_axes = 6;

@@ -1,4 +1,4 @@
-#include "catalog/case.hpp"
+#include "cases/case_id.hpp"
 
 #include "cases/axes.hpp"
 
@@ -16,17 +16,6 @@ std::string id_parts(const Case& spec, std::initializer_list<AxisRole> roles, st
 }
 
 }  // namespace
-
-std::string size_text(Extent size) {
-  return size.depth == 1 ? fmt::format("{}x{}", size.width, size.height)
-                         : fmt::format("{}x{}x{}", size.width, size.height, size.depth);
-}
-
-std::string formats_text(const Case& spec) {
-  std::string text(name(spec.format));
-  for (const Format format : spec.more_formats) text.append("+").append(name(format));
-  return text;
-}
 
 std::string case_id(const Case& spec) {
   return id_parts(spec, {AxisRole::task, AxisRole::way, AxisRole::tuning}, "/");

@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "cases/axes.hpp"
 #include "measure/disturbance.hpp"
 #include "measure/sampler.hpp"
 
@@ -66,13 +67,12 @@ Round CaseRunner::attempt(const Case& spec, const std::function<void(CaseContext
   const NvtxRange range(case_id(spec).c_str());
   Round round;
   try {
-    const WorkloadInfo& kind = workload_named(spec.workload);
-    require_axes_varied(kind, spec);
+    if (const Refusal refusal = why_no_machine_runs(spec)) refuse(*refusal);
     open(route_named(spec.route), spec.window);
 
     round.loads = loads_for(spec, sized);
     CaseContext context{*graphics_, *kernels_, round.loads};
-    const std::unique_ptr<Workload> workload = kind.make(context, spec);
+    const std::unique_ptr<Workload> workload = workload_named(spec.workload).make(context, spec);
     workload->require_access_used();
     context.resources.allocate();
     workload->prepare();

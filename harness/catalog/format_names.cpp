@@ -22,25 +22,6 @@ constexpr auto other_names = std::to_array<Spelling>({
   {"depth32float", Format::d32f}, {"depth24plusstencil8", Format::d24s8}, {"gldepthstencil", Format::d24s8},
   {"rgb10a2unorm", Format::rgb10a2}, {"rg11b10ufloat", Format::r11g11b10f},
 });
-
-/// The starts of the names of real formats that we lack and that have no plain channels, with our nearest.
-constexpr auto lacking_names = std::to_array<Spelling>({
-  {"bc", Format::rgba8}, {"dxt", Format::rgba8}, {"etc2", Format::rgba8}, {"astc", Format::rgba8}, {"compressed", Format::rgba8},
-  {"yuv", Format::nv12}, {"yuy", Format::nv12}, {"uyvy", Format::nv12}, {"i420", Format::nv12}, {"yv12", Format::nv12},
-  {"nv21", Format::nv12}, {"nv16", Format::nv12}, {"p016", Format::p010},
-  {"d16", Format::d24s8}, {"depth16", Format::d24s8}, {"depth24", Format::d24s8}, {"depthcomponent", Format::d24s8},
-  {"d32fs8", Format::d32f}, {"d32floats8", Format::d32f}, {"d32sfloats8", Format::d32f}, {"depth32f", Format::d32f},
-  {"rgb9e5", Format::r11g11b10f}, {"rgb565", Format::rg8}, {"r5g6b5", Format::rg8}, {"rgb10a2ui", Format::rgb10a2},
-  {"bgr24", Format::rgb8_packed}, {"rgb48", Format::rgba16}, {"bfloat16", Format::r16f},
-  {"r24g8", Format::d24s8}, {"r10g10b10a2", Format::rgb10a2}, {"a2b10g10r10", Format::rgb10a2}, {"a2r10g10b10", Format::rgb10a2},
-});
-
-/// The same by whole names, where a longer name is another format.
-constexpr auto lacking_gl_names = std::to_array<Spelling>({
-  {"glbgr", Format::rgb8_packed}, {"glsrgb", Format::srgba8}, {"glsrgb8", Format::srgba8}, {"glrgb10", Format::rgb10a2},
-  {"glluminance", Format::r8}, {"glluminance8", Format::r8}, {"glluminance16", Format::r16}, {"glluminance16f", Format::r16f},
-  {"glluminance32f", Format::r32f}, {"glluminancealpha", Format::rg8}, {"glalpha", Format::r8},
-});
 // clang-format on
 
 /// Like channels, as a name describes them.
@@ -101,8 +82,7 @@ std::optional<Channels> read_type(std::string_view key) {
                                               {"uint", 32, ChannelKind::uint},
                                               {"int", 32, ChannelKind::sint},
                                               {"half", 16, ChannelKind::sfloat},
-                                              {"float", 32, ChannelKind::sfloat},
-                                              {"double", 64, ChannelKind::sfloat}});
+                                              {"float", 32, ChannelKind::sfloat}});
   for (const Type& type : types) {
     if (!take(key, type.name)) continue;
     int count = key.empty() ? 1 : take_number(key);
@@ -143,13 +123,8 @@ std::optional<Channels> read_channels(std::string_view key) {
   }
   const auto* kind =
       std::find_if(kinds.begin(), kinds.end(), [key](const auto& row) { return row.first == key; });
-  if (kind == kinds.end() ||
-      !contains(Names{"r", "rg", "rgb", "rgba", "bgr", "bgra", "argb", "abgr"}, channels.order))
-    return {};
+  if (kind == kinds.end()) return {};
   channels.kind = kind->second;
-  // No API normalises channels of 32 bits or more, or has floats of 8.
-  if (channels.bits >= 32 && channels.kind == ChannelKind::unorm) return {};
-  if (channels.bits == 8 && channels.kind == ChannelKind::sfloat) return {};
   return channels;
 }
 
@@ -157,38 +132,13 @@ std::string order_of(const FormatInfo& row) {
   return row.offset[0] == 0 ? std::string("rgba", row.channels) : "bgra";
 }
 
-/// Zero for the same format. Losing channels or bits is further off than gaining them.
-int distance(const Channels& wanted, const FormatInfo& row) {
-  if (row.kind == ChannelKind::planar || row.kind == ChannelKind::depth || row.bits[0] % 8 != 0 ||
-      row.texel_bytes * 8 != row.channels * row.bits[0])
-    return INT32_MAX;
-  const auto apart = [](int have, int want) { return have >= want ? have - want : 3 * (want - have); };
-  return 10 * apart(row.channels, static_cast<int>(wanted.order.size())) +
-         2 * apart(row.bits[0], wanted.bits) +
-         (row.kind == wanted.kind
-              ? 0
-              : ((row.kind == ChannelKind::sfloat) == (wanted.kind == ChannelKind::sfloat) ? 3 : 30)) +
-         (is_integer(row.format) == (wanted.kind == ChannelKind::uint || wanted.kind == ChannelKind::sint)
-              ? 0
-              : 2) +
-         (order_of(row) == wanted.order ? 0 : 1);
-}
-
-const FormatInfo& nearest_to(const Channels& wanted) {
-  return *std::min_element(all_formats().begin(), all_formats().end(),
-                           [&wanted](const FormatInfo& a, const FormatInfo& b) {
-                             return distance(wanted, a) < distance(wanted, b);
-                           });
-}
-
-[[noreturn]] void throw_lacking(std::string_view typed, Format nearest) {
-  const FormatInfo& row = info(nearest);
-  throw UsageError(fmt::format(
-      "{} is a real format, which interopbench lacks. The nearest that it has is {}{}", quote(typed),
-      row.name,
-      row.kind == ChannelKind::planar ? ""
-                                      : fmt::format(", with {} in {}", counted(row.channels, "channel"),
-                                                    counted(row.texel_bytes, "byte"))));
+std::optional<Format> format_with(const Channels& wanted) {
+  for (const FormatInfo& row : all_formats()) {
+    if (row.kind == wanted.kind && row.bits[0] == wanted.bits && order_of(row) == wanted.order &&
+        row.texel_bytes * 8 == row.channels * row.bits[0])
+      return row.format;
+  }
+  return {};
 }
 
 /// What a hint must leave as it is: the channels' letters, in any order, and all digits.
@@ -245,30 +195,26 @@ Format parse_format(std::string_view typed) {
     }
   }
   std::string_view bare = without_api(key);
-  for (const Spelling& lacking : lacking_names) {
-    if (bare.starts_with(lacking.name)) throw_lacking(typed, lacking.format);
-  }
-  for (const Spelling& lacking : lacking_gl_names) {
-    if (key == lacking.name) throw_lacking(typed, lacking.format);
-  }
   if (contains(Names{"rgba32", "rgb32", "bgra32", "argb32"}, bare))
     throw UsageError(
         fmt::format("{} can count a pixel's bits or a channel's. Write rgba8 for 4 bytes, or rgba32f for 16",
                     quote(typed)));
   take_ending(bare, "pack32");
-  const bool is_typeless_name = take_ending(bare, "typeless");
-  std::optional<Channels> channels = read_type(bare);
-  if (channels && channels->kind == ChannelKind::sint) {
-    const Channels normalised{channels->order, channels->bits, ChannelKind::snorm};
-    if (distance(*channels, nearest_to(*channels)) > 0 && distance(normalised, nearest_to(normalised)) == 0)
-      channels = normalised;
+  if (bare.ends_with("typeless")) {
+    throw UsageError(
+        fmt::format("{} is typeless, and of those interopbench has only rgba8-typeless, rgba16f-typeless and "
+                    "r32f-typeless. For "
+                    "another, name the format of its view: CUDA's documents list no typeless format among "
+                    "those that it registers",
+                    quote(typed)));
   }
+  std::optional<Channels> channels = read_type(bare);
+  if (channels && channels->kind == ChannelKind::sint && !format_with(*channels))
+    channels->kind = ChannelKind::snorm;
   if (!channels) channels = read_channels(bare);
-  if (!channels && is_typeless_name) channels = read_channels(std::string(bare) + "f");
-  if (!channels || !contains(std::array{8, 16, 32, 64}, channels->bits)) throw_unknown(typed, spellings);
-  const FormatInfo& nearest = nearest_to(*channels);
-  if (is_typeless_name || distance(*channels, nearest) > 0) throw_lacking(typed, nearest.format);
-  return nearest.format;
+  const std::optional<Format> format = channels ? format_with(*channels) : std::nullopt;
+  if (!format) throw_unknown(typed, spellings);
+  return *format;
 }
 
 }  // namespace interopbench::harness

@@ -38,6 +38,22 @@ enum class Pass : std::uint8_t {
   load,
 };
 
+/// The macro VARIANT of the shader that does a pass, in every backend. Each shader says what its variants
+/// are.
+[[nodiscard]] inline int variant_of(Pass pass, const SurfaceDesc& desc) {
+  const ChannelKind kind = info(desc.format).kind;
+  switch (pass) {
+    case Pass::render: return kind == ChannelKind::depth ? 2 : (kind == ChannelKind::srgb ? 1 : 0);
+    case Pass::draw_texture: return 0;
+    case Pass::draw_planes: return 1;
+    case Pass::draw_texel_buffer: return 2;
+    case Pass::draw_points: return 3;
+    default: break;
+  }
+  if (desc.resource == Resource::buffer) return 3;
+  return desc.resource == Resource::texture3d ? 2 : (desc.is_layered() ? 1 : 0);
+}
+
 struct PassSupport {
   Refusal refusal = {};
   std::string equivalent = {};  ///< What is done instead, where the API has no such pass.

@@ -9,7 +9,7 @@ namespace interopbench::harness {
 class PatternWriter {
  public:
   /// `images` are what is rendered, with packed RGB where the buffer has that; `items` is how many are
-  /// written in one batch.
+  /// written in one hand-off.
   PatternWriter(CaseContext& context, Descs images, bool into_buffer, std::size_t items)
       : graphics_(context.graphics) {
     for (SurfaceDesc& image : images) {

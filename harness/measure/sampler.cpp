@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cases/roles.hpp"
 #include "measure/baseline_scope.hpp"
 #include "measure/statistics.hpp"
 
@@ -34,11 +33,11 @@ bool is_tight(const std::vector<double>& samples) {
 std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
 
 /// The shortest queued run in which starting and ending are a small part.
-std::uint64_t min_queued_batches(const Case& spec, bool is_baseline) {
+std::uint64_t min_queued_hand_offs(const Case& spec, bool is_baseline) {
   const bool short_load = spec.is_loaded() && spec.cuda_ms + spec.graphics_ms < 50;
-  const std::uint64_t batches =
+  const std::uint64_t hand_offs =
       std::max<std::uint64_t>(divide_up(min_queued_frames * (short_load ? 2 : 1), spec.batch), 2);
-  if (spec.in_flight == 1 || (spec.is_loaded() && is_baseline)) return batches;
+  if (spec.in_flight == 1 || (spec.is_loaded() && is_baseline)) return hand_offs;
   // A ring must be gone round several times, and under load one side takes longer to get ahead of the other.
   return std::uint64_t{short_load ? 12U : 4U} * spec.in_flight;
 }
@@ -60,28 +59,28 @@ Growth growth(Holdings before, Holdings after) {
 
 }  // namespace
 
-Batch Sampler::next_batch() {
+HandOff Sampler::next_hand_off() {
   const std::size_t items = spec_.surfaces() * spec_.batch;
   const std::uint64_t number = next_number_++;
   return {number, static_cast<std::size_t>(number % spec_.in_flight) * items, items};
 }
 
-void Sampler::enqueue(std::uint64_t batches, std::optional<Clock::time_point> due) {
-  for (std::uint64_t i = 0; i < batches; ++i) {
-    // The last batch's flush is the one in `finish`, which carries the fence.
+void Sampler::enqueue(std::uint64_t hand_offs, std::optional<Clock::time_point> due) {
+  for (std::uint64_t i = 0; i < hand_offs; ++i) {
+    // The last hand-off's flush is the one in `finish`, which carries the fence.
     frame_.flush();
-    if (recorder_ != nullptr) recorder_->begin_batch(due);
+    if (recorder_ != nullptr) recorder_->begin_hand_off(due);
     const NvtxRange range("frame");
-    workload_.run(next_batch());
+    workload_.run(next_hand_off());
   }
   // Flat out, a later frame does what is left here. A paced frame does it itself.
-  if (recorder_ != nullptr && !due) recorder_->end_batch();
+  if (recorder_ != nullptr && !due) recorder_->end_hand_off();
   workload_.drain();
 }
 
-double Sampler::run(std::uint64_t batches) {
+double Sampler::run(std::uint64_t hand_offs) {
   const Clock::time_point start = Clock::now();
-  enqueue(batches);
+  enqueue(hand_offs);
   frame_.finish();
   return microseconds_since(start);
 }
@@ -104,35 +103,35 @@ bool Sampler::sample(std::vector<double>& samples, Budget budget, Take take) {
 }
 
 std::vector<double> Sampler::sample_queued(Budget budget, double sample_us) {
-  std::uint64_t batches = min_queued_batches(spec_, frame_.is_baseline());
+  std::uint64_t hand_offs = min_queued_hand_offs(spec_, frame_.is_baseline());
   const auto per_frame = [&](double total_us) {
-    return total_us / static_cast<double>(batches * spec_.batch);
+    return total_us / static_cast<double>(hand_offs * spec_.batch);
   };
 
   // The runs that find the sample's length are the warm-up. A slow case keeps the only one that it needs.
-  double total_us = run(batches);
+  double total_us = run(hand_offs);
   while (total_us < sample_us / 2) {
-    batches = static_cast<std::uint64_t>(
-        std::ceil(static_cast<double>(batches) * std::min(sample_us / total_us, 16.0)));
-    total_us = run(batches);
+    hand_offs = static_cast<std::uint64_t>(
+        std::ceil(static_cast<double>(hand_offs) * std::min(sample_us / total_us, 16.0)));
+    total_us = run(hand_offs);
   }
   std::vector<double> samples{per_frame(total_us)};
   tight_ = sample(samples, {budget.min_us - total_us, budget.max_us - total_us},
-                  [&] { return per_frame(run(batches)); });
-  queued_batches_ = batches;
+                  [&] { return per_frame(run(hand_offs)); });
+  queued_hand_offs_ = hand_offs;
   return samples;
 }
 
-double Sampler::time_from_idle(std::uint64_t batches, Clock::time_point start, bool sample_calls) {
+double Sampler::time_from_idle(std::uint64_t hand_offs, Clock::time_point start, bool sample_calls) {
   // From idle nothing pushes back, so the time in the calls is the CPU's own.
   frame_.call_times() = {};
-  enqueue(batches, start);
+  enqueue(hand_offs, start);
   const double enqueue_us = microseconds_since(start);
   frame_.wait_for_consumer();
   const double total_us = microseconds_since(start);
   frame_.finish();
   if (!sample_calls) return total_us;
-  const auto frames = static_cast<double>(batches * spec_.batch);
+  const auto frames = static_cast<double>(hand_offs * spec_.batch);
   const CallTimes& calls = frame_.call_times();
   samples_of("cpu_us").push_back(enqueue_us / frames);
   samples_of("map_us").push_back(calls.map_us / frames);
@@ -146,9 +145,9 @@ void Sampler::sample_latency(Budget budget) {
          [&] { return time_from_idle(spec_.in_flight, Clock::now(), true); });
 }
 
-void Sampler::run_paced(std::uint64_t batches) {
+void Sampler::run_paced(std::uint64_t hand_offs) {
   const Pacer pacer = make_pacer(longest_untimed_period_us);
-  for (std::uint64_t i = 0; i < batches; ++i) time_from_idle(1, pacer.wait(), false);
+  for (std::uint64_t i = 0; i < hand_offs; ++i) time_from_idle(1, pacer.wait(), false);
 }
 
 void Sampler::sample_paced(const RoundOptions& options) {
@@ -179,30 +178,32 @@ void Sampler::sample_paced(const RoundOptions& options) {
   tight_ = is_tight(latencies);
 }
 
-std::optional<Timeline> Sampler::record(TurnRecorder& recorder, std::uint64_t batches) {
+std::optional<Timeline> Sampler::record(TurnRecorder& recorder, std::uint64_t hand_offs) {
   recorder.start();
   recorder_ = &recorder;
-  spec_.is_paced() ? run_paced(batches) : static_cast<void>(run(batches));
+  spec_.is_paced() ? run_paced(hand_offs) : static_cast<void>(run(hand_offs));
   recorder_ = nullptr;
   return recorder.stop();
 }
 
 void Sampler::sample_turns(bool trace) {
   constexpr std::uint64_t max_turns = 8192;
-  const bool has_metrics = workload_.has_baselines() && role_of(spec_) == Role::contender;
+  const bool has_metrics = workload_.has_turns();
   if (!has_metrics && !trace) return;
   const NvtxRange range("timestamps");
-  const std::uint64_t paced_batches =
+  const std::uint64_t paced_hand_offs =
       std::clamp<std::uint64_t>(static_cast<std::uint64_t>(spec_.hz / 16 / spec_.batch), 3, 20);
-  const std::uint64_t wanted = spec_.is_paced() ? paced_batches : std::max<std::uint64_t>(queued_batches_, 4);
-  const std::uint64_t batches = std::min({wanted, max_turns / turns_per_batch_, std::uint64_t{max_samples}});
-  if (batches < 2) {
+  const std::uint64_t wanted =
+      spec_.is_paced() ? paced_hand_offs : std::max<std::uint64_t>(queued_hand_offs_, 4);
+  const std::uint64_t hand_offs =
+      std::min({wanted, max_turns / turns_per_hand_off_, std::uint64_t{max_samples}});
+  if (hand_offs < 2) {
     round_.notes.emplace_back(
         "a frame has too many hand-offs for GPU timestamps, so there are no gaps or spans");
     return;
   }
-  TurnRecorder recorder(context_, static_cast<std::uint32_t>(batches * turns_per_batch_));
-  const std::optional<Timeline> timeline = recorder.works() ? record(recorder, batches) : std::nullopt;
+  TurnRecorder recorder(context_, static_cast<std::uint32_t>(hand_offs * turns_per_hand_off_));
+  const std::optional<Timeline> timeline = recorder.works() ? record(recorder, hand_offs) : std::nullopt;
   if (!timeline) {
     round_.notes.emplace_back("graphics gave no steady GPU timestamps, so there are no gaps or spans");
     return;
@@ -234,21 +235,21 @@ bool Sampler::data_was_right() {
 
 void Sampler::verify(std::uint64_t min_frames) {
   const NvtxRange range("check every texel");
-  std::uint64_t batches =
-      std::max({queued_batches_, divide_up(min_frames, spec_.batch), std::uint64_t{2} * spec_.in_flight + 1});
+  std::uint64_t hand_offs = std::max(
+      {queued_hand_offs_, divide_up(min_frames, spec_.batch), std::uint64_t{2} * spec_.in_flight + 1});
   context_.verifier.check_every_texel(true);
   // Queued even for a paced case: where the CPU waits after each frame, missing synchronisation goes unseen.
   // The first frame may make pipelines, which takes the CPU longer than any writer.
   frame_.write_slowly(2);
-  run(batches);
+  run(hand_offs);
   frame_.write_slowly(0);
   if (spec_.is_paced()) {
     run_paced(min_queued_frames);
-    batches += min_queued_frames;
+    hand_offs += min_queued_frames;
   }
-  if (!workload_.cache().empty()) static_cast<void>(workload_.sample_copy(next_batch()));
+  if (!workload_.cache().empty()) static_cast<void>(workload_.sample_copy(next_hand_off()));
   context_.verifier.check_every_texel(false);
-  round_.verified_frames = batches * spec_.batch;
+  round_.verified_frames = hand_offs * spec_.batch;
   data_was_right();
 }
 
@@ -263,7 +264,7 @@ void Sampler::measure(const RoundOptions& options) {
   // More than once round the ring, for whatever is made on first use or on first reuse.
   const std::uint64_t turns_before = frame_.turns();
   run(spec_.in_flight + 1);
-  turns_per_batch_ = divide_up(frame_.turns() - turns_before, spec_.in_flight + 1);
+  turns_per_hand_off_ = divide_up(frame_.turns() - turns_before, spec_.in_flight + 1);
   const std::optional<Holdings> before =
       workload_.could_leak() ? std::optional(holdings(context_)) : std::nullopt;
   if (spec_.is_paced()) {
@@ -275,9 +276,9 @@ void Sampler::measure(const RoundOptions& options) {
   }
   if (before) round_.growth = growth(*before, holdings(context_));
   if (copies) {
-    static_cast<void>(workload_.sample_copy(next_batch()));
+    static_cast<void>(workload_.sample_copy(next_hand_off()));
     tight_ = sample(samples_of("copy_us"), budget(frame_share),
-                    [&] { return workload_.sample_copy(next_batch()); });
+                    [&] { return workload_.sample_copy(next_hand_off()); });
   }
   if (workload_.has_frames()) sample_turns(options.trace);
   round_.stopped_by = tight_ ? "precision" : "time";

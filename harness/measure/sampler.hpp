@@ -1,5 +1,6 @@
 #pragma once
 
+#include "catalog/metrics.hpp"
 #include "measure/pacer.hpp"
 #include "measure/turn_recorder.hpp"
 #include "measure/workload.hpp"
@@ -16,10 +17,10 @@ class Sampler {
   /// Checks every texel of at least that many queued frames.
   void verify(std::uint64_t min_frames);
 
-  /// Queues `batches` hand-offs and returns the microseconds until both sides have finished them.
-  double run(std::uint64_t batches);
+  /// Queues `hand-offs` hand-offs and returns the microseconds until both sides have finished them.
+  double run(std::uint64_t hand_offs);
   /// Runs that many on the case's schedule, flat out or paced, under `recorder`.
-  [[nodiscard]] std::optional<Timeline> record(TurnRecorder& recorder, std::uint64_t batches);
+  [[nodiscard]] std::optional<Timeline> record(TurnRecorder& recorder, std::uint64_t hand_offs);
 
  private:
   struct Budget {
@@ -34,15 +35,15 @@ class Sampler {
   void sample_latency(Budget budget);
   void sample_paced(const RoundOptions& options);
   void sample_turns(bool trace);
-  /// Runs `batches` from idle and returns the microseconds from `start` until their consumer is done.
-  double time_from_idle(std::uint64_t batches, Clock::time_point start, bool sample_calls);
+  /// Runs `hand-offs` from idle and returns the microseconds from `start` until their consumer is done.
+  double time_from_idle(std::uint64_t hand_offs, Clock::time_point start, bool sample_calls);
   [[nodiscard]] Pacer make_pacer(double longest_period_us) const {
     return {std::min(1e6 / spec_.hz * spec_.batch, longest_period_us), Clock::now()};
   }
-  void run_paced(std::uint64_t batches);
+  void run_paced(std::uint64_t hand_offs);
   void sample_baseline(MetricName metric, Side side, double budget_us);
-  void enqueue(std::uint64_t batches, std::optional<Clock::time_point> due = {});
-  Batch next_batch();
+  void enqueue(std::uint64_t hand_offs, std::optional<Clock::time_point> due = {});
+  HandOff next_hand_off();
   bool data_was_right();
 
   CaseContext& context_;
@@ -51,8 +52,8 @@ class Sampler {
   const Case& spec_;
   Round& round_;
   std::uint64_t next_number_ = 0;
-  std::uint64_t queued_batches_ = 0;
-  std::uint64_t turns_per_batch_ = 0;
+  std::uint64_t queued_hand_offs_ = 0;
+  std::uint64_t turns_per_hand_off_ = 0;
   TurnRecorder* recorder_ = nullptr;
   bool tight_ = false;
 };

@@ -7,22 +7,22 @@
 namespace interopbench::harness {
 namespace {
 
-/// Microseconds of one batch, by Side.
-struct BatchTimes {
+/// Microseconds of one hand-off, by Side.
+struct HandOffTimes {
   std::array<double, 2> gap_before = {};
   std::array<double, 2> span = {};
 
   [[nodiscard]] double gaps() const { return gap_before[0] + gap_before[1]; }
 };
 
-std::vector<BatchTimes> batch_times(const Timeline& timeline) {
-  std::vector<BatchTimes> all;
+std::vector<HandOffTimes> hand_off_times(const Timeline& timeline) {
+  std::vector<HandOffTimes> all;
   std::optional<double> last_end;
-  for (const RecordedBatch& batch : timeline.batches) {
-    if (batch.due) last_end = batch.due;
+  for (const RecordedHandOff& hand_off : timeline.hand_offs) {
+    if (hand_off.due) last_end = hand_off.due;
     const bool has_start = last_end.has_value();
-    BatchTimes times;
-    for (const Turn& turn : batch.turns) {
+    HandOffTimes times;
+    for (const Turn& turn : hand_off.turns) {
       const auto side = static_cast<std::size_t>(turn.side);
       times.gap_before.at(side) += turn.begin - last_end.value_or(turn.begin);
       times.span.at(side) += turn.end - turn.begin;
@@ -35,18 +35,18 @@ std::vector<BatchTimes> batch_times(const Timeline& timeline) {
 
 }  // namespace
 
-void add_gaps_and_spans(Round& round, const Timeline& timeline, std::uint32_t frames_per_batch) {
-  const std::vector<BatchTimes> all = batch_times(timeline);
-  const auto overlapping = std::count_if(all.begin(), all.end(), [&](const BatchTimes& times) {
+void add_gaps_and_spans(Round& round, const Timeline& timeline, std::uint32_t frames_per_hand_off) {
+  const std::vector<HandOffTimes> all = hand_off_times(timeline);
+  const auto overlapping = std::count_if(all.begin(), all.end(), [&](const HandOffTimes& times) {
     constexpr double tick_us = 1.1;  // Some GPUs' clocks count microseconds.
     return (timeline.one_clock ? std::min(times.gap_before[0], times.gap_before[1]) : times.gaps()) <
            -tick_us;
   });
   const bool take_turns = static_cast<std::size_t>(overlapping) * 10 <= all.size();
-  const auto add = [&](MetricName metric, double batch_us) {
-    round.samples[std::string(metric.text)].push_back(std::max(batch_us, 0.0) / frames_per_batch);
+  const auto add = [&](MetricName metric, double hand_off_us) {
+    round.samples[std::string(metric.text)].push_back(std::max(hand_off_us, 0.0) / frames_per_hand_off);
   };
-  for (const BatchTimes& times : all) {
+  for (const HandOffTimes& times : all) {
     add("cuda_span_us", times.span[0]);
     add("graphics_span_us", times.span[1]);
     if (take_turns && timeline.one_clock) {
@@ -66,7 +66,7 @@ void add_gaps_and_spans(Round& round, const Timeline& timeline, std::uint32_t fr
 }
 
 std::vector<TraceSlice> trace_of(const Timeline& timeline) {
-  constexpr std::size_t max_batches = 12;
+  constexpr std::size_t max_hand_offs = 12;
   constexpr std::size_t max_slices = 2000;
   constexpr std::array<std::array<const char*, 3>, 2> calls{
       {{"map", "launch kernels", "unmap"}, {"begin use", "record passes", "end use"}}};
@@ -75,11 +75,11 @@ std::vector<TraceSlice> trace_of(const Timeline& timeline) {
     if (slices.size() < max_slices)
       slices.push_back({track, std::move(name), std::max(begin, 0.0), std::max(end - begin, 0.0)});
   };
-  for (std::size_t i = 0; i < std::min(timeline.batches.size(), max_batches); ++i) {
-    const RecordedBatch& batch = timeline.batches[i];
+  for (std::size_t i = 0; i < std::min(timeline.hand_offs.size(), max_hand_offs); ++i) {
+    const RecordedHandOff& hand_off = timeline.hand_offs[i];
     const std::string frame = "frame " + std::to_string(i);
-    if (batch.due) add("CPU", frame + " due", *batch.due, *batch.due);
-    for (const Turn& turn : batch.turns) {
+    if (hand_off.due) add("CPU", frame + " due", *hand_off.due, *hand_off.due);
+    for (const Turn& turn : hand_off.turns) {
       for (std::size_t call = 0; call < 3; ++call)
         add("CPU", calls.at(static_cast<std::size_t>(turn.side)).at(call), turn.cpu.at(call),
             turn.cpu.at(call + 1));

@@ -12,7 +12,7 @@ struct Turn {
   double end = 0;
 };
 
-struct RecordedBatch {
+struct RecordedHandOff {
   std::optional<double> due = {};  ///< Of a paced one.
   std::vector<Turn> turns = {};
 };
@@ -21,15 +21,15 @@ struct RecordedBatch {
 struct Timeline {
   /// Otherwise each side's times were moved to the host's clock on their own, to within microseconds.
   bool one_clock = true;
-  std::vector<RecordedBatch> batches = {};
+  std::vector<RecordedHandOff> hand_offs = {};
 };
 
 /// Adds each side's span and the gaps between them, for each frame, or a note on why a gap is left out. A
-/// paced frame's first gap starts at its due time. Flat out, the first batch only shows where the second's
+/// paced frame's first gap starts at its due time. Flat out, the first hand-off only shows where the second's
 /// gap starts.
-void add_gaps_and_spans(Round& round, const Timeline& timeline, std::uint32_t frames_per_batch);
+void add_gaps_and_spans(Round& round, const Timeline& timeline, std::uint32_t frames_per_hand_off);
 
-/// The first few batches, on the tracks "CPU", "CUDA" and "graphics".
+/// The first few hand-offs, on the tracks "CPU", "CUDA" and "graphics".
 [[nodiscard]] std::vector<TraceSlice> trace_of(const Timeline& timeline);
 
 }  // namespace interopbench::harness

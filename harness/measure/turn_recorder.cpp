@@ -34,11 +34,11 @@ TurnRecorder::TurnRecorder(CaseContext& context, std::uint32_t turns)
   cuda_stamps_ = context.graphics.device().compute().allocate(words);
   host_stamps_ = context.graphics.device().compute().allocate_host(words);
   turns_.reserve(capacity_);
-  batches_.reserve(capacity_);
+  hand_offs_.reserve(capacity_);
 }
 
 TurnRecorder::~TurnRecorder() {
-  end_batch();
+  end_hand_off();
   context_.frame.finish_quietly();
 }
 
@@ -73,8 +73,8 @@ void TurnRecorder::start() {
   first_of_turns_ = stamped_;
 }
 
-void TurnRecorder::begin_batch(std::optional<Clock::time_point> due) {
-  batches_.emplace_back(turns_.size(), due ? std::optional(host_us(*due)) : std::nullopt);
+void TurnRecorder::begin_hand_off(std::optional<Clock::time_point> due) {
+  hand_offs_.emplace_back(turns_.size(), due ? std::optional(host_us(*due)) : std::nullopt);
   context_.frame.observe(this);
 }
 
@@ -131,15 +131,15 @@ void TurnRecorder::place_turns(const Ticks& ticks, const std::vector<Probe>& las
 }
 
 std::optional<Timeline> TurnRecorder::stop() {
-  end_batch();
+  end_hand_off();
   const std::vector<Probe> last_probes = probe_clocks();
   const Ticks ticks = read_ticks();
   if (ticks[1].empty()) return {};
   place_turns(ticks, last_probes);
-  for (std::size_t i = 0; i < batches_.size(); ++i) {
-    const std::size_t end = i + 1 < batches_.size() ? batches_[i + 1].first : turns_.size();
-    timeline_.batches.push_back(
-        {batches_[i].second, {turns_.data() + batches_[i].first, turns_.data() + end}});
+  for (std::size_t i = 0; i < hand_offs_.size(); ++i) {
+    const std::size_t end = i + 1 < hand_offs_.size() ? hand_offs_[i + 1].first : turns_.size();
+    timeline_.hand_offs.push_back(
+        {hand_offs_[i].second, {turns_.data() + hand_offs_[i].first, turns_.data() + end}});
   }
   return std::move(timeline_);
 }

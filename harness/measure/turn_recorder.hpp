@@ -18,10 +18,10 @@ class TurnRecorder : public TurnObserver {
   [[nodiscard]] bool works() const noexcept { return graphics_stamps_ != nullptr; }
 
   void start();
-  /// The turns that follow are one batch's.
-  void begin_batch(std::optional<Clock::time_point> due);
+  /// The turns that follow are one hand-off's.
+  void begin_hand_off(std::optional<Clock::time_point> due);
   /// Those that follow are not recorded.
-  void end_batch() noexcept { context_.frame.observe(nullptr); }
+  void end_hand_off() noexcept { context_.frame.observe(nullptr); }
   /// Empty where graphics' clock was disturbed.
   [[nodiscard]] std::optional<Timeline> stop();
 
@@ -52,7 +52,7 @@ class TurnRecorder : public TurnObserver {
   Clock::time_point origin_ = Clock::now();
   std::vector<Probe> first_probes_;
   std::vector<Turn> turns_;
-  std::vector<std::pair<std::size_t, std::optional<double>>> batches_;  ///< First turn and due time.
+  std::vector<std::pair<std::size_t, std::optional<double>>> hand_offs_;  ///< First turn and due time.
   Timeline timeline_;
 };
 

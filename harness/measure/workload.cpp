@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "cases/axes.hpp"
 #include "catalog/routes.hpp"
 
 namespace interopbench::harness {
@@ -89,31 +88,6 @@ void Workload::require_colour_format() const {
     if (info(desc.format).kind != ChannelKind::depth) continue;
     refuse(fmt::format("{} needs a colour format; the depth workload measures {}", spec_.workload,
                        name(desc.format)));
-  }
-}
-
-void require_axes_varied(const WorkloadInfo& workload, const Case& spec) {
-  const Case usual = default_case(spec.workload, spec.method, spec.route);
-  for (const Axis& axis : axes()) {
-    if (axis.is_varied_by(workload) || axis.field.get(spec) == axis.field.get(usual)) continue;
-    refuse(fmt::format("the {} workload does not vary --{}", workload.name, axis.name));
-  }
-  if (!spec.more_formats.empty() && !workload.mixes_formats)
-    refuse(fmt::format("the {} workload has one format, not {}", workload.name, formats_text(spec)));
-  const bool has_packed_rgb = is_packed_rgb(spec.format) ||
-                              std::any_of(spec.more_formats.begin(), spec.more_formats.end(), is_packed_rgb);
-  if (has_packed_rgb && !spec.more_formats.empty()) refuse("packed RGB cannot be mixed with other formats");
-  if (has_packed_rgb && !workload.takes_packed_rgb)
-    refuse(fmt::format("the {} workload takes no packed RGB: use {}", workload.name,
-                       name(texture_format(spec.format))));
-  if (spec.is_pageable() && !route_named(spec.route).is_staged())
-    refuse("--staging is for the staged routes, which alone go through the host");
-  if (spec.graphics_ms > 0 && !route_named(spec.route).takes_drawing_load())
-    refuse("a drawing load through DXVK can hang the GPU: leave out --graphics-ms, or use a Vulkan route");
-  if (spec.waits_on_cpu() && !route_named(spec.route).waits_on_gpu()) {
-    refuse(route_named(spec.route).runs_in_queue()
-               ? "--wait cpu needs a CUDA stream to wait for, and this route's kernels run in a Vulkan queue"
-               : "--wait cpu would change nothing: on this route the CPU waits anyway");
   }
 }
 

@@ -3,13 +3,14 @@
 #include <cstdint>
 #include <string>
 
+#include "catalog/case.hpp"
+#include "catalog/routes.hpp"
 #include "measure/load.hpp"
-#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 
 /// One hand-off: `batch` frames of all their surfaces, in one slot of the ring.
-struct Batch {
+struct HandOff {
   std::uint64_t number = 0;  ///< Rises over the whole case, so that no frame repeats an earlier one.
   std::size_t first = 0;     ///< The index of the slot's first item.
   std::size_t items = 1;
@@ -35,21 +36,23 @@ class Workload {
   virtual void prepare() {}
   /// Before the baselines, which nothing may pace.
   virtual void prepare_flat_out() {}
-  virtual void run(const Batch& batch) = 0;
-  /// Finishes what earlier batches left for later ones.
+  virtual void run(const HandOff& hand_off) = 0;
+  /// Finishes what earlier hand-offs left for later ones.
   virtual void drain() {}
 
   [[nodiscard]] virtual std::uint64_t payload_bytes() const;
-  /// False where a batch is not a frame with a hand-off, or is not the sum of two sides.
+  /// False where `run` is not a frame with a hand-off, or is not the sum of two sides.
   [[nodiscard]] virtual bool has_frames() const { return true; }
   [[nodiscard]] virtual bool has_baselines() const { return has_frames(); }
 
+  /// Whether the sides hand over, so that gaps and spans mean something.
+  [[nodiscard]] virtual bool has_turns() const { return has_baselines(); }
   /// Whether the growth of GPU memory and handles over the timed frames is reported.
   [[nodiscard]] virtual bool could_leak() const { return false; }
 
   /// For workloads that report `copy_us`: "cold" or "warm", and one sample of it.
   [[nodiscard]] virtual std::string cache() const { return {}; }
-  [[nodiscard]] virtual double sample_copy(const Batch& /*batch*/) { return 0; }
+  [[nodiscard]] virtual double sample_copy(const HandOff& /*hand_off*/) { return 0; }
 
   /// Refuses an `--access` that fits none of the reserved surfaces.
   void require_access_used() const;
@@ -84,7 +87,7 @@ class Workload {
   void refuse_converting_rgb() const;
   /// `desc` in each of the case's formats, which a frame's items take in turn.
   [[nodiscard]] Descs in_each_format(SurfaceDesc desc) const;
-  /// The loads of a batch. A writer runs its load first and a reader last, so that no load hides a race.
+  /// The loads of a hand-off. A writer runs its load first and a reader last, so that no load hides a race.
   void load_cuda() const { cuda_load_.run(spec_.batch); }
   void load_graphics() const { graphics_load_.run(spec_.batch); }
   /// The work of a graphics turn that also has the load.
@@ -113,18 +116,15 @@ class Workload {
   bool access_used_ = false;
 };
 
-/// Refuses values that the workload or the route cannot take.
-void require_axes_varied(const WorkloadInfo& workload, const Case& spec);
-
 template <class Kind>
 std::unique_ptr<Workload> make_workload(CaseContext& context, const Case& spec) {
   return std::make_unique<Kind>(context, spec);
 }
 
-/// Calls `visit(item, part)` for every part of every item of a batch.
+/// Calls `visit(item, part)` for every part of every item of a hand-off.
 template <class Visit>
-void for_each_part(const Batch& batch, const SurfaceDesc& desc, Visit&& visit) {
-  for (std::size_t item = 0; item < batch.items; ++item) {
+void for_each_part(const HandOff& hand_off, const SurfaceDesc& desc, Visit&& visit) {
+  for (std::size_t item = 0; item < hand_off.items; ++item) {
     for (std::uint32_t i = 0; i < desc.part_count(); ++i) visit(item, desc.part(i));
   }
 }

@@ -77,6 +77,14 @@ std::optional<double> CaseResult::overhead_us() const {
   return std::round((frame()->p50 - cuda->p50 - graphics->p50) * 1000) / 1000;
 }
 
+double CaseResult::stall_us(Side side) const {
+  if (!spec.is_loaded() || (metric("to_cuda_us") == nullptr && metric("gaps_us") == nullptr)) return 0;
+  const double alone = side == Side::cuda ? median_us("cuda_only_us") : median_us("graphics_only_us");
+  const double span = side == Side::cuda ? median_us("cuda_span_us") : median_us("graphics_span_us");
+  // A span is always a little longer than the work alone, by its timestamps and by caches that went cold.
+  return alone > 0 && span - alone > std::max(100.0, 0.03 * alone) ? four_digits(span - alone) : 0;
+}
+
 Result begin_result(std::vector<std::string> command, const Settings& settings, const SystemInfo& system) {
   return {{tool_version, tool_commit},
           std::move(command),

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/axes.hpp"
 #include "cases/roles.hpp"
 #include "measure/outcome.hpp"
 #include "measure/statistics.hpp"
@@ -67,6 +68,8 @@ struct CaseResult {
   [[nodiscard]] const Metric* frame() const { return metric(frame_metric(spec)); }
   /// The frame less both sides alone. It is negative where they overlap.
   [[nodiscard]] std::optional<double> overhead_us() const;
+  /// How much longer that side's turn is than its load alone. Zero where it does not stall.
+  [[nodiscard]] double stall_us(Side side) const;
   [[nodiscard]] std::uint32_t rounds_left(const Settings& settings) const {
     return ok() && rounds < settings.rounds ? settings.rounds - rounds : 0;
   }
@@ -75,6 +78,27 @@ struct CaseResult {
 struct Invocation {
   std::vector<std::string> command;
   std::string started;
+};
+
+struct AdvisedChange {
+  std::string way;  ///< Its case's id.
+  std::vector<std::string> codes;
+  std::string effort;
+  std::string how;
+  double saves_us = 0;
+  double latency_added_us = 0;
+  std::string drawback;
+};
+
+/// The advice for one frame, in the words that the terminal and the report both print.
+struct AdviceRecord {
+  std::string today;
+  double frame_us = 0;
+  double lost_us = 0;
+  std::vector<std::string> summary;  ///< What sharing costs, why, and the cheapest change that pays.
+  std::string withheld;              ///< Why it can neither name a change that pays, nor say that none does.
+  std::vector<AdvisedChange> changes;
+  std::string recommended;  ///< The id of that cheapest change, if there is one.
 };
 
 struct Result {
@@ -89,6 +113,7 @@ struct Result {
   std::vector<Load> loads = {};  ///< Each is sized once, so that every route gets the same work.
   std::string today = {};        ///< From `advise`: the id of the case that the others are compared with.
   std::vector<Invocation> resumed_from = {};  ///< The runs to whose cases `command` added its own.
+  std::vector<AdviceRecord> advice = {};      ///< It follows from the cases, so it is written but never read.
 };
 
 /// A result with no cases yet, of this build and this moment.

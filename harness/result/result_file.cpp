@@ -8,11 +8,11 @@
 
 namespace interopbench::harness {
 
-Result load_result(const std::filesystem::path& path) {
+Result load_result(const std::filesystem::path& path, std::string_view purpose) {
   try {
     return parse_result(read_own_file(path));
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("cannot resume {}: {}", platform::to_text(path), error.what()));
+    throw UsageError(fmt::format("cannot {} {}: {}", purpose, platform::to_text(path), error.what()));
   }
 }
 

@@ -8,8 +8,8 @@ namespace interopbench::harness {
 
 inline constexpr FileKind result_kind{"--out", check_is_result};
 
-/// Throws UsageError.
-[[nodiscard]] Result load_result(const std::filesystem::path& path);
+/// Throws UsageError, which says that it cannot do `purpose` with the file.
+[[nodiscard]] Result load_result(const std::filesystem::path& path, std::string_view purpose = "resume");
 
 /// Keeps a file up to date with a result. Both must outlive it. The file is whole at every moment.
 class ResultFile {

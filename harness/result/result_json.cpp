@@ -10,73 +10,119 @@
 
 namespace interopbench::harness {
 
-INTEROPBENCH_FIELDS(Invocation, command, started)
-INTEROPBENCH_FIELDS_AND_OPTIONAL(Settings, (rounds, min_time, max_time, timeout, device), (formats))
-INTEROPBENCH_FIELDS(Metric, p50, p95, p99, min, max, ci95, rounds, counts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, command, started)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, rounds, min_time, max_time, timeout, device,
+                                                formats)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metric, p50, p95, p99, min, max, ci95, rounds, counts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Result, tool, command, started, resumed_from, complete,
+                                                settings, environment, loads, today, formats)
 
-template <class Json>
-void fields(Json& json, CaseResult& result) {
-  std::string id = case_id(result.spec);
-  json.field("id", id);
-  fields(json, result.spec);
-  if constexpr (std::is_same_v<Json, JsonWriter>) {
-    json.field("task", task_id(result.spec));
-    json.field("role", role_of(result.spec));
-    json.field("ranked_by", std::string(ranked_by(result.spec)));
-    json.optional("overhead_us", result.overhead_us());
+void to_json(Json& json, const Case& spec) {
+  for (const Axis& axis : axes())
+    std::visit([&](const auto& value) { json[axis.key()] = value; }, axis.field.get(spec));
+}
+
+void from_json(const Json& json, Case& spec) {
+  for (const Axis& axis : axes()) {
+    if (&axis >= axes().data() + required_axes && !json.contains(axis.key())) continue;
+    AxisValue value = axis.field.get(spec);
+    std::visit([&](auto& held) { json.at(axis.key()).get_to(held); }, value);
+    axis.field.set(spec, value);
   }
-  json.optional("missed_frames", result.outcome.missed_frames);
-  json.field("payload_bytes", result.outcome.payload_bytes);
-  json.field("cache", result.outcome.cache);
-  json.field("status", result.outcome.status);
-  json.field("reason", result.outcome.reason);
-  json.field("verified_frames", result.outcome.verified_frames);
-  json.field("stopped_by", result.outcome.stopped_by);
-  json.optional("growth", result.outcome.growth);
-  json.optional("other_device", result.outcome.other_device);
-  json.optional("disturbed", result.outcome.disturbed);
-  if (std::is_same_v<Json, JsonReader> || result.disturbed_rounds > 0)
-    json.optional("disturbed_rounds", result.disturbed_rounds);
-  json.optional("notes", result.outcome.notes);
-  json.optional("driver_messages", result.outcome.driver_messages);
-  json.field("metrics", result.metrics);
-  json.optional("kept_metrics", result.kept_metrics);
+}
+
+void from_json(const Json& json, CaseResult& result) {
+  json.get_to(result.spec);
+  json.get_to(result.outcome);
+  json.at("status").get_to(result.outcome.status);
+  json.at("metrics").get_to(result.metrics);
+  result.kept_metrics = json.value("kept_metrics", result.kept_metrics);
+  result.disturbed_rounds = json.value("disturbed_rounds", 0U);
+}
+
+void to_json(Json& json, const AdvisedChange& change) {
+  json = {{"case", change.way},          {"codes", change.codes},
+          {"effort", change.effort},     {"how", change.how},
+          {"saves_us", change.saves_us}, {"latency_added_us", change.latency_added_us},
+          {"catch", change.drawback}};
+}
+
+void to_json(Json& json, const AdviceRecord& advice) {
+  json = {{"today", advice.today},
+          {"frame_us", advice.frame_us},
+          {"lost_us", advice.lost_us},
+          {"summary", advice.summary},
+          {"withheld", advice.withheld},
+          {"changes", advice.changes},
+          {"recommended", advice.recommended}};
 }
 
 namespace {
 
 constexpr int schema_version = 1;
 
-struct Document {
-  Result result;
-  std::vector<std::string> not_run;
-};
+void erase_nulls(Json& json) {
+  for (auto item = json.begin(); json.is_structured() && item != json.end();) {
+    erase_nulls(*item);
+    item = json.is_object() && item->is_null() ? json.erase(item) : std::next(item);
+  }
+}
 
-template <class Json>
-void fields(Json& json, Document& document) {
-  json.field("tool", document.result.tool);
-  json.field("command", document.result.command);
-  json.field("started", document.result.started);
-  json.optional("resumed_from", document.result.resumed_from);
-  json.field("complete", document.result.complete);
-  json.optional("settings", document.result.settings);
-  json.field("environment", document.result.environment);
-  json.optional("loads", document.result.loads);
-  json.optional("today", document.result.today);
-  json.field("cases", document.result.cases);
-  json.optional("not_run", document.not_run);
-  json.optional("formats", document.result.formats);
+void erase_if_empty(Json& json, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (json[key].empty() || json[key] == "" || json[key] == 0) json.erase(key);
+  }
+}
+
+/// Its id comes first, for those who read the file.
+std::string case_line(const CaseResult& result) {
+  Json json = result.outcome;
+  for (const char* of_one_round : {"samples", "loads", "trace"}) json.erase(of_one_round);
+  json.update(result.spec);
+  json.update({{"task", task_id(result.spec)},
+               {"role", name(role_of(result.spec))},
+               {"ranked_by", ranked_by(result.spec)},
+               {"overhead_us", result.overhead_us()},
+               {"stall_us", result.stall_us(Side::cuda)},
+               {"disturbed_rounds", result.disturbed_rounds},
+               {"metrics", result.metrics},
+               {"kept_metrics", result.kept_metrics}});
+  erase_if_empty(json, {"stall_us", "other_device", "disturbed", "disturbed_rounds", "notes",
+                        "driver_messages", "kept_metrics"});
+  return fmt::format("{{\"id\":{},{}", json_text(case_id(result.spec)), json_text(std::move(json)).substr(1));
+}
+
+/// So that a report need know no route by name.
+Json routes_table(const Environment& environment) {
+  Json table;
+  for (const RouteInfo& route : routes) {
+    const std::string id(route.name);
+    const bool on_dxvk = runs_on_dxvk(environment, id);
+    const std::string_view drawback = lasting_drawback(environment, id);
+    table[id] = {{"label", route_label(environment, id)}, {"api", on_dxvk ? "dxvk" : route.backend()},
+                 {"sharing", name(route.sharing)},        {"usual", route.is_usual},
+                 {"ordinary", drawback.empty()},          {"catch", drawback}};
+  }
+  return table;
 }
 
 std::string list_of_lines(const std::vector<std::string>& lines) {
   return lines.empty() ? "[]" : fmt::format("[\n    {}\n  ]", join(lines, ",\n    "));
 }
 
-JsonReader::Json parse_document(std::string_view text) {
-  JsonReader::Json json;
+Json parse_document(std::string_view text) {
+  // A negative or vast number would wrap on its way into an integer. Only what is derived can be negative.
+  const auto check_number = [key = std::string()](int /*depth*/, Json::parse_event_t event,
+                                                  Json& value) mutable {
+    if (event == Json::parse_event_t::key) key = value;
+    if (value.is_number() && (value > 0x1p53 || (value < 0 && !key.ends_with("_us"))) && key != "ci95")
+      throw UsageError(fmt::format("it is damaged: {} is out of range", quote(key)));
+    return true;
+  };
+  Json json;
   try {
-    json = JsonReader::Json::parse(text);
-  } catch (const JsonReader::Json::exception& error) {
+    json = Json::parse(text, check_number);
+  } catch (const Json::exception& error) {
     throw UsageError(fmt::format("it is not valid JSON ({:.300})", printable(error.what())));
   }
   if (json.contains("kind") && json["kind"] == "watch")
@@ -109,6 +155,7 @@ void check_case(CaseResult& result) {
       if (!metric.has_interval()) metric.ci95 = unbounded_interval;
     }
   }
+  if (result.is_disturbed()) result.disturbed_rounds = std::max(result.disturbed_rounds, 1U);
   result.rounds = result.is_disturbed() ? 0 : std::max(rounds_of(result.metrics), 1U);
 }
 
@@ -131,64 +178,64 @@ bool is_plausible(const Load& load) {
 
 }  // namespace
 
+std::string json_text(Json json, int indent) {
+  erase_nulls(json);
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace);
+}
+
 std::string ResultFormatter::format(const Result& result) {
+  Json head = result;
+  head["routes"] = routes_table(result.environment);
+  head["advice"] = result.advice;
   std::vector<std::string> cases;
-  std::vector<std::string> not_run;
   lines_.resize(result.cases.size());
   for (std::size_t i = 0; i < lines_.size(); ++i) {
     const CaseResult& record = result.cases[i];
-    if (lines_[i].text.empty() || lines_[i].revision != record.revision) {
-      lines_[i] = {record.revision,
-                   record.was_tried() ? JsonWriter::text(record) : JsonWriter::text(case_id(record.spec))};
+    for (const MetricInfo& row : metric_table) {
+      if (record.metrics.contains(row.name)) head["metrics"][row.name] = row.meaning;
     }
-    (record.was_tried() ? cases : not_run).push_back(lines_[i].text);
+    if (!record.was_tried()) {
+      head["not_run"].push_back(case_id(record.spec));
+      continue;
+    }
+    if (lines_[i].text.empty() || lines_[i].revision != record.revision)
+      lines_[i] = {record.revision, case_line(record)};
+    cases.push_back(lines_[i].text);
   }
-  std::map<std::string, std::string> meanings;
-  for (const MetricInfo& row : metric_table) {
-    const auto has_it = [&row](const CaseResult& record) { return record.metrics.contains(row.name); };
-    if (std::any_of(result.cases.begin(), result.cases.end(), has_it))
-      meanings.emplace(row.name, row.meaning);
-  }
-  std::vector<std::string> formats;
-  formats.reserve(result.formats.size());
-  for (const FormatProbe& probe : result.formats) formats.push_back(JsonWriter::text(probe));
+  erase_if_empty(head, {"resumed_from", "loads", "today", "formats"});
 
   std::string text = fmt::format("{{\n  \"schema_version\": {}", schema_version);
-  const auto add = [&text](std::string_view key, const std::string& value) {
-    text.append(",\n  \"").append(key).append("\": ").append(value);
-  };
-  add("tool", JsonWriter::text(result.tool));
-  add("command", JsonWriter::text(result.command));
-  add("started", JsonWriter::text(result.started));
-  if (!result.resumed_from.empty()) add("resumed_from", JsonWriter::text(result.resumed_from));
-  add("complete", JsonWriter::text(result.complete));
-  add("settings", JsonWriter::text(result.settings));
-  add("environment", replace_all(JsonWriter::text(result.environment, 2), "\n", "\n  "));
-  if (!result.loads.empty()) add("loads", JsonWriter::text(result.loads));
-  if (!result.today.empty()) add("today", JsonWriter::text(result.today));
-  if (!meanings.empty()) add("metrics", JsonWriter::text(meanings));
-  add("cases", list_of_lines(cases));
-  if (!not_run.empty()) add("not_run", list_of_lines(not_run));
-  if (!formats.empty()) add("formats", list_of_lines(formats));
-  return text + "\n}\n";
+  for (auto field = head.begin(); field != head.end(); ++field) {
+    std::vector<std::string> rows;
+    for (std::size_t i = 0; field.key() == "formats" && i < field->size(); ++i)
+      rows.push_back(json_text(field->at(i)));
+    const bool is_long = contains(Names{"advice", "environment", "not_run"}, field.key());
+    text += fmt::format(
+        ",\n  \"{}\": {}", field.key(),
+        rows.empty() ? replace_all(json_text(*field, is_long ? 2 : -1), "\n", "\n  ") : list_of_lines(rows));
+  }
+  return fmt::format("{},\n  \"cases\": {}\n}}\n", text, list_of_lines(cases));
 }
 
 void check_is_result(std::string_view text) { parse_document(text); }
 
 Result parse_result(std::string_view text) {
-  Document document;
+  const Json json = parse_document(text);
+  Result result;
+  std::vector<std::string> not_run;
   try {
-    JsonReader::read(parse_document(text), document);
-  } catch (const FieldError& error) {
-    throw UsageError(fmt::format("it is damaged: {}", error.what()));
+    json.get_to(result);
+    json.at("cases").get_to(result.cases);
+    not_run = json.value("not_run", not_run);
+  } catch (const Json::exception& error) {
+    throw UsageError(fmt::format("it is damaged: {:.300}", printable(error.what())));
   }
-  Result& result = document.result;
   check_settings(result.settings);
   for (const Load& load : result.loads) {
     if (!is_plausible(load)) throw UsageError("its loads are out of range");
   }
   for (CaseResult& record : result.cases) check_case(record);
-  for (const std::string& id : document.not_run) result.cases.push_back({parse_case_id(id)});
+  for (const std::string& id : not_run) result.cases.push_back({parse_case_id(id)});
   std::unordered_set<std::string> ids;
   for (const CaseResult& record : result.cases) {
     if (!ids.insert(case_id(record.spec)).second)
@@ -196,7 +243,7 @@ Result parse_result(std::string_view text) {
   }
   if (!result.today.empty() && !ids.contains(result.today))
     throw UsageError(fmt::format("it lacks {}, which it names as today's case", quote(result.today)));
-  return std::move(result);
+  return result;
 }
 
 }  // namespace interopbench::harness

@@ -20,7 +20,7 @@ std::string trace_json(const std::vector<Trace>& traces, const std::string& comp
   const auto add_name = [&events](std::string_view of, std::size_t process, std::size_t thread,
                                   const std::string& name) {
     events.push_back(fmt::format(R"({{"ph":"M","name":"{}_name","pid":{},"tid":{},"args":{{"name":{}}}}})",
-                                 of, process, thread, JsonWriter::text(name)));
+                                 of, process, thread, json_text(name)));
   };
   std::size_t process = 0;
   for (const Trace& trace : traces) {
@@ -32,13 +32,13 @@ std::string trace_json(const std::vector<Trace>& traces, const std::string& comp
           threads.try_emplace(slice.track, 1'000'000 + 10 * process + threads.size());
       if (is_new) add_name("thread", process, thread->second, slice.track);
       events.push_back(fmt::format(R"({{"ph":"X","name":{},"pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f}}})",
-                                   JsonWriter::text(slice.name), process, thread->second, slice.begin_us,
+                                   json_text(slice.name), process, thread->second, slice.begin_us,
                                    slice.duration_us));
     }
   }
   return fmt::format(
       "{{\"otherData\": {{\"interopbench\": {}, \"compute\": {}}}, \"traceEvents\": [\n{}\n]}}\n",
-      JsonWriter::text(std::string(tool_version)), JsonWriter::text(compute), join(events, ",\n"));
+      json_text(std::string(tool_version)), json_text(compute), join(events, ",\n"));
 }
 
 void write_trace(OutputFile& file, const std::vector<Trace>& traces, const std::string& compute) {
@@ -48,7 +48,7 @@ void write_trace(OutputFile& file, const std::vector<Trace>& traces, const std::
 }
 
 void check_is_trace(std::string_view text) {
-  const JsonReader::Json json = JsonReader::Json::parse(text, nullptr, false);
+  const Json json = Json::parse(text, nullptr, false);
   if (!json.contains("traceEvents") || !json.contains("otherData") ||
       !json["otherData"].contains("interopbench"))
     throw UsageError("it is not a trace of interopbench");

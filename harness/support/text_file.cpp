@@ -11,7 +11,8 @@
 namespace interopbench::harness {
 namespace {
 
-constexpr const char* not_text = "it is not text in UTF-8 or UTF-16: save it as UTF-8";
+constexpr const char* not_text =
+    "it is not text in UTF-8, or in UTF-16 with a byte order mark: save it as UTF-8";
 
 std::string read_bytes(const std::filesystem::path& path, std::size_t max_megabytes) {
   std::error_code ignored;

@@ -6,7 +6,7 @@
 namespace interopbench::harness {
 namespace {
 
-using MaybeDiagnosis = std::optional<Diagnosis>;
+using MaybeFinding = std::optional<Finding>;
 
 constexpr int cuda_error_insufficient_driver = 35;
 constexpr int cuda_error_no_device = 100;
@@ -14,43 +14,42 @@ constexpr int cuda_error_no_device = 100;
 constexpr const char* container_remedy =
     "Start the container with --gpus all and NVIDIA_DRIVER_CAPABILITIES=all.";
 
-Diagnosis mig_diagnosis() {
+Finding mig_finding() {
   return {"mig", "The GPU is split by MIG, under which it has no graphics APIs.",
           "Use a whole GPU, or have the machine's owner turn MIG off."};
 }
 
 /// Set-ups in which no graphics API reaches the CUDA device, whatever is installed.
-MaybeDiagnosis diagnose_platform(const SystemInfo& system) {
+MaybeFinding diagnose_platform(const SystemInfo& system) {
   if (!system.device) return {};
-  if (system.nvml.mig.value_or(false) || mentions(system.device->name, " MIG ")) return mig_diagnosis();
+  if (system.nvml.mig.value_or(false) || mentions(system.device->name, " MIG ")) return mig_finding();
   if (system.host.wsl) {
-    return Diagnosis{
+    return Finding{
         "wsl", "Under WSL2, graphics goes through Direct3D 12 and cannot share with CUDA.",
         "Only the staged routes run here. For the others, run the Windows build, or Linux itself."};
   }
   if (system.device->tcc) {
-    return Diagnosis{"tcc", "The GPU uses the TCC driver model, which has no graphics.",
-                     "Switch it to WDDM with 'nvidia-smi -dm 0', or choose another with --device."};
+    return Finding{"tcc", "The GPU uses the TCC driver model, which has no graphics.",
+                   "Switch it to WDDM with 'nvidia-smi -dm 0', or choose another with --device."};
   }
   return {};
 }
 
-MaybeDiagnosis diagnose_display(const SystemInfo& system) {
+MaybeFinding diagnose_display(const SystemInfo& system) {
   if (system.host.windows) {
     if (!system.host.remote) return {};
-    return Diagnosis{"remote-display", "This is a Remote Desktop session, which may not be drawn by the GPU.",
-                     "Run at the machine's own screen."};
+    return Finding{"remote-display", "This is a Remote Desktop session, which may not be drawn by the GPU.",
+                   "Run at the machine's own screen."};
   }
   const std::string display = system.variable("DISPLAY").value_or("");
   if (display.empty() && system.variable("WAYLAND_DISPLAY").value_or("").empty()) {
-    return Diagnosis{"no-display",
-                     "A window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.",
-                     "Run in a desktop session, or leave out --window."};
+    return Finding{"no-display", "A window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.",
+                   "Run in a desktop session, or leave out --window."};
   }
   if (display.empty() || display.starts_with(':') || display.starts_with("unix:")) return {};
-  return Diagnosis{"remote-display",
-                   "DISPLAY leads to another machine, as under ssh -X, so this GPU does not draw it.",
-                   "Use the machine's own display (DISPLAY=:0), or leave out --window."};
+  return Finding{"remote-display",
+                 "DISPLAY leads to another machine, as under ssh -X, so this GPU does not draw it.",
+                 "Use the machine's own display (DISPLAY=:0), or leave out --window."};
 }
 
 std::string offload_remedy(const SystemInfo& system, std::string_view backend) {
@@ -69,7 +68,7 @@ std::optional<std::string_view> steering_variable(const SystemInfo& system, std:
   return {};
 }
 
-Diagnosis missing_loader(const SystemInfo& system, std::string_view backend) {
+Finding missing_loader(const SystemInfo& system, std::string_view backend) {
   const std::string_view package = backend_named(backend).loader_package;
   return {"no-loader",
           fmt::format("The {} loader library is missing{}.", backend_named(backend).title,
@@ -79,8 +78,8 @@ Diagnosis missing_loader(const SystemInfo& system, std::string_view backend) {
 }
 
 /// The API works, or could, but not on the device that is needed.
-Diagnosis missing_gpu(const SystemInfo& system, std::string_view backend,
-                      const std::vector<Adapter>& adapters) {
+Finding missing_gpu(const SystemInfo& system, std::string_view backend,
+                    const std::vector<Adapter>& adapters) {
   std::vector<std::string> names;
   names.reserve(adapters.size());
   for (const Adapter& adapter : adapters) names.push_back(adapter.name);
@@ -124,7 +123,7 @@ Diagnosis missing_gpu(const SystemInfo& system, std::string_view backend,
 }
 
 /// No driver has a Direct3D part on Linux: DXVK lists the Vulkan devices that have all it needs.
-Diagnosis refused_by_dxvk(const SystemInfo& system) {
+Finding refused_by_dxvk(const SystemInfo& system) {
   return {"no-graphics-driver",
           fmt::format("Direct3D 11 runs on DXVK here, which accepts no Vulkan driver{}.",
                       system.device ? " of the CUDA device" : ""),
@@ -133,7 +132,7 @@ Diagnosis refused_by_dxvk(const SystemInfo& system) {
                           "scripts/fetch-dxvk unpacks: build/dxvk/usr/share/vulkan/icd.d/lvp_icd.json."};
 }
 
-MaybeDiagnosis diagnose_graphics(const SystemInfo& system, std::string_view backend) {
+MaybeFinding diagnose_graphics(const SystemInfo& system, std::string_view backend) {
   const auto found = system.surveys.find(backend);
   if (found == system.surveys.end()) return {};
   const AdapterList& survey = found->second;
@@ -144,21 +143,21 @@ MaybeDiagnosis diagnose_graphics(const SystemInfo& system, std::string_view back
   if (auto finding = diagnose_platform(system)) return finding;
   if (!survey.loader_found) return missing_loader(system, backend);
   if (!survey.load_errors.empty()) {
-    return Diagnosis{"driver-not-loaded",
-                     fmt::format("A {} driver is installed, but does not load. The loader says: {}.",
-                                 backend_named(backend).title, survey.load_errors),
-                     "Install the library that it names, or the rest of that driver."};
+    return Finding{"driver-not-loaded",
+                   fmt::format("A {} driver is installed, but does not load. The loader says: {}.",
+                               backend_named(backend).title, survey.load_errors),
+                   "Install the library that it names, or the rest of that driver."};
   }
   if (system.host.windows && system.host.remote) return diagnose_display(system);
   if (backend == "d3d11" && !system.host.windows) return refused_by_dxvk(system);
   return missing_gpu(system, backend, survey.adapters);
 }
 
-MaybeDiagnosis diagnose_extension(std::string_view reason) {
+MaybeFinding diagnose_extension(std::string_view reason) {
   for (const char* prefix : {"GL_EXT_", "GL_ARB_", "GL_NV_", "VK_KHR_", "VK_EXT_", "VK_NV_", "VK_NVX_"}) {
     if (!mentions(reason, prefix)) continue;
-    return Diagnosis{"missing-extension", "The driver lacks an extension that this route needs.",
-                     "Update the driver, or use another route."};
+    return Finding{"missing-extension", "The driver lacks an extension that this route needs.",
+                   "Update the driver, or use another route."};
   }
   return {};
 }
@@ -169,33 +168,32 @@ std::string cuda_version_text(int version) {
   return version == 0 ? "" : fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-MaybeDiagnosis diagnose_cuda(const SystemInfo& system) {
+MaybeFinding diagnose_cuda(const SystemInfo& system) {
   const CudaSystem& cuda = system.cuda;
   if (system.device) return {};
   if (!system.cuda_answered) {
-    return Diagnosis{"driver-fault", fmt::format("Asking CUDA for its devices failed: {}.", cuda.problem),
-                     "See whether nvidia-smi works; the driver may need a reboot."};
+    return Finding{"driver-fault", fmt::format("Asking CUDA for its devices failed: {}.", cuda.problem),
+                   "See whether nvidia-smi works; the driver may need a reboot."};
   }
   if (!cuda.built) {
-    return Diagnosis{"not-built", "This program was built without CUDA.",
-                     "Install the CUDA toolkit, 12.8 or later, and build again."};
+    return Finding{"not-built", "This program was built without CUDA.",
+                   "Install the CUDA toolkit, 12.8 or later, and build again."};
   }
-  if (cuda.runtime_version == 0 && system.host.windows) return Diagnosis{"no-runtime", cuda.problem, ""};
+  if (cuda.runtime_version == 0 && system.host.windows) return Finding{"no-runtime", cuda.problem, ""};
   if (cuda.driver_version == 0) {
     if (system.host.wsl) {
-      return Diagnosis{"no-driver", "WSL2 finds no NVIDIA driver.", "Install it on Windows, not inside WSL."};
+      return Finding{"no-driver", "WSL2 finds no NVIDIA driver.", "Install it on Windows, not inside WSL."};
     }
     if (system.host.container) {
-      return Diagnosis{"no-driver", "There is no NVIDIA driver in this container.",
-                       fmt::format("The host needs an NVIDIA GPU and its driver. {}", container_remedy)};
+      return Finding{"no-driver", "There is no NVIDIA driver in this container.",
+                     fmt::format("The host needs an NVIDIA GPU and its driver. {}", container_remedy)};
     }
-    return Diagnosis{"no-driver", "No NVIDIA driver is installed.",
-                     "CUDA needs an NVIDIA GPU and its driver."};
+    return Finding{"no-driver", "No NVIDIA driver is installed.", "CUDA needs an NVIDIA GPU and its driver."};
   }
   // CUDA runs on any driver of its own major version.
   if (cuda.driver_version / 1000 < cuda.runtime_version / 1000 ||
       cuda.error_code == cuda_error_insufficient_driver) {
-    return Diagnosis{
+    return Finding{
         "old-driver",
         fmt::format("The NVIDIA driver runs CUDA up to {}, and this program was built with {}.",
                     cuda_version_text(cuda.driver_version), cuda_version_text(cuda.runtime_version)),
@@ -203,31 +201,31 @@ MaybeDiagnosis diagnose_cuda(const SystemInfo& system) {
   }
   const auto visible = system.variable("CUDA_VISIBLE_DEVICES");
   if (visible && (cuda.error_code == cuda_error_no_device || cuda.error_code == 0)) {
-    return Diagnosis{"gpu-hidden", fmt::format("CUDA_VISIBLE_DEVICES={} hides every GPU.", quote(*visible)),
-                     "Unset it, or set it to a number that 'nvidia-smi -L' lists."};
+    return Finding{"gpu-hidden", fmt::format("CUDA_VISIBLE_DEVICES={} hides every GPU.", quote(*visible)),
+                   "Unset it, or set it to a number that 'nvidia-smi -L' lists."};
   }
-  if (system.nvml.mig.value_or(false)) return mig_diagnosis();
-  return Diagnosis{"no-device", cuda.problem.empty() ? "CUDA finds no device." : cuda.problem, ""};
+  if (system.nvml.mig.value_or(false)) return mig_finding();
+  return Finding{"no-device", cuda.problem.empty() ? "CUDA finds no device." : cuda.problem, ""};
 }
 
-MaybeDiagnosis diagnose_old_gpu(const SystemInfo& system, const RouteInfo& route) {
+MaybeFinding diagnose_old_gpu(const SystemInfo& system, const RouteInfo& route) {
   const int architecture = system.device ? 10 * system.device->major + system.device->minor : 0;
   if (architecture == 0 || system.cuda.stand_in) return {};
   if (architecture >= system.oldest_architecture) {
     if (architecture >= 75 || !route.runs_in_queue()) return {};
-    return Diagnosis{"old-gpu", "Our kernels for a Vulkan queue need compute capability 7.5.",
-                     "Use vulkan/timeline."};
+    return Finding{"old-gpu", "Our kernels for a Vulkan queue need compute capability 7.5.",
+                   "Use vulkan/timeline."};
   }
-  return Diagnosis{"old-gpu",
-                   fmt::format("{} has compute capability {:.1f}, and this build's kernels need {:.1f}.",
-                               system.device->name, architecture / 10.0, system.oldest_architecture / 10.0),
-                   fmt::format("CUDA 13 has dropped such GPUs, so build with CUDA 12.8 or 12.9, and with {} "
-                               "in INTEROPBENCH_CUDA_ARCHITECTURES.",
-                               architecture)};
+  return Finding{"old-gpu",
+                 fmt::format("{} has compute capability {:.1f}, and this build's kernels need {:.1f}.",
+                             system.device->name, architecture / 10.0, system.oldest_architecture / 10.0),
+                 fmt::format("CUDA 13 has dropped such GPUs, so build with CUDA 12.8 or 12.9, and with {} "
+                             "in INTEROPBENCH_CUDA_ARCHITECTURES.",
+                             architecture)};
 }
 
-Diagnosis diagnose_misplaced(const SystemInfo& system, std::string_view backend, std::string_view subject,
-                             std::string_view adapter) {
+Finding diagnose_misplaced(const SystemInfo& system, std::string_view backend, std::string_view subject,
+                           std::string_view adapter) {
   if (auto finding = diagnose_platform(system)) return *finding;
   const auto variable = steering_variable(system, backend);
   return {"window-elsewhere",
@@ -237,8 +235,8 @@ Diagnosis diagnose_misplaced(const SystemInfo& system, std::string_view backend,
               offload_remedy(system, backend)};
 }
 
-MaybeDiagnosis diagnose_case(const SystemInfo& system, const Case& spec, Status status,
-                             std::string_view reason) {
+MaybeFinding diagnose_case(const SystemInfo& system, const Case& spec, Status status,
+                           std::string_view reason) {
   const RouteInfo& route = route_named(spec.route);
   if (status == Status::unsupported) return diagnose_extension(reason);
   if (status != Status::unavailable && status != Status::error) return {};

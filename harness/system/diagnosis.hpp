@@ -12,7 +12,7 @@
 /// From what is known of the system to causes. These functions ask the system nothing.
 namespace interopbench::harness {
 
-struct Diagnosis {
+struct Finding {
   std::string code;  ///< Stable, for scripts.
   std::string cause;
   std::string remedy;
@@ -24,17 +24,17 @@ struct Diagnosis {
 [[nodiscard]] std::string cuda_version_text(int version);
 
 /// Why there is no CUDA device; empty where there is one.
-[[nodiscard]] std::optional<Diagnosis> diagnose_cuda(const SystemInfo& system);
+[[nodiscard]] std::optional<Finding> diagnose_cuda(const SystemInfo& system);
 
 /// Empty unless the device is older than any that the kernels were built for.
-[[nodiscard]] std::optional<Diagnosis> diagnose_old_gpu(const SystemInfo& system, const RouteInfo& route);
+[[nodiscard]] std::optional<Finding> diagnose_old_gpu(const SystemInfo& system, const RouteInfo& route);
 
 /// For a context or window, named by `subject`, that is on `adapter` though CUDA is not.
-[[nodiscard]] Diagnosis diagnose_misplaced(const SystemInfo& system, std::string_view backend,
-                                           std::string_view subject, std::string_view adapter);
+[[nodiscard]] Finding diagnose_misplaced(const SystemInfo& system, std::string_view backend,
+                                         std::string_view subject, std::string_view adapter);
 
 /// What lies behind a case that ended with this status and reason; empty where `system` adds nothing.
-[[nodiscard]] std::optional<Diagnosis> diagnose_case(const SystemInfo& system, const Case& spec,
-                                                     Status status, std::string_view reason);
+[[nodiscard]] std::optional<Finding> diagnose_case(const SystemInfo& system, const Case& spec, Status status,
+                                                   std::string_view reason);
 
 }  // namespace interopbench::harness

@@ -80,8 +80,14 @@ void add_adapter(Environment& environment, std::string_view backend, Adapter ada
 
 bool runs_on_dxvk(const Environment& environment, const std::string& route) {
   const auto adapter = environment.backends.find(std::string(route_named(route).backend()));
-  return route_named(route).needs_dxvk() ||
-         (adapter != environment.backends.end() && adapter->second.vendor == "DXVK");
+  return route_named(route).systems == Systems::linux_only ||
+         (route_named(route).is_staged() && adapter != environment.backends.end() &&
+          adapter->second.vendor == "DXVK");
+}
+
+std::string_view lasting_drawback(const Environment& environment, const std::string& route) {
+  if (runs_on_dxvk(environment, route)) return dxvk_drawback;
+  return route_named(route).runs_in_queue() ? queue_drawback : "";
 }
 
 std::string route_label(const Environment& environment, const std::string& route) {

@@ -51,6 +51,9 @@ void add_reading_under_load(Environment& environment, const NvmlReading& reading
 void add_adapter(Environment& environment, std::string_view backend, Adapter adapter);
 
 [[nodiscard]] bool runs_on_dxvk(const Environment& environment, const std::string& route);
+/// Why most programs cannot take the route, however fast it is. Empty for an ordinary route.
+[[nodiscard]] std::string_view lasting_drawback(const Environment& environment, const std::string& route);
+
 /// The route as tables name it, so that none is taken for Windows' where DXVK ran it.
 [[nodiscard]] std::string route_label(const Environment& environment, const std::string& route);
 

@@ -21,17 +21,17 @@ void Drivers::dismiss() { runner_.reset(); }
 Reply Drivers::answer(const Request& request) {
   Reply reply;
   const Case& spec = request.spec;
-  switch (request.task) {
-    case Task::query_cuda: reply.cuda = cuda(); return reply;
-    case Task::read_nvml: reply.nvml = read_nvml(device(request)); return reply;
-    case Task::survey:
+  switch (request.kind) {
+    case RequestKind::query_cuda: reply.cuda = cuda(); return reply;
+    case RequestKind::read_nvml: reply.nvml = read_nvml(device(request)); return reply;
+    case RequestKind::survey:
       // A survey makes contexts of its own, which would displace an open route's.
       runner_.reset();
       reply.survey = backend().survey();
       return reply;
-    case Task::measure: reply.round = runner(request).run(spec, request.options); break;
-    case Task::verify: reply.round = runner(request).verify(spec); break;
-    case Task::probe:
+    case RequestKind::measure: reply.round = runner(request).run(spec, request.options); break;
+    case RequestKind::verify: reply.round = runner(request).verify(spec); break;
+    case RequestKind::probe:
       reply.probe = probe_format(runner(request), spec.route, spec.resource, spec.format);
       reply.round = failed_reply(reply.probe->status, reply.probe->reason).round;
       break;

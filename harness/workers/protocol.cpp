@@ -5,35 +5,21 @@
 
 namespace interopbench {
 
-INTEROPBENCH_FIELDS(CudaDevice, ordinal, name, uuid, luid, major, minor, memory_bytes, l2_bytes, tcc, mps)
-INTEROPBENCH_FIELDS(CudaSystem, built, stand_in, runtime_version, driver_version, error_code, problem,
-                    devices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CudaDevice, ordinal, name, uuid, luid, major, minor, memory_bytes,
+                                   l2_bytes, tcc, mps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CudaSystem, built, stand_in, runtime_version, driver_version, error_code,
+                                   problem, devices)
 
-}  // namespace interopbench
+namespace harness {
 
-namespace interopbench::harness {
-
-constexpr std::array<std::string_view, 6> task_names{"query-cuda", "read-nvml", "survey",
-                                                     "measure",    "verify",    "probe"};
-
-std::string_view name(Task task) { return task_names.at(static_cast<std::size_t>(task)); }
-
-void from_name(std::string_view text, Task& task) {
-  task = static_cast<Task>(parse_index("task", text, task_names));
-}
-
-INTEROPBENCH_FIELDS(RoundOptions, min_time, max_time, verify, min_verified_frames, rounds, trace, loads)
-INTEROPBENCH_FIELDS_AND_OPTIONAL(Request, (task, spec, options), (device))
-INTEROPBENCH_FIELDS(TraceSlice, track, name, begin_us, duration_us)
-INTEROPBENCH_FIELDS_AND_OPTIONAL(Round,
-                                 (status, reason, payload_bytes, cache, verified_frames, stopped_by, samples,
-                                  notes, driver_messages),
-                                 (missed_frames, loads, trace, disturbed, growth, other_device))
-INTEROPBENCH_FIELDS(AdapterList, loader_found, problem, adapters, load_errors)
-INTEROPBENCH_FIELDS_AND_OPTIONAL(NvmlReading, (driver, gpus, driver_model, throttling),
-                                 (mig, drives_display, processes, sm_clock_mhz, max_sm_clock_mhz,
-                                  memory_clock_mhz))
-INTEROPBENCH_FIELDS_AND_OPTIONAL(Reply, (round), (adapter, probe, survey, cuda, nvml))
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundOptions, min_time, max_time, verify, min_verified_frames, rounds,
+                                   trace, loads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Request, kind, spec, options, device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AdapterList, loader_found, problem, adapters, load_errors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NvmlReading, driver, gpus, driver_model, throttling, mig,
+                                                drives_display, processes, sm_clock_mhz, max_sm_clock_mhz,
+                                                memory_clock_mhz)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reply, round, adapter, probe, survey, cuda, nvml)
 
 Reply failed_reply(Status status, std::string reason) {
   Reply reply;
@@ -44,20 +30,12 @@ Reply failed_reply(Status status, std::string reason) {
 
 std::string greeting() { return std::string("version ") + tool_version; }
 
-std::string encode(const Request& request) { return JsonWriter::text(request); }
+std::string encode(const Request& request) { return json_text(request); }
 
-std::string encode(const Reply& reply) { return JsonWriter::text(reply); }
+std::string encode(const Reply& reply) { return json_text(reply); }
 
-Request decode_request(std::string_view line) {
-  Request request;
-  JsonReader::read(JsonReader::Json::parse(line), request);
-  return request;
-}
+Request decode_request(std::string_view line) { return Json::parse(line); }
+Reply decode_reply(std::string_view line) { return Json::parse(line); }
 
-Reply decode_reply(std::string_view line) {
-  Reply reply;
-  JsonReader::read(JsonReader::Json::parse(line), reply);
-  return reply;
-}
-
-}  // namespace interopbench::harness
+}  // namespace harness
+}  // namespace interopbench

@@ -17,16 +17,16 @@ inline constexpr std::string_view worker_flag = "--worker";
 /// Starts each line that a worker sends: libraries may print to its standard output before main does.
 inline constexpr std::string_view reply_mark = "@interopbench ";
 
-enum class Task : std::uint8_t { query_cuda, read_nvml, survey, measure, verify, probe };
+enum class RequestKind : std::uint8_t { query_cuda, read_nvml, survey, measure, verify, probe };
 
 struct Request {
-  Task task = Task::measure;
+  RequestKind kind = RequestKind::measure;
   std::optional<int> device = {};  ///< The CUDA device's ordinal; with none the CPU runs the kernels.
   Case spec = {};
   RoundOptions options = {};
 };
 
-/// Every task sets the status and reason of `round`, and each fills in what else is its own.
+/// Every request sets the status and reason of `round`, and each fills in what else is its own.
 struct Reply {
   Round round;
   std::optional<Adapter> adapter;

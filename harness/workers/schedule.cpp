@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "catalog/routes.hpp"
-#include "cli/output/progress.hpp"
+#include "support/stopwatch.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -34,9 +34,9 @@ std::vector<Load> loads_of(const Case& spec, const Result& result) {
           find_load(result.loads, Side::graphics, spec.graphics_ms)};
 }
 
-DiagnosedReply perform(Supervisor& supervisor, Task task, const Case& spec, const RoundOptions& options,
-                       Result& result) {
-  DiagnosedReply answer = supervisor.perform(task, spec, options);
+ExplainedReply perform(Supervisor& supervisor, RequestKind kind, const Case& spec,
+                       const RoundOptions& options, Result& result) {
+  ExplainedReply answer = supervisor.perform(kind, spec, options);
   if (answer.adapter) add_adapter(result.environment, route_named(spec.route).backend(), *answer.adapter);
   if (!answer.round.other_device.empty()) {
     add_once(result.environment.warnings,
@@ -49,11 +49,10 @@ DiagnosedReply perform(Supervisor& supervisor, Task task, const Case& spec, cons
 
 class Rounds {
  public:
-  Rounds(Supervisor& supervisor, Result& result, const std::function<void()>& changed, bool trace,
-         bool is_for_advice)
+  Rounds(Supervisor& supervisor, Result& result, const Listener& listener, bool trace, bool is_for_advice)
       : supervisor_(supervisor),
         result_(result),
-        changed_(changed),
+        listener_(listener),
         trace_(trace),
         is_for_advice_(is_for_advice) {}
 
@@ -98,13 +97,13 @@ class Rounds {
       const std::vector<CaseResult*> due = due_cases(result_, backend, is_due);
       for (CaseResult* record : due) {
         if (!is_due(*record)) continue;
-        progress_.show(done_, left_, stage, case_id(record->spec));
+        listener_.progress(done_, left_, stage, case_id(record->spec));
         const std::uint32_t planned = record->rounds_left(result_.settings);
         measure_round(*record);
         // A refusal takes no time, and would make the rest look short.
         if (record->ok()) ++done_;
         left_ -= std::min<std::size_t>(left_, record->ok() ? 1 : planned);
-        changed_();
+        listener_.changed();
       }
       if (due.empty()) continue;
       if (wants_reading && std::any_of(due.begin(), due.end(), [](auto* record) { return record->ok(); })) {
@@ -123,9 +122,9 @@ class Rounds {
                                .rounds = settings.rounds,
                                .trace = trace_ && (record.outcome.trace.empty() || record.is_disturbed()),
                                .loads = loads_of(record.spec, result_)};
-    Round measured = perform(supervisor_, Task::measure, record.spec, options, result_).round;
+    Round measured = perform(supervisor_, RequestKind::measure, record.spec, options, result_).round;
     if (measured.status == Status::ok && done_ == 0 && !measured.disturbed.empty()) {
-      progress_.say(busy_message(measured.disturbed));
+      listener_.warn(busy_message(measured.disturbed));
       if (is_for_advice_) lasting_disturbance_ = measured.disturbed;
     }
     if (measured.disturbed.empty()) measured.disturbed = lasting_disturbance_;
@@ -143,10 +142,9 @@ class Rounds {
 
   Supervisor& supervisor_;
   Result& result_;
-  const std::function<void()>& changed_;
+  const Listener& listener_;
   bool trace_;
   bool is_for_advice_;
-  Progress progress_;
   Stopwatch elapsed_;
   std::size_t done_ = 0;
   std::size_t left_ = 0;
@@ -156,19 +154,18 @@ class Rounds {
 
 }  // namespace
 
-void measure_rounds(Supervisor& supervisor, Result& result, const std::function<void()>& changed, bool trace,
+void measure_rounds(Supervisor& supervisor, Result& result, const Listener& listener, bool trace,
                     const std::function<std::vector<Case>()>& unsettled) {
-  Rounds rounds(supervisor, result, changed, trace, unsettled != nullptr);
+  Rounds rounds(supervisor, result, listener, trace, unsettled != nullptr);
   rounds.measure_planned();
   rounds.repeat_disturbed();
   if (unsettled) rounds.settle(unsettled);
 }
 
 void probe_formats(Supervisor& supervisor, const std::vector<Case>& probes, Result& result,
-                   const std::function<void()>& changed) {
+                   const Listener& listener) {
   std::set<std::tuple<std::string, Resource, Format>> known;
   for (const FormatProbe& row : result.formats) known.emplace(row.route, row.resource, row.format);
-  Progress progress;
   std::size_t done = 0;
   std::size_t left = probes.size();
   for (const Case& spec : probes) {
@@ -181,15 +178,15 @@ void probe_formats(Supervisor& supervisor, const std::vector<Case>& probes, Resu
       row.status = last->status;
       row.reason = last->reason;
     } else {
-      progress.show(done++, left + 1, "formats", spec.route);
-      const DiagnosedReply answer = perform(supervisor, Task::probe, spec, {}, result);
+      listener.progress(done++, left + 1, "formats", spec.route);
+      const ExplainedReply answer = perform(supervisor, RequestKind::probe, spec, {}, result);
       row = answer.probe.value_or(row);
       row.status = answer.round.status;
       row.reason = answer.round.reason;
     }
     row.api_channels = row.api_channels == 0 ? info(spec.format).channels : row.api_channels;
     result.formats.push_back(row);
-    changed();
+    listener.changed();
   }
   supervisor.dismiss_worker();
 }

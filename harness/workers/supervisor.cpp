@@ -47,7 +47,7 @@ void cut_paths(Reply& reply) {
   cut(reply.survey->load_errors);
 }
 
-DiagnosedReply unavailable(const Diagnosis& finding) {
+ExplainedReply unavailable(const Finding& finding) {
   return {failed_reply(Status::unavailable, finding.text()), finding};
 }
 
@@ -81,7 +81,7 @@ void Supervisor::find_gpu(std::uint32_t device, const std::vector<std::string_vi
   add_once(candidates, installation_.own_backend);
   Reply reply;
   for (const std::string_view backend : candidates) {
-    reply = ask(backend, {Task::query_cuda}, timeouts_.query);
+    reply = ask(backend, {RequestKind::query_cuda}, timeouts_.query);
     if (reply.round.status != Status::unavailable) break;
   }
   system_.cuda_answered = reply.cuda.has_value();
@@ -92,12 +92,11 @@ void Supervisor::find_gpu(std::uint32_t device, const std::vector<std::string_vi
   if (system_.cuda.driver_version != 0) system_.nvml = read_nvml();
 }
 
-DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptions& options) {
+ExplainedReply Supervisor::perform(RequestKind kind, const Case& spec, const RoundOptions& options) {
   const RouteInfo& route = route_named(spec.route);
   if (!route.is_for_this_system()) {
-    return unavailable(platform::is_windows
-                           ? Diagnosis{"linux-only", spec.route + " is Linux only.", ""}
-                           : Diagnosis{"windows-only", spec.route + " is Windows only.", ""});
+    return unavailable(platform::is_windows ? Finding{"linux-only", spec.route + " is Linux only.", ""}
+                                            : Finding{"windows-only", spec.route + " is Windows only.", ""});
   }
   if (const auto finding = why_no_worker(route.backend())) return unavailable(*finding);
   if (!route.is_staged() && !system_.device) return unavailable(*diagnose_cuda(system_));
@@ -105,8 +104,8 @@ DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptio
 
   // CUDA cannot see a window's GL context in a process that has shared through a headless one.
   if (worker_has_window_ == !spec.window) dismiss_worker();
-  DiagnosedReply answer{
-      ask(route.backend(), {task, {}, spec, options}, timeouts_.task + seconds_of_work(spec)), {}};
+  ExplainedReply answer{
+      ask(route.backend(), {kind, {}, spec, options}, timeouts_.round + seconds_of_work(spec)), {}};
   worker_has_window_ = spec.window;
   if (const auto finding = why_no_worker(route.backend())) return unavailable(*finding);
   Round& round = answer.round;
@@ -128,7 +127,7 @@ DiagnosedReply Supervisor::perform(Task task, const Case& spec, const RoundOptio
 
 AdapterList Supervisor::survey(std::string_view backend) {
   if (!system_.surveys.contains(backend) && !survey_failures_.contains(backend)) {
-    const Reply reply = ask(backend, {Task::survey}, timeouts_.query);
+    const Reply reply = ask(backend, {RequestKind::survey}, timeouts_.query);
     // A survey that crashed is no fact about the devices, and must not pass for an empty one.
     if (reply.survey) system_.surveys.emplace(backend, *reply.survey);
     if (!reply.survey) survey_failures_.emplace(backend, reply.round.reason);
@@ -143,7 +142,7 @@ Machine Supervisor::machine() const {
 
 NvmlReading Supervisor::read_nvml() {
   if (!worker_) return {};
-  return ask(worker_backend_, {Task::read_nvml}, timeouts_.query).nvml.value_or(NvmlReading{});
+  return ask(worker_backend_, {RequestKind::read_nvml}, timeouts_.query).nvml.value_or(NvmlReading{});
 }
 
 void Supervisor::dismiss_worker() {
@@ -152,20 +151,20 @@ void Supervisor::dismiss_worker() {
   worker_has_window_.reset();
 }
 
-std::optional<Diagnosis> Supervisor::why_no_worker(std::string_view backend) const {
+std::optional<Finding> Supervisor::why_no_worker(std::string_view backend) const {
   const std::string program = platform::to_text(installation_.program_of(backend).filename());
   if (const auto failure = start_failures_.find(backend); failure != start_failures_.end()) {
-    return Diagnosis{"cannot-start", fmt::format("{} cannot start: {}.", program, failure->second), ""};
+    return Finding{"cannot-start", fmt::format("{} cannot start: {}.", program, failure->second), ""};
   }
   std::error_code ignored;
   if (started_once_.contains(backend) || std::filesystem::exists(installation_.program_of(backend), ignored))
     return {};
   if (backend == "d3d11" && !platform::is_windows) {
-    return Diagnosis{"no-dxvk", "Linux has Direct3D 11 only through DXVK, which this build lacks.",
-                     "Run scripts/fetch-dxvk, and build again."};
+    return Finding{"no-dxvk", "Linux has Direct3D 11 only through DXVK, which this build lacks.",
+                   "Run scripts/fetch-dxvk, and build again."};
   }
-  return Diagnosis{"backend-missing", fmt::format("{} is not beside this program.", program),
-                   "Build or install that backend."};
+  return Finding{"backend-missing", fmt::format("{} is not beside this program.", program),
+                 "Build or install that backend."};
 }
 
 void Supervisor::start_worker(std::string_view backend) {

@@ -22,8 +22,8 @@ struct Installation {
 };
 
 /// A reply whose reason has been explained.
-struct DiagnosedReply : Reply {
-  std::optional<Diagnosis> finding;
+struct ExplainedReply : Reply {
+  std::optional<Finding> finding;
 };
 
 /// Has workers do all that touches a driver, one worker at a time, and replaces one that fails. A worker's
@@ -31,7 +31,7 @@ struct DiagnosedReply : Reply {
 class Supervisor {
  public:
   struct Timeouts {
-    double task;   ///< Seconds for a case.
+    double round;  ///< Seconds for a case.
     double query;  ///< Seconds for starting a worker, and for a question to a driver.
   };
 
@@ -48,16 +48,16 @@ class Supervisor {
   [[nodiscard]] Machine machine() const;
 
   /// Measures, verifies or probes.
-  [[nodiscard]] DiagnosedReply perform(Task task, const Case& spec, const RoundOptions& options = {});
+  [[nodiscard]] ExplainedReply perform(RequestKind kind, const Case& spec, const RoundOptions& options = {});
   [[nodiscard]] AdapterList survey(std::string_view backend);
   /// Empty unless a worker is running.
   [[nodiscard]] NvmlReading read_nvml();
-  /// The next task gets a fresh worker.
+  /// The next request gets a fresh worker.
   void dismiss_worker();
 
  private:
   /// Why the backend has no worker, as far as is known without starting one.
-  [[nodiscard]] std::optional<Diagnosis> why_no_worker(std::string_view backend) const;
+  [[nodiscard]] std::optional<Finding> why_no_worker(std::string_view backend) const;
   Reply ask(std::string_view backend, Request request, double timeout);
   void start_worker(std::string_view backend);
 

@@ -50,8 +50,8 @@ void run_worker(Backend* backend) {
   Drivers drivers(backend);
   serve([&drivers](const Request& request) { return drivers.ask(request, 0); },
         [](const Request& request) {
-          const bool runs_kernels =
-              request.task == Task::measure || request.task == Task::verify || request.task == Task::probe;
+          const bool runs_kernels = request.kind == RequestKind::measure ||
+                                    request.kind == RequestKind::verify || request.kind == RequestKind::probe;
           // Looking would make a CUDA context, in the middle of the timing of a route that has none.
           return runs_kernels && request.device && !route_named(request.spec.route).runs_in_queue()
                      ? cuda_fault(*request.device)

@@ -20,7 +20,7 @@ struct WorkerFault : std::runtime_error {
   Status status;
 };
 
-/// What does the supervisor's tasks. Calls throw WorkerFault or Interrupted; times are in seconds.
+/// What answers the supervisor's requests. Calls throw WorkerFault or Interrupted; times are in seconds.
 class Worker {
  public:
   virtual ~Worker() = default;

@@ -2,6 +2,7 @@
 
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -25,30 +26,31 @@ class Consume final : public Workload {
     }
   }
 
-  void run(const Batch& batch) override {
-    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
+  void run(const HandOff& hand_off) override {
+    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
     frame_.with_graphics(slot, with_load(writer_.work()), [&] {
       load_graphics();
-      for (std::size_t item = 0; item < batch.items; ++item) {
-        writer_.write(surfaces_.resource(batch.first + item), item, batch.seed(item));
+      for (std::size_t item = 0; item < hand_off.items; ++item) {
+        writer_.write(surfaces_.resource(hand_off.first + item), item, hand_off.seed(item));
       }
     });
 
     frame_.with_cuda(slot, [&](const Lease& lease) {
       if (linear_ != nullptr) {
-        for_each_part(batch, shared_, [&](std::size_t item, Part part) {
+        for_each_part(hand_off, shared_, [&](std::size_t item, Part part) {
           kernels_.copy(copier_, part_in((*linear_)[item], as_linear(slot[item]->desc()), part),
                         lease.view(*slot[item], part));
         });
         kernels_.barrier();
       }
-      for (std::size_t item = batch.items; item-- > 0;) {
+      for (std::size_t item = hand_off.items; item-- > 0;) {
         for (std::uint32_t i = shared_.part_count(); i-- > 0;) {
           const Part part = shared_.part(i);
           const View from = linear_ != nullptr
                                 ? part_in((*linear_)[item], as_linear(slot[item]->desc()), part)
                                 : lease.view(*slot[item], part);
-          kernels_.check(from, as_linear(slot[item]->desc()).format, part_seed(batch.seed(item), part), true);
+          kernels_.check(from, as_linear(slot[item]->desc()).format, part_seed(hand_off.seed(item), part),
+                         true);
         }
       }
       load_cuda();

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -48,26 +49,26 @@ class Copy final : public Workload {
   [[nodiscard]] bool has_frames() const override { return surfaces_ != nullptr; }
   [[nodiscard]] std::string cache() const override { return cold_ ? "cold" : "warm"; }
 
-  void run(const Batch& batch) override {
+  void run(const HandOff& hand_off) override {
     const Surfaces first = surfaces_ != nullptr ? surfaces_->groups(0, 1) : Surfaces{};
     frame_.with_cuda(first, [&](const Lease& lease) {
       const Ends ends = ends_of(lease, 0);
-      kernels_.fill(ends.from, source_format(), batch.seed(0));
+      kernels_.fill(ends.from, source_format(), hand_off.seed(0));
       kernels_.barrier();
       kernels_.copy(copier_, ends.to, ends.from);
       kernels_.barrier();
       if (!ends_in_surface())
-        kernels_.check(ends.to, spec_.format, batch.seed(0), verifier_.checks_every_texel());
+        kernels_.check(ends.to, spec_.format, hand_off.seed(0), verifier_.checks_every_texel());
     });
     if (first.empty()) return;
     frame_.with_graphics(first, Work::compute,
-                         [&] { verifier_.check_corner(surfaces_->resource(0), batch.seed(0), region_); });
+                         [&] { verifier_.check_corner(surfaces_->resource(0), hand_off.seed(0), region_); });
   }
 
-  double sample_copy(const Batch& batch) override {
+  double sample_copy(const HandOff& hand_off) override {
     const std::size_t copies = std::max(sets_, min_timed_copies);
     const auto seed_of = [&](std::size_t set) {
-      return slice_seed(~batch.seed(0), static_cast<std::uint32_t>(set) << 20);
+      return slice_seed(~hand_off.seed(0), static_cast<std::uint32_t>(set) << 20);
     };
     frame_.with_cuda(surfaces_ != nullptr ? surfaces_->all() : Surfaces{}, [&](const Lease& lease) {
       // Each target holds an older pattern, so a copy that did nothing fails.

@@ -3,6 +3,7 @@
 
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -25,17 +26,18 @@ class Depth final : public Workload {
         "stencil");
   }
 
-  void run(const Batch& batch) override {
+  void run(const HandOff& hand_off) override {
     frame_.with_graphics(surfaces_.all(), with_load(writer_.work()), [&] {
       load_graphics();
-      for (std::size_t item = 0; item < batch.items; ++item) {
-        writer_.write(way_ == Way::shader ? depth_[item] : surfaces_.resource(item), item, batch.seed(item));
+      for (std::size_t item = 0; item < hand_off.items; ++item) {
+        writer_.write(way_ == Way::shader ? depth_[item] : surfaces_.resource(item), item,
+                      hand_off.seed(item));
         if (way_ == Way::shader) draw(Pass::draw_texture, surfaces_.resource(item), depth_[item]);
       }
     });
     frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
-      for (std::size_t item = batch.items; item-- > 0;)
-        kernels_.check(lease.view(surfaces_.surface(item)), Format::r32f, batch.seed(item), true,
+      for (std::size_t item = hand_off.items; item-- > 0;)
+        kernels_.check(lease.view(surfaces_.surface(item)), Format::r32f, hand_off.seed(item), true,
                        expectation_);
       load_cuda();
     });

@@ -3,6 +3,7 @@
 // several images, the window shows the last.
 
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -44,14 +45,14 @@ class Display final : public Workload {
     if (spec_.window && spec_.is_paced()) graphics_.configure_window(spec_.size, false);
   }
 
-  void run(const Batch& batch) override {
-    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
+  void run(const HandOff& hand_off) override {
+    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
     frame_.with_cuda(slot, [&](const Lease& lease) {
       load_cuda();
-      for (std::size_t item = 0; item < batch.items; ++item) {
+      for (std::size_t item = 0; item < hand_off.items; ++item) {
         const View shared = lease.view(*slot[item]);
         const View first = direct_ ? linear_[item % spec_.surfaces()].view() : shared;
-        kernels_.fill(first, as_linear(slot[item]->desc()).format, batch.seed(item));
+        kernels_.fill(first, as_linear(slot[item]->desc()).format, hand_off.seed(item));
         if (!direct_) continue;
         kernels_.barrier();
         kernels_.copy(Copier::kernel, shared, first);
@@ -59,8 +60,8 @@ class Display final : public Workload {
       }
     });
     frame_.with_graphics(slot, with_load(uploads_ ? Work::transfer : Work::draw), [&] {
-      for (std::size_t item = 0; item < batch.items; ++item)
-        show(surfaces_.resource(batch.first + item), item % spec_.surfaces(), batch.seed(item));
+      for (std::size_t item = 0; item < hand_off.items; ++item)
+        show(surfaces_.resource(hand_off.first + item), item % spec_.surfaces(), hand_off.seed(item));
       load_graphics();
     });
   }

@@ -6,13 +6,14 @@
 #include "catalog/routes.hpp"
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
 
-class Handoff final : public Workload {
+class EmptyHandOff final : public Workload {
  public:
-  Handoff(CaseContext& context, const Case& spec)
+  EmptyHandOff(CaseContext& context, const Case& spec)
       : Workload(context, spec),
         desc_(spec.access.empty() ? surface_desc() : with_access(surface_desc(), Access::read_only)),
         surfaces_(resources_.reserve_shared(in_each_format(desc_), ring_items())) {
@@ -39,18 +40,23 @@ class Handoff final : public Workload {
     frame_.finish();
   }
 
-  void run(const Batch& batch) override {
-    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
+  void run(const HandOff& hand_off) override {
+    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
     frame_.with_cuda(slot, [&](const Lease&) { load_cuda(); });
     frame_.with_graphics(slot, with_load(Work::compute), [&] {
-      for (std::size_t i = batch.first; i < batch.first + batch.items; ++i)
+      for (std::size_t i = hand_off.first; i < hand_off.first + hand_off.items; ++i)
         verifier_.check(surfaces_.resource(i), seed_of(i));
       load_graphics();
     });
   }
 
+  /// With no kernel to wait for, a hand-off through the CPU's waits never wakes CUDA.
+  [[nodiscard]] bool has_turns() const override {
+    return route_named(spec_.route).sharing != Sharing::host_synced;
+  }
+
  private:
-  static std::uint32_t seed_of(std::size_t index) { return Batch{}.seed(index); }
+  static std::uint32_t seed_of(std::size_t index) { return HandOff{}.seed(index); }
 
   SurfaceDesc desc_;
   SharedPool& surfaces_;
@@ -68,12 +74,13 @@ class Unshared final : public Workload {
         writer_(context, {tiny}, false, 1) {
     if (route_named(spec.route).runs_in_queue())
       refuse("kernels in a Vulkan queue have no context of their own to switch to");
-    if (untuned(spec) != spec)
+    if (ring_items() > spec.surfaces() || !spec.access.empty() || spec.waits_on_cpu() || spec.is_pageable())
       refuse("unshared has no surface, so no ring, batch, flag or wait applies to it");
     resources_.require_pass(Pass::check, tiny);
   }
 
   [[nodiscard]] std::uint64_t payload_bytes() const override { return 0; }
+  [[nodiscard]] bool has_turns() const override { return false; }
 
   void prepare() override {
     frame_.with_cuda({}, [&](const Lease&) { kernels_.fill(memory_[0].view(), tiny.format, seed); });
@@ -81,7 +88,7 @@ class Unshared final : public Workload {
     frame_.finish();
   }
 
-  void run(const Batch& /*batch*/) override {
+  void run(const HandOff& /*hand_off*/) override {
     frame_.with_cuda({}, [&](const Lease&) {
       kernels_.check(memory_[0].view(), tiny.format, seed, verifier_.checks_every_texel());
       load_cuda();
@@ -105,7 +112,7 @@ class Unshared final : public Workload {
 
 std::unique_ptr<Workload> make_handoff(CaseContext& context, const Case& spec) {
   constexpr std::array<Choice<decltype(WorkloadInfo::make)>, 2> methods{
-      {{"empty", make_workload<Handoff>}, {"unshared", make_workload<Unshared>}}};
+      {{"empty", make_workload<EmptyHandOff>}, {"unshared", make_workload<Unshared>}}};
   return row_named(methods, spec.method).meaning(context, spec);
 }
 

@@ -5,6 +5,7 @@
 
 #include "catalog/routes.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -25,26 +26,27 @@ class Lifecycle final : public Workload {
   [[nodiscard]] bool has_baselines() const override { return !renews_; }
   [[nodiscard]] bool could_leak() const override { return true; }
 
-  void run(const Batch& batch) override {
-    if (renews_) renew(batch);
+  void run(const HandOff& hand_off) override {
+    if (renews_) renew(hand_off);
     frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
-      for_each_part(batch, desc_, [&](std::size_t, Part part) {
-        kernels_.fill(lease.view(surfaces_.surface(0), part), spec_.format, part_seed(batch.seed(0), part));
+      for_each_part(hand_off, desc_, [&](std::size_t, Part part) {
+        kernels_.fill(lease.view(surfaces_.surface(0), part), spec_.format,
+                      part_seed(hand_off.seed(0), part));
       });
     });
     frame_.with_graphics(surfaces_.all(), Work::compute,
-                         [&] { verifier_.check(surfaces_.resource(0), batch.seed(0)); });
+                         [&] { verifier_.check(surfaces_.resource(0), hand_off.seed(0)); });
   }
 
  private:
-  void renew(const Batch& batch) {
+  void renew(const HandOff& hand_off) {
     // Neither side may be working on it. That wait is part of the frame's cost, but not of registering.
     frame_.finish();
     const Clock::time_point start = Clock::now();
     if (method_is("resize")) {
       // Like dragging a window's corner, so that the driver cannot simply hand the last allocation back.
       const auto shrink = [&](std::uint32_t side) {
-        return side - std::min(static_cast<std::uint32_t>(batch.number % 16), side / 2);
+        return side - std::min(static_cast<std::uint32_t>(hand_off.number % 16), side / 2);
       };
       surfaces_.destroy(0);
       surfaces_.create(0, {shrink(desc_.extent.width), shrink(desc_.extent.height), desc_.extent.depth});

@@ -7,6 +7,7 @@
 
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -38,24 +39,24 @@ class Postprocess final : public Workload {
 
   [[nodiscard]] std::uint64_t payload_bytes() const override { return 2 * Workload::payload_bytes(); }
 
-  void run(const Batch& batch) override {
-    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
-    std::optional<Batch>& undrawn = undrawn_[batch.first / batch.items];
+  void run(const HandOff& hand_off) override {
+    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
+    std::optional<HandOff>& undrawn = undrawn_[hand_off.first / hand_off.items];
     frame_.with_graphics(slot, with_load(writer_.work()), [&] {
       if (undrawn) draw_results(*undrawn);
       load_graphics();
-      for (std::size_t item = 0; item < batch.items; ++item) {
-        writer_.write(surfaces_.resource(batch.first + item, input), item, batch.seed(item));
+      for (std::size_t item = 0; item < hand_off.items; ++item) {
+        writer_.write(surfaces_.resource(hand_off.first + item, input), item, hand_off.seed(item));
       }
     });
-    frame_.with_cuda(slot, [&](const Lease& lease) { filter(lease, batch); });
-    undrawn = batch;
-    newest_ = batch.first / batch.items;
+    frame_.with_cuda(slot, [&](const Lease& lease) { filter(lease, hand_off); });
+    undrawn = hand_off;
+    newest_ = hand_off.first / hand_off.items;
   }
 
   void drain() override {
     for (std::size_t i = 1; i <= undrawn_.size(); ++i) {
-      std::optional<Batch>& undrawn = undrawn_[(newest_ + i) % undrawn_.size()];
+      std::optional<HandOff>& undrawn = undrawn_[(newest_ + i) % undrawn_.size()];
       if (!undrawn) continue;
       frame_.with_graphics(surfaces_.groups(undrawn->first, undrawn->items), writer_.work(),
                            [&] { draw_results(*undrawn); });
@@ -78,39 +79,39 @@ class Postprocess final : public Workload {
     return pairs;
   }
 
-  void filter(const Lease& lease, const Batch& batch) {
+  void filter(const Lease& lease, const HandOff& hand_off) {
     const auto surface = [&](std::size_t item, std::size_t end) {
-      return lease.view(surfaces_.surface(batch.first + item, end));
+      return lease.view(surfaces_.surface(hand_off.first + item, end));
     };
     const auto working = [&](std::size_t item, std::size_t end) {
       return linear_ != nullptr ? (*linear_)[2 * item + end].view() : surface(item, end);
     };
-    for (std::size_t item = 0; linear_ != nullptr && item < batch.items; ++item) {
+    for (std::size_t item = 0; linear_ != nullptr && item < hand_off.items; ++item) {
       kernels_.copy(copier_, working(item, input), surface(item, input));
     }
     // The input is read before the load in one frame and after it in the next, so that a race at either end
     // of the turn shows.
-    if (batch.number % 2 == 0) load_cuda();
+    if (hand_off.number % 2 == 0) load_cuda();
     kernels_.barrier();
-    for (std::size_t item = 0; item < batch.items; ++item) {
+    for (std::size_t item = 0; item < hand_off.items; ++item) {
       kernels_.filter(working(item, output), working(item, input), surfaces_.surface(item).desc().format,
                       blur_);
     }
-    if (batch.number % 2 == 1) load_cuda();
+    if (hand_off.number % 2 == 1) load_cuda();
     kernels_.barrier();
-    for (std::size_t item = 0; linear_ != nullptr && item < batch.items; ++item) {
+    for (std::size_t item = 0; linear_ != nullptr && item < hand_off.items; ++item) {
       kernels_.copy(copier_, surface(item, output), working(item, output));
     }
   }
 
-  void draw_results(const Batch& batch) {
-    for (std::size_t item = 0; item < batch.items; ++item) {
-      GraphicsResource& result = surfaces_.resource(batch.first + item, output);
+  void draw_results(const HandOff& hand_off) {
+    for (std::size_t item = 0; item < hand_off.items; ++item) {
+      GraphicsResource& result = surfaces_.resource(hand_off.first + item, output);
       if (buffers_) graphics_.upload(uploaded_[item], result);
       draw(Pass::draw_texture, targets_[item], buffers_ ? uploaded_[item] : result);
     }
-    for (std::size_t item = 0; item < batch.items; ++item) {
-      verifier_.check(targets_[item], batch.seed(item), blur_ ? Transform::blur : Transform::invert);
+    for (std::size_t item = 0; item < hand_off.items; ++item) {
+      verifier_.check(targets_[item], hand_off.seed(item), blur_ ? Transform::blur : Transform::invert);
     }
   }
 
@@ -120,7 +121,7 @@ class Postprocess final : public Workload {
   PatternWriter writer_;
   GraphicsPool& uploaded_;
   GraphicsPool& targets_;
-  std::vector<std::optional<Batch>> undrawn_;
+  std::vector<std::optional<HandOff>> undrawn_;
   std::size_t newest_ = 0;
   CudaPool* linear_ = nullptr;
   Copier copier_ = Copier::kernel;

@@ -1,6 +1,7 @@
 // CUDA writes every texel, and graphics reads through the spot check.
 
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -25,30 +26,30 @@ class Produce final : public Workload {
     resources_.require_pass(Pass::check, in_each_format(surface_desc()));
   }
 
-  void run(const Batch& batch) override {
-    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
+  void run(const HandOff& hand_off) override {
+    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
     frame_.with_cuda(slot, [&](const Lease& lease) {
       load_cuda();
-      for_each_part(batch, shared_, [&](std::size_t item, Part part) {
+      for_each_part(hand_off, shared_, [&](std::size_t item, Part part) {
         const View to = linear_ != nullptr ? part_in((*linear_)[item], as_linear(slot[item]->desc()), part)
                                            : lease.view(*slot[item], part);
-        kernels_.fill(to, as_linear(slot[item]->desc()).format, part_seed(batch.seed(item), part));
+        kernels_.fill(to, as_linear(slot[item]->desc()).format, part_seed(hand_off.seed(item), part));
       });
       if (linear_ == nullptr) return;
       kernels_.barrier();
-      for_each_part(batch, shared_, [&](std::size_t item, Part part) {
+      for_each_part(hand_off, shared_, [&](std::size_t item, Part part) {
         kernels_.copy(copier_, lease.view(*slot[item], part),
                       part_in((*linear_)[item], as_linear(slot[item]->desc()), part));
       });
     });
 
     frame_.with_graphics(slot, with_load(uploads_ ? Work::transfer : Work::compute), [&] {
-      for (std::size_t item = 0; uploads_ && item < batch.items; ++item) {
-        graphics_.upload((*images_)[item], surfaces_.resource(batch.first + item));
+      for (std::size_t item = 0; uploads_ && item < hand_off.items; ++item) {
+        graphics_.upload((*images_)[item], surfaces_.resource(hand_off.first + item));
       }
-      for (std::size_t item = batch.items; item-- > 0;) {
-        verifier_.check(uploads_ ? (*images_)[item] : surfaces_.resource(batch.first + item),
-                        batch.seed(item));
+      for (std::size_t item = hand_off.items; item-- > 0;) {
+        verifier_.check(uploads_ ? (*images_)[item] : surfaces_.resource(hand_off.first + item),
+                        hand_off.seed(item));
       }
       load_graphics();
     });

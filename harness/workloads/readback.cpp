@@ -2,6 +2,7 @@
 
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -21,17 +22,17 @@ class Readback final : public Workload {
     }
   }
 
-  void run(const Batch& batch) override {
+  void run(const HandOff& hand_off) override {
     frame_.with_graphics(surfaces_.all(), with_load(writer_.work()), [&] {
       load_graphics();
-      writer_.write(surfaces_.resource(0), 0, batch.seed(0));
+      writer_.write(surfaces_.resource(0), 0, hand_off.seed(0));
     });
     frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
       const View shared = lease.view(surfaces_.surface(0));
       const View result = api_converts_ ? shared : packed_[0].view();
       if (!api_converts_) kernels_.pack(result, spec_.format, shared);
       kernels_.barrier();
-      kernels_.check(result, spec_.format, batch.seed(0), verifier_.checks_every_texel(),
+      kernels_.check(result, spec_.format, hand_off.seed(0), verifier_.checks_every_texel(),
                      {.packed_from_half = true, .tolerance = api_converts_ ? 1U : 0U});
       load_cuda();
     });

@@ -2,6 +2,7 @@
 
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -31,14 +32,14 @@ class Slices final : public Workload {
     }
   }
 
-  void run(const Batch& batch) override {
+  void run(const HandOff& hand_off) override {
     const View volume = volume_[0].view();
     const std::uint32_t hand_offs = whole_ ? 1 : spec_.size.depth / per_hand_off_;
     for (std::uint32_t turn = 0; turn < hand_offs; ++turn) {
       const std::uint32_t first = turn * per_hand_off_;
       frame_.with_graphics(surfaces_.all(), writer_.work(), [&] {
         for (std::uint32_t i = 0; i < per_hand_off_; ++i) {
-          writer_.write(surfaces_.resource(i), 0, slice_seed(batch.seed(0), first + i));
+          writer_.write(surfaces_.resource(i), 0, slice_seed(hand_off.seed(0), first + i));
         }
       });
       frame_.with_cuda(surfaces_.all(), [&](const Lease& lease) {
@@ -48,7 +49,7 @@ class Slices final : public Workload {
         }
         if (turn + 1 < hand_offs) return;
         kernels_.barrier();
-        kernels_.check(volume, spec_.format, batch.seed(0), verifier_.checks_every_texel());
+        kernels_.check(volume, spec_.format, hand_off.seed(0), verifier_.checks_every_texel());
       });
     }
   }

@@ -2,22 +2,6 @@
 
 namespace interopbench::harness {
 
-// Each is defined in its file in workloads/.
-WorkloadInfo handoff_workload();
-WorkloadInfo produce_workload();
-WorkloadInfo consume_workload();
-WorkloadInfo copy_workload();
-WorkloadInfo postprocess_workload();
-WorkloadInfo postprocess_blur_workload();
-WorkloadInfo slices_workload();
-WorkloadInfo readback_workload();
-WorkloadInfo display_workload();
-WorkloadInfo tiles_workload();
-WorkloadInfo lifecycle_workload();
-WorkloadInfo video_workload();
-WorkloadInfo depth_workload();
-WorkloadInfo tensor_workload();
-
 std::span<const WorkloadInfo> workloads() {
   static const std::array all{handoff_workload(), produce_workload(),     consume_workload(),
                               copy_workload(),    postprocess_workload(), postprocess_blur_workload(),

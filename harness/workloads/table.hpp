@@ -35,6 +35,22 @@ struct WorkloadInfo {
   return axes;
 }
 
+// Each is defined in its own file.
+WorkloadInfo handoff_workload();
+WorkloadInfo produce_workload();
+WorkloadInfo consume_workload();
+WorkloadInfo copy_workload();
+WorkloadInfo postprocess_workload();
+WorkloadInfo postprocess_blur_workload();
+WorkloadInfo slices_workload();
+WorkloadInfo readback_workload();
+WorkloadInfo display_workload();
+WorkloadInfo tiles_workload();
+WorkloadInfo lifecycle_workload();
+WorkloadInfo video_workload();
+WorkloadInfo depth_workload();
+WorkloadInfo tensor_workload();
+
 [[nodiscard]] std::span<const WorkloadInfo> workloads();
 [[nodiscard]] inline const WorkloadInfo& workload_named(std::string_view name) {
   return row_named(workloads(), name);

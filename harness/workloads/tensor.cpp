@@ -3,6 +3,7 @@
 
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -25,46 +26,46 @@ class TensorFrame final : public Workload {
     if (to_tensor_) writer_.emplace(context, Descs{surface_desc()}, false, batch_items());
   }
 
-  void run(const Batch& batch) override { to_tensor_ ? read(batch) : show(batch); }
+  void run(const HandOff& hand_off) override { to_tensor_ ? read(hand_off) : show(hand_off); }
 
  private:
-  void read(const Batch& batch) {
-    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
+  void read(const HandOff& hand_off) {
+    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
     frame_.with_graphics(slot, Work::draw, [&] {
       load_graphics();
-      for (std::size_t item = 0; item < batch.items; ++item)
-        writer_.value().write(surfaces_.resource(batch.first + item), item, batch.seed(item));
+      for (std::size_t item = 0; item < hand_off.items; ++item)
+        writer_.value().write(surfaces_.resource(hand_off.first + item), item, hand_off.seed(item));
     });
     frame_.with_cuda(slot, [&](const Lease& lease) {
-      for (std::size_t item = batch.items; item-- > 0;) {
+      for (std::size_t item = hand_off.items; item-- > 0;) {
         const View texture = lease.view(*slot[item]);
         if (!fused_) kernels_.copy(copier_, linear_[0].view(), texture);
         kernels_.to_tensor(tensors_[item].view(), fused_ ? texture : linear_[0].view(), spec_.format);
       }
       kernels_.barrier();
-      for (std::size_t item = 0; item < batch.items; ++item)
-        kernels_.check_tensor(tensors_[item].view(), spec_.format, batch.seed(item),
+      for (std::size_t item = 0; item < hand_off.items; ++item)
+        kernels_.check_tensor(tensors_[item].view(), spec_.format, hand_off.seed(item),
                               verifier_.checks_every_texel());
       load_cuda();
     });
   }
 
-  void show(const Batch& batch) {
-    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
+  void show(const HandOff& hand_off) {
+    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
     frame_.with_cuda(slot, [&](const Lease& lease) {
       load_cuda();
-      for (std::size_t item = 0; item < batch.items; ++item)
-        kernels_.fill_tensor(tensors_[item].view(), spec_.format, batch.seed(item));
+      for (std::size_t item = 0; item < hand_off.items; ++item)
+        kernels_.fill_tensor(tensors_[item].view(), spec_.format, hand_off.seed(item));
       kernels_.barrier();
-      for (std::size_t item = 0; item < batch.items; ++item) {
+      for (std::size_t item = 0; item < hand_off.items; ++item) {
         const View texture = lease.view(*slot[item]);
         kernels_.from_tensor(fused_ ? texture : linear_[0].view(), spec_.format, tensors_[item].view());
         if (!fused_) kernels_.copy(copier_, texture, linear_[0].view());
       }
     });
     frame_.with_graphics(slot, with_load(Work::compute), [&] {
-      for (std::size_t item = batch.items; item-- > 0;)
-        verifier_.check(surfaces_.resource(batch.first + item), batch.seed(item));
+      for (std::size_t item = hand_off.items; item-- > 0;)
+        verifier_.check(surfaces_.resource(hand_off.first + item), hand_off.seed(item));
       load_graphics();
     });
   }

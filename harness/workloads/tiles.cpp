@@ -1,6 +1,7 @@
 // CUDA writes many small tiles and graphics touches them. The case's size is that of one tile.
 
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -15,17 +16,17 @@ class Tiles final : public Workload {
     resources_.require_pass(Pass::check, shared());
   }
 
-  void run(const Batch& batch) override {
+  void run(const HandOff& hand_off) override {
     for (std::size_t first = 0; first < surface_count_; first += per_hand_off_) {
       const Surfaces tiles = surfaces_.groups(first, per_hand_off_);
       frame_.with_cuda(tiles, [&](const Lease& lease) {
         for (std::size_t i = 0; i < per_hand_off_; ++i) {
-          kernels_.fill(lease.view(*tiles[i]), spec_.format, batch.seed(first + i));
+          kernels_.fill(lease.view(*tiles[i]), spec_.format, hand_off.seed(first + i));
         }
       });
       frame_.with_graphics(tiles, Work::compute, [&] {
         for (std::size_t i = first + per_hand_off_; i-- > first;)
-          verifier_.check(surfaces_.resource(i), batch.seed(i));
+          verifier_.check(surfaces_.resource(i), hand_off.seed(i));
       });
     }
   }

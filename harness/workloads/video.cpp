@@ -4,6 +4,7 @@
 
 #include "measure/pattern_writer.hpp"
 #include "measure/workload.hpp"
+#include "workloads/table.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -37,15 +38,15 @@ class Video final : public Workload {
     return (planes_[0].bytes() + planes_[1].bytes()) * spec_.count;
   }
 
-  void run(const Batch& batch) override { to_cuda_ ? encode(batch) : decode(batch); }
+  void run(const HandOff& hand_off) override { to_cuda_ ? encode(hand_off) : decode(hand_off); }
 
  private:
-  void decode(const Batch& batch) {
-    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
+  void decode(const HandOff& hand_off) {
+    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
     const std::uint32_t mask = pass_constants(planes_[0], {}, 0, transform_).plane_mask;
     frame_.with_cuda(slot, [&](const Lease& lease) {
       load_cuda();
-      for_each_plane(batch, [&](std::size_t frame, std::uint32_t p, std::uint32_t seed) {
+      for_each_plane(hand_off, [&](std::size_t frame, std::uint32_t p, std::uint32_t seed) {
         const View shared = lease.view(surfaces_.surface(frame, p));
         const View first = linear_ != nullptr ? (*linear_)[p].view() : shared;
         kernels_.fill(first, planes_.at(p).format, seed, mask);
@@ -53,30 +54,30 @@ class Video final : public Workload {
       });
     });
     frame_.with_graphics(slot, with_load(in_buffers_ ? Work::transfer : Work::draw), [&] {
-      for (std::size_t item = 0; item < batch.items; ++item) {
+      for (std::size_t item = 0; item < hand_off.items; ++item) {
         const auto plane = [&](std::size_t p) -> GraphicsResource& {
-          GraphicsResource& shared = surfaces_.resource(batch.first + item, p);
+          GraphicsResource& shared = surfaces_.resource(hand_off.first + item, p);
           if (in_buffers_) graphics_.upload(uploaded_[p], shared);
           return in_buffers_ ? uploaded_[p] : shared;
         };
         GraphicsResource& luma = plane(0);
         draw(Pass::draw_planes, target_[0], luma, &plane(1));
-        verifier_.check(target_[0], batch.seed(item), transform_);
+        verifier_.check(target_[0], hand_off.seed(item), transform_);
       }
       load_graphics();
     });
   }
 
-  void encode(const Batch& batch) {
-    const Surfaces slot = surfaces_.groups(batch.first, batch.items);
+  void encode(const HandOff& hand_off) {
+    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
     frame_.with_graphics(slot, with_load(writer_.value().work()), [&] {
       load_graphics();
-      for_each_plane(batch, [&](std::size_t frame, std::uint32_t p, std::uint32_t seed) {
+      for_each_plane(hand_off, [&](std::size_t frame, std::uint32_t p, std::uint32_t seed) {
         writer_.value().write(surfaces_.resource(frame, p), p, seed);
       });
     });
     frame_.with_cuda(slot, [&](const Lease& lease) {
-      for_each_plane(batch, [&](std::size_t frame, std::uint32_t p, std::uint32_t seed) {
+      for_each_plane(hand_off, [&](std::size_t frame, std::uint32_t p, std::uint32_t seed) {
         const View shared = lease.view(surfaces_.surface(frame, p));
         const View last = linear_ != nullptr ? (*linear_)[p].view() : shared;
         if (linear_ != nullptr) kernels_.copy(copier_, last, shared);
@@ -87,10 +88,10 @@ class Video final : public Workload {
   }
 
   template <class Visit>
-  static void for_each_plane(const Batch& batch, Visit visit) {
-    for (std::size_t item = 0; item < batch.items; ++item) {
+  static void for_each_plane(const HandOff& hand_off, Visit visit) {
+    for (std::size_t item = 0; item < hand_off.items; ++item) {
       for (std::uint32_t p = 0; p < 2; ++p)
-        visit(batch.first + item, p, batch.seed(item) + p * chroma_seed_step);
+        visit(hand_off.first + item, p, hand_off.seed(item) + p * chroma_seed_step);
     }
   }
 

@@ -1,20 +1,7 @@
-"""What the report knows of routes and workloads beyond the file. Names that are not here still work."""
+"""How the report names and orders what a file holds. Names that are not here still work."""
 
 API_NAMES = {"gl": "OpenGL", "vulkan": "Vulkan", "d3d11": "Direct3D 11", "dxvk": "Direct3D 11 on DXVK"}
 API_ALIASES = {"opengl": "gl", "vk": "vulkan", "dx11": "d3d11", "direct3d": "d3d11", "directx": "d3d11"}
-
-# Follows the name of a route that Windows has too, so that its times are never taken for Windows'.
-ON_DXVK = " on DXVK"
-
-# What a program on each API most likely uses, by the heading of its column.
-USUAL_ROUTES = {"OpenGL": "gl/register", "Vulkan": "vulkan/timeline",
-                "Direct3D 11 on Windows": "d3d11/register", "Direct3D 11 on DXVK": "d3d11/dxvk"}
-
-# Follows the name of a staged route where graphics was not on the CUDA GPU.
-ACROSS_DEVICES = " across devices"
-
-IN_QUEUE_ROUTES = ("vulkan/in-queue", "vulkan/async-compute")
-IN_QUEUE_CATCH = "uses experimental NVX extensions, and cannot run precompiled kernels such as cuBLAS's"
 
 CONTENDER = "contender"
 
@@ -57,7 +44,7 @@ WORKLOAD_TITLES = {
     "tensor": "Between a texture and a tensor",
 }
 
-# These have their columns in every CSV table, and must be well formed. Others are shown where they are.
+# These have their columns in every CSV table. Others are shown where they are.
 METRICS = ("frame_us", "latency_us", "cpu_us", "map_us", "unmap_us", "copy_us", "register_us",
            "cuda_only_us", "graphics_only_us")
 
@@ -67,10 +54,6 @@ MIN_MICROS = 1e-6
 FAILURES = ("wrong-data", "error", "timeout")
 NOT_RUN = "not-run"
 STATUSES = ("ok", *FAILURES, "unsupported", "unavailable", NOT_RUN)
-
-
-def api_of(route: str) -> str:
-    return "dxvk" if route == "d3d11/dxvk" or ON_DXVK in route else route.partition("/")[0]
 
 
 def api_name(api: str) -> str:

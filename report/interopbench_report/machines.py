@@ -1,12 +1,14 @@
 """Sorts files by where they were measured. Cases are ranked only within one machine."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from . import catalog
-from .model import Case, FormatProbe, Run
+from .model import Advice, Case, FormatProbe, Run
+from .route import Route
 from .wording import counted, listed
 
 _IDENTITY = ("compute", "os", "cpu", "gpu.name", "gpu.driver", "gpu.uuid", "gpu.hardware_scheduling",
@@ -66,16 +68,15 @@ class Machine:
     def rankable(self) -> list[Case]:
         return [case for case in self.cases if case.is_rankable and self.is_ranked]
 
-    @cached_property
-    def frames(self) -> list[Case]:
-        """The cases that advice can start from or name."""
-        return [case for case in self.rankable
-                if case.competes and case.overhead is not None and case.metric_name != "copy_us"]
+    @property
+    def usual_routes(self) -> list[Route]:
+        return list(dict.fromkeys(route for run in self.runs for route in run.routes if route.is_usual))
 
     @property
-    def todays(self) -> list[Case]:
-        """The frames that `advise` was given."""
-        return [case for case in self.cases if any(case.id == run.today for run in self.runs)]
+    def advice(self) -> list[Advice]:
+        """That of `advise` comes before that of `run`, and the newer before the older."""
+        runs = sorted(self.runs, key=lambda run: (bool(run.today), run.started), reverse=True)
+        return [advice for run in runs for advice in run.advice or () if self.has_cuda]
 
     @property
     def formats(self) -> list[FormatProbe]:
@@ -96,7 +97,10 @@ class Machine:
         cautions = [f"{run.name} is from an interrupted run: cases may be missing or have few rounds."
                     for run in self.runs if not run.complete]
         cautions += [f"Today's frame, {case.id}, has no usable time ({case.standing}), so there is no advice."
-                     for case in self.todays if not case.is_rankable]
+                     for run in self.runs if run.advice == [] for case in run.cases if case.id == run.today]
+        cautions += [f"{run.name} holds no advice, since an earlier release wrote it. To add it, run "
+                     f"`interopbench advise --from {shlex.quote(run.name)} --out NEW.json`."
+                     for run in self.runs if run.advice is None and self.has_cuda and run.cases]
         attempts = Counter(case.id for run in self.runs for case in run.cases if _was_attempted(case.status))
         if repeated := sum(count > 1 for count in attempts.values()):
             cautions.append(f"Several files repeat {counted(repeated, 'case')}; the latest counts. "

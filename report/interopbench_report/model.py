@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from . import catalog
+from .route import Route
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
@@ -54,7 +55,7 @@ class Spec(NamedTuple):
 
     workload: str = ""
     method: str = ""
-    route: str = ""
+    route: Route = Route()
     resource: str = ""
     format: str = ""
     size: tuple[int, ...] = ()
@@ -72,12 +73,7 @@ class Spec(NamedTuple):
 
     @property
     def api(self) -> str:
-        return catalog.api_of(self.route)
-
-    @property
-    def route_id(self) -> str:
-        """As the command line spells it."""
-        return self.route.removesuffix(catalog.ACROSS_DEVICES).removesuffix(catalog.ON_DXVK)
+        return self.route.api
 
     @property
     def texels(self) -> int:
@@ -88,31 +84,18 @@ class Spec(NamedTuple):
         return "x".join(map(str, self.size[:2] if self.size[2:] == (1,) else self.size))
 
     @property
-    def is_staged(self) -> bool:
-        return self.route_id.endswith("/staged")
-
-    @property
-    def is_experimental(self) -> bool:
-        return self.route in catalog.IN_QUEUE_ROUTES
-
-    @property
     def is_pipelined(self) -> bool:
         return self.in_flight * self.batch > 1
 
     @property
-    def is_exotic(self) -> bool:
-        """Most programs can take neither an experimental route nor a batch, and none moves to DXVK."""
-        return self.is_experimental or self.batch > 1 or self.api == "dxvk"
-
-    @property
     def may_lead(self) -> bool:
-        """A ring that speeds up an empty frame can slow a real one."""
-        return not self.is_exotic and (self.is_loaded or self.in_flight == 1)
+        """Most programs cannot take a batch, and a ring that speeds up an empty frame can slow a real one."""
+        return not self.route.catch and self.batch == 1 and (self.is_loaded or self.in_flight == 1)
 
     @property
     def catches(self) -> list[str]:
-        return (["experimental"] * self.is_experimental + ["added latency"] * self.is_pipelined
-                + ["DXVK on Linux"] * (self.api == "dxvk"))
+        catches = [self.route.catch] if self.route.catch else []
+        return [*catches, "added latency"] if self.is_pipelined else catches
 
     @property
     def is_loaded(self) -> bool:
@@ -133,7 +116,7 @@ class Spec(NamedTuple):
     @property
     def task(self) -> "Spec":
         """What is to be done, without how."""
-        return self._replace(method="", route="", in_flight=1, batch=1, access="", more_tuning=())
+        return self._replace(method="", route=Route(), in_flight=1, batch=1, access="", more_tuning=())
 
     @property
     def untuned(self) -> "Spec":
@@ -141,17 +124,28 @@ class Spec(NamedTuple):
 
     @property
     def parameters(self) -> str:
-        parts = [self.size_text, self.format, self.resource, f"×{self.surfaces}" * (self.surfaces > 1),
-                 f"{self.levels} levels" * (self.levels > 1), self.direction,
-                 f"one {self.region}" * (self.region not in ("", "all")), "in a window" * self.window]
+        parts = [self.size_text, self.format, self.resource]
+        if self.surfaces > 1:
+            parts.append(f"×{self.surfaces}")
+        if self.levels > 1:
+            parts.append(f"{self.levels} levels")
+        parts.append(self.direction)
+        if self.region not in ("", "all"):
+            parts.append(f"one {self.region}")
+        if self.window:
+            parts.append("in a window")
         return ", ".join([" ".join(filter(None, parts)), *map(_phrase, self.more_task)])
 
     @property
     def tuning(self) -> str:
-        parts = [f"ring of {self.in_flight}" * (self.in_flight > 1),
-                 f"batch of {self.batch}" * (self.batch > 1), f"access {self.access}" * bool(self.access),
-                 *map(_phrase, self.more_tuning)]
-        return ", ".join(filter(None, parts))
+        parts = []
+        if self.in_flight > 1:
+            parts.append(f"ring of {self.in_flight}")
+        if self.batch > 1:
+            parts.append(f"batch of {self.batch}")
+        if self.access:
+            parts.append(f"access {self.access}")
+        return ", ".join([*parts, *map(_phrase, self.more_tuning)])
 
     @property
     def approach(self) -> str:
@@ -160,7 +154,7 @@ class Spec(NamedTuple):
 
     @property
     def command(self) -> str:
-        axes = {"workload": self.workload, "method": self.method, "route": self.route_id,
+        axes = {"workload": self.workload, "method": self.method, "route": self.route.id,
                 "resource": self.resource, "format": self.format, "size": self.size_text}
         optional = [("count", self.surfaces, 0 if self.workload in catalog.COUNTED_WORKLOADS else 1),
                     ("in-flight", self.in_flight, 1), ("batch", self.batch, 1), ("access", self.access, ""),
@@ -169,7 +163,9 @@ class Spec(NamedTuple):
         axes.update((axis, str(value)) for axis, value, usual in optional if value != usual)
         words = [word for axis, value in axes.items() if value for word in (f"--{axis}", value)]
         words += [word for axis in self.more_task + self.more_tuning for word in f"--{axis}".split("=", 1)]
-        return shlex.join(["interopbench", "run", *words, *["--window"] * self.window])
+        if self.window:
+            words.append("--window")
+        return shlex.join(["interopbench", "run", *words])
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +178,7 @@ class Case:
     role: str = catalog.CONTENDER
     metric_name: str = "frame_us"  # The metric on which it is ranked and compared.
     overhead: float | None = None  # What sharing adds to a frame. Negative where the two sides overlap.
+    stall: float = 0  # How much longer CUDA's turn is than its kernels alone.
     missed_frames: float | None = None  # Of a paced case, from 0 to 1.
     payload_bytes: int = 0
     cache: str = ""
@@ -256,7 +253,7 @@ class Case:
 
 @dataclass(frozen=True)
 class FormatProbe:
-    route: str
+    route: Route
     resource: str
     format: str
     status: str
@@ -270,6 +267,23 @@ class FormatProbe:
         return f"{self.route}/{self.resource}/{self.format}"
 
 
+@dataclass(frozen=True)
+class Change:
+    way: Case
+    effort: str
+    how: str
+    saves: float
+    catch: str
+
+
+@dataclass(frozen=True)
+class Advice:
+    today: Case
+    summary: Sequence[str]
+    changes: Sequence[Change]  # Those that pay, in order of effort.
+    recommended: Case | None
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     name: str
@@ -279,7 +293,9 @@ class Run:
     facts: Mapping[str, str]
     command: str
     warnings: Sequence[str]
+    routes: Sequence[Route]
     cases: Sequence[Case]
+    advice: Sequence[Advice] | None  # For one frame of each route, today's first. None in older files.
     formats: Sequence[FormatProbe]
     meanings: Mapping[str, str]  # What each metric is the time of, where the file says.
     today: str  # From `advise`: the id of the case that the others are set against.

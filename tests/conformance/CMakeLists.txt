@@ -6,7 +6,7 @@ add_library(interopbench_conformance OBJECT
   real_frames_test.cpp
   workloads_test.cpp)
 target_include_directories(interopbench_conformance PUBLIC ..)
-target_link_libraries(interopbench_conformance PUBLIC interopbench_measure GTest::gtest_main)
+target_link_libraries(interopbench_conformance PUBLIC interopbench_cases GTest::gtest_main)
 target_compile_options(interopbench_conformance PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang>:-O0 -Wno-dangling-else>)
 if(NOT WIN32)
   target_sources(interopbench_conformance PRIVATE endurance_test.cpp)

@@ -89,7 +89,8 @@ bool Route::is_limit(const Case& spec) const {
 
 void Route::expect_conforms(const Case& spec, const std::vector<harness::Load>& loads) {
   const harness::Round round = runner().verify(spec, 0, loads);
-  if (round.status == Status::unsupported && is_limit(spec)) {
+  if (is_limit(spec)) {
+    EXPECT_EQ(name(round.status), "unsupported") << case_id(spec) << stale_limit;
     EXPECT_FALSE(round.reason.empty()) << case_id(spec);
     return;
   }

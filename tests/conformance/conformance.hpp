@@ -14,8 +14,10 @@
 namespace interopbench::conformance {
 
 harness::Backend& backend();
-/// Whether this backend is known to refuse the case. Any other refusal fails the suite.
+/// Whether this backend must refuse the case. Any other refusal fails the suite.
 bool is_known_limit(const harness::Case& spec);
+inline constexpr std::string_view stale_limit =
+    " is listed as a limit: if it works now, take it off the list";
 
 /// The first CUDA device, if there is one.
 const std::optional<CudaDevice>& cuda_device();
@@ -39,7 +41,7 @@ class Route : public testing::TestWithParam<std::string> {
 
   /// A small case whose sides are odd.
   [[nodiscard]] harness::Case make_case(std::string_view workload, std::string_view method) const;
-  /// Every texel must be right and the driver silent, unless the case is a known limit.
+  /// Every texel must be right and the driver silent. A listed limit must be refused instead.
   void expect_conforms(const harness::Case& spec, const std::vector<harness::Load>& loads = {});
   [[nodiscard]] bool is_limit(const harness::Case& spec) const;
 

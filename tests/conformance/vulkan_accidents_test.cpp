@@ -40,7 +40,7 @@ TEST_P(Route, AFrameThatIsDroppedBeforeItsSubmitLosesNoTexels) {
   program.frame(
       [&](VkCommandBuffer) { kernels.copy(device.acquire({surface.get()}).view(*surface), source->view()); });
 
-  const vulkan::CommandRing dropped(program.gpu(), program.gpu().queue, program.gpu().queue_family);
+  const vulkan::CommandBuffers dropped(program.gpu(), program.gpu().queue, program.gpu().queue_family);
   vulkan::record_into(device, dropped.commands());
   device.use({surface.get()}).end();
   static_cast<void>(vulkan::take_semaphores(device));

@@ -218,7 +218,7 @@ TEST_P(Route, KernelsCanGoIntoTheCallersComputeCommandBuffer) {
   const Words expected = counting(std::size_t{engine_texels} * frames, 1);
   std::memcpy(source->host(), expected.data(), engine_image.bytes() * frames);
   const vulkan::Object host = program.make_host_buffer(engine_texels * frames);
-  vulkan::CommandRing own(program.gpu(), program.gpu().compute_queue, program.gpu().compute_queue_family);
+  vulkan::CommandBuffers own(program.gpu(), program.gpu().compute_queue, program.gpu().compute_queue_family);
   for (std::uint32_t frame = 0; frame < frames; ++frame) {
     vulkan::record_kernels_into(device, own.commands());
     Lease lease = device.acquire({image.get()});

@@ -5,7 +5,7 @@
 
 #include "conformance/conformance.hpp"
 #include "interopbench/copy_kernels.hpp"
-#include "vulkan/interop/command_ring.hpp"
+#include "vulkan/interop/command_buffers.hpp"
 #include "vulkan/interop/resource.hpp"
 #include "vulkan/passes/session.hpp"
 
@@ -94,7 +94,7 @@ class VulkanProgram {
   vulkan::Route route;
   vulkan::Session session;
   std::shared_ptr<Device> device;
-  vulkan::CommandRing ring;
+  vulkan::CommandBuffers ring;
 };
 
 }  // namespace interopbench::conformance

@@ -149,7 +149,10 @@ TEST_P(Route, EveryFormatKeepsItsBitsOrIsRefused) {
       if (format.kind == ChannelKind::planar) continue;
       const harness::FormatProbe probe = probe_format(runner(), GetParam(), resource, format.format);
       const Case spec{"consume", "surface", GetParam(), resource, format.format, odd_size(resource)};
-      if (probe.status == Status::unsupported && is_limit(spec)) continue;
+      if (is_limit(spec)) {
+        EXPECT_EQ(name(probe.status), "unsupported") << case_id(spec) << stale_limit;
+        continue;
+      }
       EXPECT_EQ(name(probe.status), "ok") << case_id(spec) << ": " << probe.reason;
       if (format.format == Format::rgb8 && resource != Resource::buffer) EXPECT_EQ(probe.cuda_channels, 4);
     }

@@ -1,18 +1,19 @@
-"""The harness's folders include each other in one direction only."""
+"""A folder of the harness includes only those that its CMake target names."""
 
+import os
 import re
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 HARNESS = Path(__file__).resolve().parents[2] / "harness"
 
 
-def test_no_folders_form_a_circle():
-    uses = {}
+def test_each_folder_is_a_layer_and_includes_only_what_it_declares():
+    allowed = {}
+    for line in Path(os.environ["LAYERS"]).read_text().splitlines():
+        layer, *targets = line.split(";")
+        below = (allowed.get(target.removeprefix("interopbench_"), set()) for target in targets)
+        allowed[layer] = {layer}.union(*below)
+    assert allowed.keys() == {path.name for path in HARNESS.iterdir() if path.is_dir()}
     for path in HARNESS.rglob("*.?pp"):
-        folder = path.parent.relative_to(HARNESS).as_posix()
-        included = set(re.findall(r'#include "([\w/]+)/\w+\.hpp"', path.read_text()))
-        # The files at the top of app/ are its entry and a few leaves, not a layer.
-        uses.setdefault(folder, set()).update(included - {folder, "app"})
-    order = list(TopologicalSorter(uses).static_order())
-    assert order.index("support") < order.index("result") < order.index("cli/output")
+        included = set(re.findall(r'#include "(\w+)/', path.read_text())) - {"interopbench", "route"}
+        assert included <= allowed[path.relative_to(HARNESS).parts[0]], path

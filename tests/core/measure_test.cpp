@@ -39,7 +39,7 @@ TEST(Half, EveryFloatRoundsToTheNearestAndTiesToEven) {
 TEST(Pattern, DependsOnFrameSurfacePositionLayerAndLevel) {
   std::set<std::uint32_t> words;
   for (std::uint32_t i = 0; i < 729; ++i) {
-    const std::uint32_t seed = Batch{i % 3, 0, 3}.seed(i / 3 % 3);
+    const std::uint32_t seed = HandOff{i % 3, 0, 3}.seed(i / 3 % 3);
     words.insert(pattern_word(part_seed(seed, {i / 9 % 3, i / 27 % 3}), i / 81 % 3, i / 243, 0));
   }
   EXPECT_EQ(words.size(), 729U);

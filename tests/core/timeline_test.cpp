@@ -11,15 +11,15 @@ namespace {
 Timeline three_frames(double graphics_begin) {
   Timeline timeline;
   for (const double start : {0, 1000, 2000}) {
-    timeline.batches.push_back({.turns = {{Side::cuda, {}, start + 100, start + 500},
-                                          {Side::graphics, {}, start + graphics_begin, start + 1000}}});
+    timeline.hand_offs.push_back({.turns = {{Side::cuda, {}, start + 100, start + 500},
+                                            {Side::graphics, {}, start + graphics_begin, start + 1000}}});
   }
   return timeline;
 }
 
-Round analysed(const Timeline& timeline, std::uint32_t frames_per_batch = 1) {
+Round analysed(const Timeline& timeline, std::uint32_t frames_per_hand_off = 1) {
   Round round;
-  add_gaps_and_spans(round, timeline, frames_per_batch);
+  add_gaps_and_spans(round, timeline, frames_per_hand_off);
   return round;
 }
 
@@ -48,7 +48,7 @@ TEST(Timeline, OverlappingTurnsHaveNoGaps) {
 
 TEST(Timeline, APacedFrameStartsWhenItIsDue) {
   Timeline timeline = three_frames(700);
-  for (RecordedBatch& batch : timeline.batches) batch.due = batch.turns[0].begin - 30;
+  for (RecordedHandOff& hand_off : timeline.hand_offs) hand_off.due = hand_off.turns[0].begin - 30;
   EXPECT_EQ(analysed(timeline).samples.at("to_cuda_us"), (std::vector<double>{30, 30, 30}));
 }
 

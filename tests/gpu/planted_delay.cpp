@@ -1,6 +1,7 @@
 // Plants 200 microseconds of work in one gap or span of a frame, and shows where the timestamps find it.
 
 #include "benchmark.hpp"
+#include "cases/case_id.hpp"
 #include "cases/case_runner.hpp"
 #include "gl/passes/backend.hpp"
 #include "measure/sampler.hpp"

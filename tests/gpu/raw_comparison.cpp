@@ -1,6 +1,7 @@
 // Sets what the harness says a frame loses beside what the same frame loses on the raw APIs.
 
 #include "benchmark.hpp"
+#include "cases/case_id.hpp"
 #include "cases/case_runner.hpp"
 #include "cases/roles.hpp"
 #include "gl/passes/backend.hpp"

@@ -1,11 +1,9 @@
 """Shows whether verdicts repeat from run to run, and whether other programs' work is noticed.
 
-    python3 tests/gpu/repeatability.py measure BIN_FOLDER RESULT_FOLDER [SERIES...]
-    python3 tests/gpu/repeatability.py judge RESULT_FOLDER
+    python3 tests/gpu/repeatability.py BIN_FOLDER RESULT_FOLDER
 
-The series are `short` and `quick`, of five runs each, and `busy-cores`, `busy-gpu` and `light-gpu`, of one
-short run each. Measuring needs a quiet machine.
-Judging needs the report's packages, and `short` beside a busy series.
+It measures the series `short` and `quick` five times each, and a short run each beside busy cores, a busy GPU
+and a lightly used one. That takes about eight minutes on a quiet machine.
 """
 
 import contextlib
@@ -101,7 +99,7 @@ def judge(folder: Path) -> Iterator[tuple[bool, str]]:
         both_ways = sorted(pair for pair in won if pair[::-1] in won and pair < pair[::-1])
         yield bool(won) and not both_ways, f"{series}: of {len(won)} wins, these were reversed: {both_ways}"
         pairs = [compared(old, new) for old, new in itertools.permutations(files, 2)]
-        alarms = sum(bool(pair.failures) or not pair.has_compared for pair in pairs)
+        alarms = sum(bool(pair.failures or pair.doubts) for pair in pairs)
         causes = {it.id for pair in pairs for it in pair.outcomes if it.verdict in ("slower", "broken")}
         yield not alarms, f"{series}: {alarms} of {len(pairs)} comparisons did not pass {sorted(causes)}"
         with tempfile.TemporaryDirectory() as scratch:
@@ -122,19 +120,16 @@ def judge(folder: Path) -> Iterator[tuple[bool, str]]:
 
 
 def main(arguments: list[str]) -> int:
-    every_series = [*QUIET_SERIES, *BUSY_SERIES]
-    match arguments:
-        case ["measure", programs, folder, *chosen] if set(chosen) <= set(every_series):
-            Path(folder).mkdir(parents=True, exist_ok=True)
-            for series in chosen or every_series:
-                measure(Path(programs), Path(folder), series)
-            return 0
-        case ["judge", folder]:
-            verdicts = list(judge(Path(folder)))
-            for met, text in verdicts:
-                print(f"{'met' if met else 'MISSED':7}{text}")
-            return 0 if all(met for met, _ in verdicts) else 1
-    sys.exit(__doc__)
+    if len(arguments) != 2:
+        sys.exit(__doc__)
+    programs, folder = map(Path, arguments)
+    folder.mkdir(parents=True, exist_ok=True)
+    for series in (*QUIET_SERIES, *BUSY_SERIES):
+        measure(programs, folder, series)
+    verdicts = list(judge(folder))
+    for met, text in verdicts:
+        print(f"{'met' if met else 'MISSED':7}{text}")
+    return 0 if all(met for met, _ in verdicts) else 1
 
 
 if __name__ == "__main__":

@@ -1,4 +1,3 @@
-#include "advice/advice_text.hpp"
 #include "advice/ways.hpp"
 #include "cli/output/summary.hpp"
 #include "support.hpp"
@@ -60,7 +59,7 @@ class Advising : public testing::Test {
 
   /// Without its line wrapping.
   [[nodiscard]] std::string text() const {
-    std::istringstream words(advice_text(result_));
+    std::istringstream words(advice_summary(result_));
     return join(Lines(std::istream_iterator<std::string>(words), {}), " ");
   }
 
@@ -76,9 +75,9 @@ TEST_F(Advising, FindsTheStallAndOrdersTheOptionsByEffort) {
   measured(way("gl/register", "/wait=cpu"), 6380);
   measured(way("gl/external", "/wait=cpu"), 6370);
   measured(way("gl/staged"), 9000);
-  EXPECT_MENTIONS(text(), "You lose 0.75 ms a frame, 11% of it.");
+  EXPECT_MENTIONS(text(), "sharing costs 0.75 ms a frame, which is 11% of this 6.75 ms frame.");
   EXPECT_MENTIONS(text(), "0.37 ms a stall inside CUDA's turn");
-  EXPECT_MENTIONS(text(), "One line gl/register surface wait=cpu saves 0.37 ms and adds no latency.");
+  EXPECT_MENTIONS(text(), "One line gl/register surface wait=cpu saves 0.37 ms.");
   EXPECT_MENTIONS(text(), "same API Nothing more to gain. Another API vulkan/in-queue surface saves 0.72 ms");
   EXPECT_MENTIONS(text(), "experimental");
   EXPECT_MENTIONS(text(), "Slower than what you have way slower by latency added gl/staged surface 2.25 ms");
@@ -129,7 +128,8 @@ TEST_F(Advising, ADeeperRingMustBeWorthItsLatency) {
   measured_queued(way("vulkan/timeline"), 6400);
   measured_queued(way("vulkan/async-compute", "/in-flight=2"), 4200);
   measured_queued(way("vulkan/async-compute", "/in-flight=3"), 4100);
-  EXPECT_MENTIONS(text(), "in-flight=2 saves 2.20 ms and adds 4.10 ms of latency");
+  EXPECT_MENTIONS(text(), "in-flight=2 saves 2.20 ms");
+  EXPECT_MENTIONS(text(), "it adds 4.10 ms of latency");
   EXPECT_MENTIONS(text(),
                   "latency that it adds way saves latency added vulkan/async-compute surface in-flight=3");
   EXPECT_OMITS(text(), "turns into a loss");

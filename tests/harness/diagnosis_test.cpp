@@ -30,8 +30,7 @@ class Diagnosing : public testing::Test {
 
   void expect(const std::string& code, std::string_view words, const std::string& route = "gl/register") {
     spec.route = route;
-    const Diagnosis finding =
-        diagnose_case(system, spec, Status::unavailable, "error 999").value_or(Diagnosis{});
+    const Finding finding = diagnose_case(system, spec, Status::unavailable, "error 999").value_or(Finding{});
     EXPECT_EQ(finding.code, code);
     EXPECT_MENTIONS(finding.text(), words);
   }
@@ -57,7 +56,7 @@ TEST_F(Diagnosing, AGpuOlderThanTheKernels) {
   system.device->major = 6;
   system.device->minor = 1;
   system.oldest_architecture = 75;
-  EXPECT_MENTIONS(diagnose_old_gpu(system, route_named("gl/staged")).value_or(Diagnosis{}).text(),
+  EXPECT_MENTIONS(diagnose_old_gpu(system, route_named("gl/staged")).value_or(Finding{}).text(),
                   "CUDA 12.8 or 12.9, and with 61");
   system.oldest_architecture = 61;
   EXPECT_FALSE(diagnose_old_gpu(system, route_named("gl/staged")));

@@ -33,16 +33,16 @@ class Worker {
 
   Reply answer(const Request& request) {
     Reply reply;
-    switch (request.task) {
-      case Task::query_cuda: reply.cuda = cuda(); break;
-      case Task::read_nvml: reply.nvml = nvml(); break;
-      case Task::survey:
+    switch (request.kind) {
+      case RequestKind::query_cuda: reply.cuda = cuda(); break;
+      case RequestKind::read_nvml: reply.nvml = nvml(); break;
+      case RequestKind::survey:
         if (says("survey-crashes")) std::abort();
         reply.survey = AdapterList{true, "", {adapter()}};
         break;
-      case Task::probe: return probe(request.spec);
-      case Task::measure:
-      case Task::verify: return measure(request);
+      case RequestKind::probe: return probe(request.spec);
+      case RequestKind::measure:
+      case RequestKind::verify: return measure(request);
     }
     return reply;
   }
@@ -115,7 +115,7 @@ class Worker {
 
   Reply measure(const Request& request) {
     const bool first = request.options.verify;
-    log(std::string(request.task == Task::verify ? "check " : (first ? "verify " : "measure ")) +
+    log(std::string(request.kind == RequestKind::verify ? "check " : (first ? "verify " : "measure ")) +
         case_id(request.spec));
     if (says("mesa") && request.device) return failed_reply(Status::unavailable, "CUDA error 999");
     if (says("windows-on-mesa") && request.spec.window && request.spec.route.starts_with("gl/"))
@@ -125,7 +125,7 @@ class Worker {
     reply.adapter = adapter();
     reply.round.verified_frames = first ? 8 : 0;
     reply.round.stopped_by = "precision";
-    if (says("frames") && request.task == Task::measure) return with_frame(request.spec, reply);
+    if (says("frames") && request.kind == RequestKind::measure) return with_frame(request.spec, reply);
     std::vector<double>& samples = reply.round.samples["frame_us"];
     for (int i = 0; i < 101; ++i) samples.push_back(request.spec.size.width + i / 100.0);
     switch (request.spec.size.width) {

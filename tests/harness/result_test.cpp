@@ -107,8 +107,9 @@ TEST(ResultFile, DamageIsNamed) {
     return refusal([&] { std::ignore = parse_result(replace_all(good, from, to)); });
   };
   EXPECT_MENTIONS(with("\"schema_version\": 1", "\"schema_version\": 2"), "schema version 2");
-  EXPECT_MENTIONS(with("\"p50\":5.0", "\"p50\":\"5\""), "/cases/0/metrics/frame_us/p50 should be a number");
-  EXPECT_MENTIONS(with("\"batch\":1,", ""), "/cases/0/batch is missing");
+  EXPECT_MENTIONS(with("\"p50\":5.0", "\"p50\":\"5\""),
+                  "(/cases/0/metrics/frame_us/p50) type must be number");
+  EXPECT_MENTIONS(with("\"batch\":1,", ""), "(/cases/0) key 'batch' not found");
   EXPECT_MENTIONS(with("[[5.0]]", "[[]]"), "are damaged");
   EXPECT_MENTIONS(with("\"surface\"", "\"magic\""), "unknown method 'magic'");
   EXPECT_MENTIONS(with("\"cases\"", "\"rows\""), "not a result");
@@ -170,25 +171,6 @@ TEST(Summary, OneSampleGivesNoIntervalAndNoWinner) {
   EXPECT_EQ(result.cases[0].time()->ci95, unbounded_interval);
 }
 
-TEST(Ranking, AMarginUnderThreePercentIsATie) {
-  const auto taking = [](double us) {
-    return measured("produce/surface/gl/register/texture2d/rgba8/8x8", {{"frame_us", {us}}});
-  };
-  EXPECT_FALSE(is_faster(taking(340), taking(350)));
-  EXPECT_TRUE(is_faster(taking(340), taking(351)));
-}
-
-TEST(Ranking, ALoadedCaseIsJudgedOnItsOverheadAndItsBaselinesNoise) {
-  const auto taking = [](double us, std::vector<double> drawing = {2000}) {
-    return measured("produce/surface/gl/register/texture2d/rgba8/8x8/cuda-ms=4/graphics-ms=2",
-                    {{"frame_us", {us}}, {"cuda_only_us", {4000}}, {"graphics_only_us", std::move(drawing)}});
-  };
-  EXPECT_TRUE(is_faster(taking(6400), taking(6420)));
-  EXPECT_FALSE(is_faster(taking(6400), taking(6410)));
-  EXPECT_FALSE(is_faster(taking(6400), taking(6420, {1970, 2000, 2030})));
-  EXPECT_FALSE(is_faster(taking(6290, {1890}), taking(6400)));
-}
-
 TEST(Disturbance, TimeSlicesShowAndADesktopsDrawDoesNot) {
   EXPECT_TRUE(shows_time_slices(std::vector<double>{2100, 2150, 2090, 2200, 2100}));
   EXPECT_NE(shows_time_slices(std::vector<double>{340, 345, 350, 340, 338}),
@@ -223,18 +205,6 @@ TEST(Summary, TheLimitOfACopyIsNotRanked) {
   EXPECT_MENTIONS(text, " 1 gl/register kernel-copy 27.0");
   EXPECT_MENTIONS(text, " 2 gl/register memcpy 81.0 81.0-81.0 3.00x");
   EXPECT_MENTIONS(text, " limit gl/register device-to-device 20.0");
-}
-
-TEST(Summary, FlagsOnlyASmallCopyThatFollowsTheSurface) {
-  const auto flags = [](const std::string& region, double on_small, double on_large) {
-    const std::string id = "copy/memcpy/gl/register/texture2d/rgba8/";
-    return squeezed(summary(on_cuda({measured(id + "3840x2160" + region, {{"copy_us", {on_large}}}),
-                                     measured(id + "256x256" + region, {{"copy_us", {on_small}}})})));
-  };
-  EXPECT_MENTIONS(flags("/region=texel", 3, 80), "Suspected hidden copy: copy_us is 80.0 in");
-  EXPECT_OMITS(flags("/region=row", 3, 4), "hidden copy");
-  EXPECT_OMITS(flags("/region=texel", 0.1, 0.9), "hidden copy");
-  EXPECT_OMITS(flags("", 3, 80), "hidden copy");
 }
 
 TEST(Summary, GroupsWhatDidNotRunByReason) {

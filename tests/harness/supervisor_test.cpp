@@ -15,7 +15,7 @@ class Supervising : public testing::Test {
     supervisor.find_gpu(0, {"gl/register", "vulkan/timeline"});
     result = begin_result({}, {.rounds = rounds}, supervisor.system());
     for (const Case& spec : specs) result.cases.push_back({spec});
-    measure_rounds(supervisor, result, [] {});
+    measure_rounds(supervisor, result, {});
   }
 
   /// The fault costs its own case, once, and a fresh worker takes the next.

@@ -29,7 +29,7 @@ foreach(example staged_on_cpu gl_register gl_external_ring gl_window vulkan_time
 endforeach()
 
 # What was written for a release keeps working.
-foreach(release d7a77b4)
+foreach(release d7a77b4 5b86ca7)
   foreach(step released_programs released_files)
     package_test(${step}.${release} "${step};${release}" FIXTURES_REQUIRED installed)
   endforeach()

@@ -23,6 +23,7 @@ install_and_move() {
     fail "the CMake package names the checkout or the build"
   fi
   [[ -z $(find "$prefix" -name __pycache__) ]] || fail "Python's cache was installed"
+  [[ ! -e $prefix/include/interopbench/route ]] || fail "the private headers were installed"
 }
 
 measure_and_report() {
@@ -39,8 +40,9 @@ measure_and_report() {
 advise_and_trace() {
   enter_new_folder advise
   "$prefix/bin/interopbench" advise --today gl/staged --cuda-ms 1 --graphics-ms 1 --hz 200 --size 32x32 \
-    --format rgba16f+r32f --rounds 1 --max-time 0.01 --out advice.json --trace trace.json >advice.txt
-  grep -q '^Today, on gl/staged' advice.txt || fail "there is no advice: $(cat advice.txt)"
+    --format rgba16f+r32f --rounds 1 --max-time 0.01 --out advice.json --trace trace.json >advice.txt ||
+    [[ $? == 3 ]] # One short round can be too noisy to judge.
+  grep -q '^On gl/staged.*, going through the host' advice.txt || fail "there is no advice: $(cat advice.txt)"
   PYTHONDONTWRITEBYTECODE=1 "$prefix/bin/interopbench-report" advice.json --html advice.html
   grep -q 'hz=200' advice.html || fail "the report does not name the pace"
   "$prefix/bin/interopbench" run --in-process --route vulkan/staged --method surface --size 32x32 --rounds 1 \

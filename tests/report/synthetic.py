@@ -32,7 +32,8 @@ def metric(median, rng=None, spread=0.003, rounds=5):
     ordered = sorted(itertools.chain(*samples))
     p50, reach = median, 1 + 1.3 * spread
     return {"p50": p50, "p95": ordered[int(0.95 * len(ordered))], "p99": ordered[int(0.99 * len(ordered))],
-            "min": ordered[0], "max": ordered[-1], "ci95": [p50 / reach, p50 * reach], "rounds": samples}
+            "min": ordered[0], "max": ordered[-1], "ci95": [p50 / reach, p50 * reach], "rounds": samples,
+            "counts": [25] * rounds}
 
 
 def case(route="gl/register", workload="produce", method="surface", status="ok", reason="", **fields):

@@ -156,8 +156,8 @@ def test_whatever_fails_in_the_new_file_fails_the_comparison(report, before):
 
 
 def test_a_format_that_no_longer_shares_is_lost(report):
-    old, new = (run([case(frame_us=100)], formats=[{"route": "gl/register", "resource": "cube", "format": "r8",
-                                                    "status": status}]) for status in ("ok", "unsupported"))
+    cell = {"route": "gl/register", "resource": "cube", "format": "r8"}
+    old, new = (run([case(frame_us=100)], formats=[{**cell, "status": it}]) for it in ("ok", "unsupported"))
     assert [report("compare", old, new, *flags).status for flags in ([], ["--allow-lost"])] == [1, 0]
 
 
@@ -204,7 +204,8 @@ def test_one_lost_case_fails(report, second):
     assert [report("compare", old, new, *flags).status for flags in ([], ["--allow-lost"])] == [1, 0]
 
 
-@pytest.mark.parametrize("flags, statuses", [(["--route", "gl/register"], [0, 1]), (["--out", "b.json"], [1, 1])])
+@pytest.mark.parametrize("flags, statuses",
+                         [(["--route", "gl/register"], [0, 1]), (["--out", "b.json"], [1, 1])])
 def test_an_absent_case_is_lost_only_where_it_was_asked_for(report, flags, statuses):
     old = run([case(frame_us=100), case("gl/staged", frame_us=900)])
     new = run([case(frame_us=100)], command=["interopbench", "run", *flags])

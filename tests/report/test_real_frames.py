@@ -44,7 +44,8 @@ def test_a_p99_needs_200_frames(report, frames, shown):
 
 @pytest.mark.parametrize("waiting, advised", [(6380, True), (6790, False)])
 def test_a_stall_gets_its_remedy_only_where_that_was_faster(report, waiting, advised):
-    text = report(run([paced(6750, span=4370), paced(waiting, wait="cpu")]), "--markdown", "-").prose
+    stalled = {**paced(6750, span=4370), "stall_us": 370}
+    text = report(run([stalled, paced(waiting, wait="cpu")]), "--markdown", "-").prose
     assert "up to 370" in text
     assert ("cudaStreamSynchronize" in text) == advised
 

@@ -8,15 +8,14 @@ FORMS = [[], ["--markdown", "-"], ["--html", "-"]]
 
 @pytest.mark.parametrize("flags", FORMS)
 def test_every_form_has_the_loss_the_finding_and_the_command(report, flags):
-    text = report(watched(), *flags).prose
-    for words in ("take 21.00 ms, which is 91% of a frame", "Map them in one call.",
+    text = report(watched(summary=["The program wrote this."]), *flags).prose
+    for words in ("The program wrote this.", "cost you 21.00 of your 23.00 ms", "Map them in one call.",
                   "The estimated saving is 20.67 ms", "interopbench advise --count 64"):
         assert words in text
 
 
-def test_a_healthy_program_and_one_that_was_not_seen_say_so(report):
-    assert "None of the known faults" in report(watched(findings=[])).prose
-    assert "not judged" in report(watched(findings=[], metrics={"frame_us": {"p50": 9}})).prose
+def test_a_file_with_no_sentences_gives_its_facts(report):
+    assert "It ran 300 steady frames of 23.00 ms. Hand-offs a frame: 64" in report(watched()).prose
     assert "signal 11" in report(watched(ending="signal 11")).prose
     unseen = watched(findings=[], frames=0, metrics={}, advise=[], problem="It never used CUDA.")
     assert "Nothing was seen. It never used CUDA." in report(unseen).prose
@@ -39,10 +38,3 @@ def test_what_needs_cases_refuses_it(report):
         refused = report(*arguments)
         assert refused.status == 2 and "interopbench watch" in refused.err
     assert "At frames" in report(watched(frames="many")).err
-
-
-def test_the_costliest_finding_is_the_one_that_costs_most(report):
-    failed = {"code": "failed-call", "evidence": "", "ms_per_frame": 0, "cause": "", "remedy": ""}
-    document = watched()
-    document["findings"].insert(0, failed)
-    assert "The costliest finding is many-hand-offs" in report(document).prose

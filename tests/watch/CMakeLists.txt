@@ -1,6 +1,6 @@
 add_executable(interopbench_watch_tests analysis_test.cpp)
 target_include_directories(interopbench_watch_tests PRIVATE ..)
-target_link_libraries(interopbench_watch_tests PRIVATE interopbench_app GTest::gtest_main)
+target_link_libraries(interopbench_watch_tests PRIVATE interopbench_watch GTest::gtest_main)
 target_compile_definitions(interopbench_watch_tests PRIVATE
   "INTEROPBENCH_RECORDINGS=\"${CMAKE_CURRENT_SOURCE_DIR}/recordings\""
   $<$<BOOL:${INTEROPBENCH_SANITIZE}>:INTEROPBENCH_SANITIZED>)
@@ -10,7 +10,7 @@ gtest_discover_tests(interopbench_watch_tests DISCOVERY_MODE PRE_TEST DISCOVERY_
 
 if(TARGET interopbench_tracer AND TARGET interopbench-vulkan AND NOT INTEROPBENCH_SANITIZE)
   add_executable(interopbench_record_events record_events.cpp)
-  target_link_libraries(interopbench_record_events PRIVATE interopbench_app)
+  target_link_libraries(interopbench_record_events PRIVATE interopbench_watch)
 
   add_library(interopbench_stand_in_cupti SHARED stand_in_cupti.cpp)
   set_target_properties(interopbench_stand_in_cupti PROPERTIES OUTPUT_NAME cupti SOVERSION ${CUDAToolkit_VERSION_MAJOR})

@@ -7,7 +7,7 @@
 #include "harness/support.hpp"
 #include "watch/made_up_program.hpp"
 #include "watch/summary.hpp"
-#include "watch/tracer/ring.hpp"
+#include "watch/tracer/event_buffer.hpp"
 
 namespace interopbench::harness::watch {
 namespace {
@@ -23,7 +23,7 @@ class Watching : public testing::Test {
   [[nodiscard]] double us(const char* metric) const { return result.median_us(metric).value_or(-1); }
   [[nodiscard]] Lines codes() const {
     Lines found;
-    for (const Finding& finding : result.findings) found.push_back(finding.code);
+    for (const WatchFinding& finding : result.findings) found.push_back(finding.code);
     return found;
   }
   /// It must be a command that `advise` takes.
@@ -377,19 +377,19 @@ TEST_F(Watching, TenTimesTheFramesTakeTheSameMemory) {
 }
 #endif
 
-TEST(Ring, ManyWritersLoseOnlyWhatIsCounted) {
+TEST(EventBuffer, ManyWritersLoseOnlyWhatIsCounted) {
   constexpr std::uint32_t each = 50'000;
-  const auto ring = std::make_unique<tracer::Ring>();
+  const auto buffer = std::make_unique<tracer::EventBuffer>();
   std::vector<std::jthread> writers(4);
   for (std::uint32_t writer = 0; writer < writers.size(); ++writer) {
-    writers[writer] = std::jthread([&ring, writer] {
-      for (std::uint32_t i = 1; i <= each; ++i) ring->write({.process = writer, .count = i, .key = i});
+    writers[writer] = std::jthread([&buffer, writer] {
+      for (std::uint32_t i = 1; i <= each; ++i) buffer->write({.process = writer, .count = i, .key = i});
     });
   }
   std::array<std::uint32_t, 4> last{};
-  for (std::uint64_t read = 0; read + ring->dropped < 4 * std::uint64_t{each};) {
+  for (std::uint64_t read = 0; read + buffer->dropped < 4 * std::uint64_t{each};) {
     Event event;
-    if (!ring->read(event)) continue;
+    if (!buffer->read(event)) continue;
     ++read;
     ASSERT_EQ(event.key, event.count);
     ASSERT_GT(event.count, std::exchange(last.at(event.process), event.count));
@@ -406,7 +406,7 @@ TEST(Recordings, EachShowsTheFaultInItsName) {
     for (Event event; file.read(reinterpret_cast<char*>(&event), sizeof event);) observer.add(event);
     observer.finish();
     Lines found;
-    for (const Finding& finding : analyse(observer, {}, 0).findings) found.push_back(finding.code);
+    for (const WatchFinding& finding : analyse(observer, {}, 0).findings) found.push_back(finding.code);
     const std::string fault = path.stem().extension().string().substr(1);
     EXPECT_EQ(found, fault == "healthy" ? Lines{} : Lines{fault}) << path;
   }

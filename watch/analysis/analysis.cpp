@@ -41,7 +41,7 @@ void add_metrics(WatchResult& result, const Steady& steady) {
   add_of_turns("graphics_span_us", Sum::graphics_span_us, Sum::with_graphics_span);
   if (steady.overlaps()) return;
   add_of_turns("gaps_us", Sum::gaps_us, Sum::with_gaps);
-  // A tie that fails in some turns is not to be trusted in the others.
+  // A alignment that fails in some turns is not to be trusted in the others.
   if (!result.metrics.contains("gaps_us") ||
       steady.share(Sum::with_each_gap) < 0.9 * steady.share(Sum::with_gaps))
     return;
@@ -69,8 +69,9 @@ void add_notes(WatchResult& result, const Steady& steady, const Frames& frames) 
   note_if(has_turns && !overlaps && !has_gaps,
           "Too few turns had timestamps from both sides, on clocks that could be aligned, for the gaps to be "
           "known. So the hand-offs were not judged.");
-  note_if(has_gaps && !result.metrics.contains("to_cuda_us"),
-          "CUDA's clock could not be tied closely to graphics', so only the sum of the two gaps is given.");
+  note_if(
+      has_gaps && !result.metrics.contains("to_cuda_us"),
+      "CUDA's clock could not be aligned closely to graphics', so only the sum of the two gaps is given.");
   note_if(steady.share(Sum::with_bound_drawing) > most_turns && steady.usual(Sum::graphics_span_us) > 500,
           "Graphics' turn includes time in which the GPU waited for the program. Put your own drawing time "
           "in --graphics-ms, and your frame rate in --hz if you pace the frames.");
@@ -153,7 +154,7 @@ WatchResult analyse(const Observer& observer, const SystemInfo& system, double s
   }
   add_metrics(result, steady);
   add_notes(result, steady, frames);
-  for (Finding& finding : frame_findings(frames, result)) result.findings.push_back(std::move(finding));
+  for (WatchFinding& finding : frame_findings(frames, result)) result.findings.push_back(std::move(finding));
   result.advise = advise_command_for(frames, result);
   return result;
 }

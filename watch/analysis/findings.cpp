@@ -10,7 +10,7 @@
 namespace interopbench::harness::watch {
 namespace {
 
-using MaybeFinding = std::optional<Finding>;
+using MaybeFinding = std::optional<WatchFinding>;
 
 double as_ms(double us) { return std::round(us) / 1000; }
 
@@ -32,7 +32,7 @@ MaybeFinding many_hand_offs(const Steady& steady, const WatchResult& result) {
       (turns < 2 && gaps_us < slow_turn_us))
     return {};
   const double remaining = gaps_us / turns > slow_turn_us ? hand_offs : turns;
-  return Finding{
+  return WatchFinding{
       "many-hand-offs",
       fmt::format("{:g} hand-offs a frame cost you {}.", hand_offs, of_frame(gaps_us, steady)),
       as_ms(gaps_us),
@@ -53,23 +53,24 @@ MaybeFinding register_every_frame(const Steady& steady, const Frames& frames) {
   if (steady.frequency(Sum::registrations) < 0.5) return {};
   const double us = steady.a_frame(Sum::register_us);
   const bool imports = frames.uses_semaphores() || frames.api() == Api::vulkan;
-  return Finding{"register-every-frame",
-                 fmt::format("A frame has {}. Doing and undoing that holds the CPU for {}.",
-                             counted(static_cast<std::size_t>(std::ceil(steady.usual(Sum::registrations))),
-                                     imports ? "import" : "registration"),
-                             of_frame(us, steady)),
-                 as_ms(us),
-                 "Sharing an object with CUDA is set-up work, far slower than a hand-off.",
-                 fmt::format("{} each object once, keep its handle, and do it again only after a resize.",
-                             imports ? "Import" : "Register"),
-                 as_ms(us)};
+  return WatchFinding{
+      "register-every-frame",
+      fmt::format("A frame has {}. Doing and undoing that holds the CPU for {}.",
+                  counted(static_cast<std::size_t>(std::ceil(steady.usual(Sum::registrations))),
+                          imports ? "import" : "registration"),
+                  of_frame(us, steady)),
+      as_ms(us),
+      "Sharing an object with CUDA is set-up work, far slower than a hand-off.",
+      fmt::format("{} each object once, keep its handle, and do it again only after a resize.",
+                  imports ? "Import" : "Register"),
+      as_ms(us)};
 }
 
 MaybeFinding memcpy_to_array(const Steady& steady) {
   const double us = steady.a_frame(Sum::array_copy_us);
   // A shorter copy is mostly its launch, which a kernel has too.
   if (us < 15 || steady.usual(Sum::array_copy_bytes) < 1e6) return {};
-  return Finding{
+  return WatchFinding{
       "memcpy-to-array",
       fmt::format("Copying {:.1f} MB a frame between linear memory and an array takes {}.",
                   steady.usual(Sum::array_copy_bytes) / 1e6, of_frame(us, steady)),
@@ -82,7 +83,7 @@ MaybeFinding memcpy_to_array(const Steady& steady) {
 MaybeFinding stall(const Steady& steady, const Frames& frames) {
   if (steady.frequency(Sum::stall_us) <= 0.5 * steady.frequency(Sum::turns)) return {};
   const double us = steady.a_frame(Sum::stall_us);
-  return Finding{
+  return WatchFinding{
       "stall",
       fmt::format("CUDA's turn stands still for {}, with all its work queued.", of_frame(us, steady)),
       as_ms(us),
@@ -100,7 +101,7 @@ MaybeFinding host_round_trip(const Steady& steady, const Frames& frames) {
   // Shorter copies cost less than the hand-off that would replace them.
   if (frames.has_shared() || frames.api() == Api::none || us < 100) return {};
   const bool to_host = 2 * steady.mean(Sum::to_host_bytes) >= steady.mean(Sum::host_copy_bytes);
-  return Finding{
+  return WatchFinding{
       "host-round-trip",
       fmt::format(
           "CUDA copies {:.1f} MB a frame {} the host, which takes {}, and shares nothing with graphics.",
@@ -114,26 +115,28 @@ MaybeFinding host_round_trip(const Steady& steady, const Frames& frames) {
 
 }  // namespace
 
-std::vector<Finding> frame_findings(const Frames& frames, const WatchResult& result) {
+std::vector<WatchFinding> frame_findings(const Frames& frames, const WatchResult& result) {
   const Steady steady(frames.cut().tally);
-  std::vector<Finding> findings;
+  std::vector<WatchFinding> findings;
   for (const MaybeFinding& finding :
        {many_hand_offs(steady, result), register_every_frame(steady, frames), memcpy_to_array(steady),
         stall(steady, frames), host_round_trip(steady, frames)}) {
     if (finding) findings.push_back(*finding);
   }
-  std::stable_sort(findings.begin(), findings.end(),
-                   [](const Finding& a, const Finding& b) { return a.ms_per_frame > b.ms_per_frame; });
+  std::stable_sort(findings.begin(), findings.end(), [](const WatchFinding& a, const WatchFinding& b) {
+    return a.ms_per_frame > b.ms_per_frame;
+  });
   return findings;
 }
 
-Finding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& system) {
-  Finding finding{"failed-call",
-                  fmt::format("{} gave error {}, {}.", call.function, call.code,
-                              times == 1 ? "once" : counted(times, "time")),
-                  0, fmt::format("That is {}.", explain_cuda_error(static_cast<int>(call.code))),
-                  "Check what this call returns. 'interopbench doctor' tries this machine, and 'interopbench "
-                  "formats' lists what can be shared."};
+WatchFinding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& system) {
+  WatchFinding finding{
+      "failed-call",
+      fmt::format("{} gave error {}, {}.", call.function, call.code,
+                  times == 1 ? "once" : counted(times, "time")),
+      0, fmt::format("That is {}.", explain_cuda_error(static_cast<int>(call.code))),
+      "Check what this call returns. 'interopbench doctor' tries this machine, and 'interopbench "
+      "formats' lists what can be shared."};
   if (call.code == 1 && mentions(call.function, "RegisterImage")) {
     finding.cause +=
         " CUDA gives it for a texture that has no storage, or whose format it cannot share, such as "
@@ -145,7 +148,7 @@ Finding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& s
     finding.cause = "No OpenGL context was current on the thread that called it.";
     finding.remedy = "Make the context current on that thread, for every registration, map and unmap.";
   } else if (!call.foreign_renderer.empty()) {
-    const Diagnosis diagnosis =
+    const Finding diagnosis =
         diagnose_misplaced(system, "gl", "The program's OpenGL context", call.foreign_renderer);
     finding.cause = diagnosis.cause;
     finding.remedy = diagnosis.remedy;

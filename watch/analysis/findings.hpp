@@ -7,8 +7,8 @@
 namespace interopbench::harness::watch {
 
 /// What is wrong with the frames, the costliest first. `result` has their metrics.
-[[nodiscard]] std::vector<Finding> frame_findings(const Frames& frames, const WatchResult& result);
+[[nodiscard]] std::vector<WatchFinding> frame_findings(const Frames& frames, const WatchResult& result);
 
-[[nodiscard]] Finding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& system);
+[[nodiscard]] WatchFinding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& system);
 
 }  // namespace interopbench::harness::watch

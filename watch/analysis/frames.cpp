@@ -27,7 +27,7 @@ void Frames::add_slice(const char* track, const char* name, double begin, double
   slices_.push_back({track, name, begin, std::max(end - begin, 0.0)});
 }
 
-void Frames::on(const Work& work) {
+void Frames::on(const Activity& work) {
   const double us = work.end - work.begin;
   const auto bytes = static_cast<double>(work.bytes);
   // Work on several streams at once counts once.
@@ -48,7 +48,7 @@ void Frames::on(const Work& work) {
     add(Sum::array_copy_bytes, bytes);
     add(Sum::from_array_bytes, work.copy == Copy::from_array ? bytes : 0);
   }
-  std::vector<Work>& works = turn_->releases == 0 ? turn_->inside : turn_->after;
+  std::vector<Activity>& works = turn_->releases == 0 ? turn_->inside : turn_->after;
   if (turn_->inside.size() + turn_->after.size() < max_work_in_turn) {
     works.push_back(work);
   } else {
@@ -103,7 +103,7 @@ void Frames::begin_turn(const Event& event, std::uint64_t key) {
                 .context = event.context,
                 .called = micros(event.begin),
                 .last_present = std::exchange(last_present_, {}),
-                .graphics_end = std::exchange(last_batch_end_, {})};
+                .graphics_end = std::exchange(last_submit_end_, {})};
   if (turn_) {
     turn_->flushes.push_back(next.called);
     // With no wait before it, this turn is all the work since the last signal.
@@ -179,7 +179,7 @@ void Frames::note_graphics(const Call& call) {
   drawing_api_ = event.api;
   if (event.kind == Kind::graphics_seen) return;
   const bool follows_release = turn_ && turn_->releases > 0;
-  // A batch that waits for no semaphore, such as an upload, does not wait for CUDA either.
+  // A submit that waits for no semaphore, such as an upload, does not wait for CUDA either.
   const bool is_first_wait = follows_release && event.count > 0 && !std::exchange(turn_->is_awaited, true);
   const bool is_first_flush = is_first_wait || (follows_release && turn_->flushes.size() == 1);
   if (is_first_flush) turn_->flushes.push_back(micros(event.begin));
@@ -191,7 +191,7 @@ void Frames::note_graphics(const Call& call) {
   }
   if (turn_ && turn_->api == Api::gl) return;
   if (is_first_flush) turn_->graphics_begin = call.stamp;
-  last_batch_end_ = call.end_stamp;
+  last_submit_end_ = call.end_stamp;
   if (call.stamp && call.end_stamp) add(Sum::drawing_us, std::max(call.end_stamp->us - call.stamp->us, 0.0));
 }
 

@@ -15,7 +15,7 @@ class Frames final : public Listener {
   };
 
   void on(const Call& call) override;
-  void on(const Work& work) override;
+  void on(const Activity& work) override;
 
   /// By the presents, where those go with the hand-offs, and otherwise by what repeats.
   [[nodiscard]] Cut cut() const;
@@ -60,7 +60,7 @@ class Frames final : public Listener {
   bool has_launched_ = false;  ///< Since the last acquire or release.
   std::uint64_t last_context_ = 0;
   std::uint64_t last_key_ = 0;
-  std::optional<Stamp> last_batch_end_;
+  std::optional<Stamp> last_submit_end_;
   std::optional<Stamp> last_present_;
   double work_end_ = 0;
   double turn_end_ = 0;  ///< Unlike `work_end_`, it leaves out streams that the hand-offs do not order.

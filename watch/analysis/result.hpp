@@ -33,7 +33,7 @@ struct SharedSurfaces {
   std::uint32_t count = 0;
 };
 
-struct Finding {
+struct WatchFinding {
   std::string code;
   std::string evidence;
   double ms_per_frame = 0;  ///< What it costs now.
@@ -56,7 +56,8 @@ struct WatchResult {
   PerFrame per_frame;
   std::vector<SharedSurfaces> shared;
   std::map<std::string, Spread, std::less<>> metrics;
-  std::vector<Finding> findings;
+  std::vector<std::string> summary;  ///< The sentences with which the terminal and the report open.
+  std::vector<WatchFinding> findings;
   std::vector<std::string> notes;
   std::vector<std::string> advise;
 

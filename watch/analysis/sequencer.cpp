@@ -24,20 +24,21 @@ std::int64_t Sequencer::unwrapped(std::uint32_t correlation) const {
 void Sequencer::add(const Event& event) {
   if (event.kind == Kind::clock) {
     const std::int64_t half = (event.end - event.begin) / 2;
-    ties_[event.api] = {event.begin + half - static_cast<std::int64_t>(event.key), micros(half)};
+    alignments_[event.api] = {event.begin + half - static_cast<std::int64_t>(event.key), micros(half)};
   } else if (event.kind == Kind::stamp) {
     // Any offset keeps differences exact, and this one keeps a clock that counts from 1970 within a double.
-    const Tie tie = ties_.try_emplace(event.api, Tie{-event.begin, std::numeric_limits<double>::infinity()})
-                        .first->second;
-    stamps_[event.key] = {micros(event.begin + tie.offset), tie.doubt_us};
+    const Alignment alignment =
+        alignments_.try_emplace(event.api, Alignment{-event.begin, std::numeric_limits<double>::infinity()})
+            .first->second;
+    stamps_[event.key] = {micros(event.begin + alignment.offset), alignment.doubt_us};
     if (stamps_.size() > 2 * max_held) stamps_.erase(stamps_.begin());
   } else if (event.kind == Kind::work) {
     const std::int64_t order = unwrapped(event.correlation);
     newest_work_ = std::max(newest_work_, order);
     // Work that comes too late would be taken for a later turn's.
     if (order >= passed_on_)
-      work_.emplace(order, Work{micros(event.begin), micros(event.end), event.key, event.shape.bytes,
-                                event.count, event.copy});
+      work_.emplace(order, Activity{micros(event.begin), micros(event.end), event.key, event.shape.bytes,
+                                    event.count, event.copy});
   } else {
     if (event.correlation != 0) newest_call_ = unwrapped(event.correlation);
     calls_.push_back({event, newest_call_});

@@ -27,11 +27,11 @@ struct Stamp {
 struct Call {
   Event event;
   std::optional<Stamp> stamp;
-  std::optional<Stamp> end_stamp;  ///< Of a Vulkan batch.
+  std::optional<Stamp> end_stamp;  ///< Of a Vulkan submit.
 };
 
 /// A kernel, copy or memset as it ran.
-struct Work {
+struct Activity {
   double begin = 0;
   double end = 0;
   std::uint64_t key = 0;
@@ -44,7 +44,7 @@ class Listener {
  public:
   virtual ~Listener() = default;
   virtual void on(const Call& call) = 0;
-  virtual void on(const Work& work) = 0;
+  virtual void on(const Activity& work) = 0;
 };
 
 /// The GPU's times arrive long after the calls. This holds one process' calls back, within limits, and passes
@@ -61,7 +61,7 @@ class Sequencer {
     Event event;
     std::int64_t order;  ///< Its correlation number, or that of the last call that had one.
   };
-  struct Tie {
+  struct Alignment {
     std::int64_t offset;
     double doubt_us;
   };
@@ -74,9 +74,9 @@ class Sequencer {
 
   Listener& listener_;
   std::deque<Pending> calls_;
-  std::multimap<std::int64_t, Work> work_;
+  std::multimap<std::int64_t, Activity> work_;
   std::map<std::uint64_t, Stamp> stamps_;
-  std::map<Api, Tie> ties_;
+  std::map<Api, Alignment> alignments_;
   std::int64_t newest_call_ = 0;
   std::int64_t newest_work_ = 0;
   std::int64_t passed_on_ = 0;

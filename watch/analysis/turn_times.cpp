@@ -7,9 +7,9 @@
 namespace interopbench::harness::watch {
 namespace {
 
-/// The clocks' tie must be this close for each gap to be given, and this close to be used at all.
-constexpr double close_tie_us = 10;
-constexpr double rough_tie_us = 100;
+/// The clocks' alignment must be this close for each gap to be given, and this close to be used at all.
+constexpr double close_alignment_us = 10;
+constexpr double rough_alignment_us = 100;
 /// A hand-off takes less, so a call that comes this late is what the GPU was waiting for.
 constexpr double late_call_us = 500;
 constexpr double min_stall_us = 100;
@@ -22,7 +22,7 @@ class Busy {
   explicit Busy(const CudaTurn& turn) {
     std::vector<Stretch> all;
     for (const auto* works : {&turn.before, &turn.inside, &turn.after}) {
-      for (const Work& work : *works) all.emplace_back(work.begin, work.end);
+      for (const Activity& work : *works) all.emplace_back(work.begin, work.end);
     }
     std::sort(all.begin(), all.end());
     for (const auto& [begin, end] : all) {
@@ -47,10 +47,10 @@ class Busy {
   std::vector<Stretch> stretches_;
 };
 
-std::optional<Stretch> span_of(const std::vector<Work>& works,
+std::optional<Stretch> span_of(const std::vector<Activity>& works,
                                const std::set<std::uint32_t>& without_streams = {}) {
   std::optional<Stretch> span;
-  for (const Work& work : works) {
+  for (const Activity& work : works) {
     if (without_streams.contains(work.stream)) continue;
     span = span ? Stretch{std::min(span->first, work.begin), std::max(span->second, work.end)}
                 : Stretch{work.begin, work.end};
@@ -61,7 +61,7 @@ std::optional<Stretch> span_of(const std::vector<Work>& works,
 /// A stall that falls inside a kernel shows only beside other launches of that kernel, which agree.
 double prolonged_kernel(const CudaTurn& turn) {
   std::map<std::uint64_t, std::vector<double>> durations;
-  for (const Work& work : turn.inside) {
+  for (const Activity& work : turn.inside) {
     if (work.key != 0) durations[work.key].push_back(work.end - work.begin);
   }
   double excess = 0;
@@ -89,19 +89,19 @@ void time_stall(const CudaTurn& turn, Stretch span, const Busy& busy, TurnTimes&
                                                    span.second, min_stall_us);
 }
 
-double total_us(const std::vector<Work>& works) {
+double total_us(const std::vector<Activity>& works) {
   double sum = 0;
-  for (const Work& work : works) sum += work.end - work.begin;
+  for (const Activity& work : works) sum += work.end - work.begin;
   return sum;
 }
 
-/// False where the tie is too loose, or puts the work outside the window that graphics left for it.
+/// False where the alignment is too loose, or puts the work outside the window that graphics left for it.
 bool place_gaps(const CudaTurn& turn, Stamp end, Stamp begin, const Busy& busy, TurnTimes& times) {
   const double doubt = std::max(end.doubt_us, begin.doubt_us);
-  if (doubt > rough_tie_us) return false;
+  if (doubt > rough_alignment_us) return false;
   // The hand-off did not order these streams, so their work is beside the turn.
   std::set<std::uint32_t> unordered;
-  for (const Work& work : turn.inside) {
+  for (const Activity& work : turn.inside) {
     if (work.begin < end.us - doubt || work.end > begin.us + doubt) unordered.insert(work.stream);
   }
   const std::optional<Stretch> span = span_of(turn.inside, unordered);
@@ -116,16 +116,16 @@ bool place_gaps(const CudaTurn& turn, Stamp end, Stamp begin, const Busy& busy, 
   const double to_cuda = gap(end.us, span->first, {turn.first_launch.value_or(0)});
   times.cuda = span;
   times.gaps = to_cuda + gap(span->second, begin.us, turn.flushes);
-  if (doubt <= close_tie_us) times.to_cuda = to_cuda;
+  if (doubt <= close_alignment_us) times.to_cuda = to_cuda;
   return true;
 }
 
-/// What needs no tie: graphics' window, less CUDA's span.
+/// What needs no alignment: graphics' window, less CUDA's span.
 void sum_gaps(const CudaTurn& turn, Stamp end, Stamp begin, TurnTimes& times) {
   const double gaps = begin.us - end.us - (times.cuda ? times.cuda->second - times.cuda->first : 0);
   times.overlaps = gaps < 0;
   const double outside_us = total_us(turn.before) + total_us(turn.after);
-  // More than hand-offs take is the GPU waiting for the CPU, and without a tie that part is unknown.
+  // More than hand-offs take is the GPU waiting for the CPU, and without a alignment that part is unknown.
   const bool has_waited = gaps > 2 * late_call_us * std::max(turn.acquires, 1U);
   if (!times.overlaps && !has_waited && outside_us < 20) times.gaps = gaps;
 }
@@ -133,7 +133,7 @@ void sum_gaps(const CudaTurn& turn, Stamp end, Stamp begin, TurnTimes& times) {
 void time_drawing(const CudaTurn& turn, Stamp begin, Stamp end, const Busy& busy, TurnTimes& times) {
   times.graphics_span = std::max(end.us - begin.us, 0.0);
   times.drawing = *times.graphics_span;
-  if (end.doubt_us > rough_tie_us) return;
+  if (end.doubt_us > rough_alignment_us) return;
   // A stamp that is taken as soon as it is issued shows that the GPU had nothing left to do.
   const bool was_idle = end.us - turn.called < late_call_us;
   times.drawing_is_bound = was_idle;

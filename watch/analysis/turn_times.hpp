@@ -28,9 +28,9 @@ struct CudaTurn {
   std::optional<Stamp> last_present = {};
   std::optional<Stamp> graphics_end = {};
   std::optional<Stamp> graphics_begin = {};
-  std::vector<Work> before = {};  ///< Launched since the last turn.
-  std::vector<Work> inside = {};
-  std::vector<Work> after = {};
+  std::vector<Activity> before = {};  ///< Launched since the last turn.
+  std::vector<Activity> inside = {};
+  std::vector<Activity> after = {};
 };
 
 /// What could be told of a turn. Gaps hold no time in which other CUDA work ran, nor a long wait for the CPU.
@@ -38,7 +38,7 @@ struct TurnTimes {
   std::optional<std::pair<double, double>> cuda = {};  ///< The begin and end of its work.
   std::optional<double> graphics_span = {};            ///< Of graphics' turn before it.
   std::optional<double> gaps = {};
-  std::optional<double> to_cuda = {};  ///< Only where the clocks are tied closely.
+  std::optional<double> to_cuda = {};  ///< Only where the clocks are aligned closely.
   bool overlaps = false;               ///< One side ran ahead of the other.
   double stall = 0;
   double stall_in_kernels = 0;    ///< That part of `stall` which CUPTI counts as work.

@@ -23,7 +23,7 @@ enum class Kind : std::uint8_t {
   launched,  ///< The first launch or copy after an `acquired` or `released`.
   released,
   presented,
-  submitted,  ///< A Vulkan batch. Its end is the stamp after `stamp`, and it waits for `count` semaphores.
+  submitted,  ///< A Vulkan submit. Its end is the stamp after `stamp`, and it waits for `count` semaphores.
   stamp,      ///< `begin` is graphics' clock at the stamp numbered `key`.
   clock,      ///< Graphics' clock read `key` at some moment from `begin` to `end`.
   work,       ///< A kernel, copy or memset ran. `count` is its stream, and `key` tells like kernels.

@@ -8,33 +8,34 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "watch/tracer/ring.hpp"
+#include "watch/tracer/event_buffer.hpp"
 
 namespace interopbench::tracer {
 namespace {
 
 std::atomic<std::uint32_t> own_process;
 
-Ring* attach() {
-  const char* path = std::getenv(ring_variable);
+EventBuffer* attach() {
+  const char* path = std::getenv(buffer_variable);
   std::array<char, 128> target{};
   // The path has the number of `watch`, which another process may have by now.
   if (path == nullptr || ::readlink(path, target.data(), target.size() - 1) < 0 ||
-      std::string_view(target.data()).find(ring_name) == std::string_view::npos)
+      std::string_view(target.data()).find(buffer_name) == std::string_view::npos)
     return nullptr;
   const int file = ::open(path, O_RDWR | O_CLOEXEC);
   if (file < 0) return nullptr;
   // Populated now, so that no frame pays for a page fault.
-  void* memory = ::mmap(nullptr, sizeof(Ring), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file, 0);
+  void* memory =
+      ::mmap(nullptr, sizeof(EventBuffer), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file, 0);
   ::close(file);
   const auto note_process = [] { own_process = static_cast<std::uint32_t>(::getpid()); };
   note_process();
   ::pthread_atfork(nullptr, nullptr, note_process);
-  return memory == MAP_FAILED ? nullptr : static_cast<Ring*>(memory);
+  return memory == MAP_FAILED ? nullptr : static_cast<EventBuffer*>(memory);
 }
 
-Ring* ring() {
-  static Ring* const attached = attach();
+EventBuffer* buffer() {
+  static EventBuffer* const attached = attach();
   return attached;
 }
 
@@ -46,12 +47,12 @@ std::int64_t now() {
   return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
-bool is_recording() { return ring() != nullptr && !ring()->ended; }
+bool is_recording() { return buffer() != nullptr && !buffer()->ended; }
 
 void record(Event event) {
-  if (ring() == nullptr) return;
+  if (buffer() == nullptr) return;
   event.process = own_process;
-  ring()->write(event);
+  buffer()->write(event);
 }
 
 std::uint64_t number_stamps(std::uint64_t count) {

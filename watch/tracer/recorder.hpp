@@ -21,7 +21,7 @@ void record(Event event);
 /// The first of `count` numbers for GPU timestamps.
 [[nodiscard]] std::uint64_t number_stamps(std::uint64_t count);
 
-/// Keeps graphics' clock tied to the host's, which drift apart by microseconds a second.
+/// Keeps graphics' clock aligned to the host's, which drift apart by microseconds a second.
 class ClockReader {
  public:
   /// Records the tightest of a few calls of `read`, which gives graphics' nanoseconds, if that is due.

@@ -7,7 +7,7 @@
 #include "d3d11/dxvk/hook.hpp"
 #include "d3d11/dxvk/interfaces.hpp"
 #include "d3d11/interop/resource.hpp"
-#include "vulkan/interop/command_ring.hpp"
+#include "vulkan/interop/command_buffers.hpp"
 #include "vulkan/interop/exported_surface.hpp"
 #include "vulkan/interop/ordering.hpp"
 
@@ -132,12 +132,12 @@ class DxvkDevice final : public Device, public Adopter {
         gpu_(context_of(*queue_.Get()), vulkan::Route::timeline) {
     require_same_gpu(compute_.get(), gpu_.physical.uuid, gpu_.physical.properties.deviceName);
     ordering_ = vulkan::make_ordering(vulkan::Route::timeline, gpu_, *compute_);
-    ring_.emplace(gpu_, gpu_.queue, gpu_.queue_family);
+    command_buffers_.emplace(gpu_, gpu_.queue, gpu_.queue_family);
   }
 
   ~DxvkDevice() override {
     const std::lock_guard lock(*queue_.Get());
-    ring_.reset();
+    command_buffers_.reset();
   }
 
   Compute& compute() override { return *compute_; }
@@ -191,9 +191,10 @@ class DxvkDevice final : public Device, public Adopter {
   }
 
   void submit_transfers(Surfaces surfaces, bool to_cuda) {
-    for (const SharedSurface* surface : surfaces) of(surface).transfer_ownership(ring_->commands(), to_cuda);
+    for (const SharedSurface* surface : surfaces)
+      of(surface).transfer_ownership(command_buffers_->commands(), to_cuda);
     const std::lock_guard lock(*queue_.Get());
-    ring_->submit(semaphores_, false);
+    command_buffers_->submit(semaphores_, false);
     semaphores_.clear();
   }
 
@@ -224,7 +225,8 @@ class DxvkDevice final : public Device, public Adopter {
   vulkan::Gpu gpu_;
   std::unique_ptr<vulkan::Ordering> ordering_;
   vulkan::Semaphores semaphores_;
-  std::optional<vulkan::CommandRing> ring_;  ///< Its destructor uses the queue, so it needs the lock.
+  std::optional<vulkan::CommandBuffers>
+      command_buffers_;  ///< Its destructor uses the queue, so it needs the lock.
 };
 
 }  // namespace

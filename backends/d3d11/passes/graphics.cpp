@@ -9,7 +9,7 @@
 #include "d3d11/passes/runtime.hpp"
 #include "d3d11/passes/swapchain.hpp"
 #include "d3d11/passes/timestamps.hpp"
-#include "graphics/api_limits.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::d3d11 {
 namespace {
@@ -50,7 +50,8 @@ class D3d11Graphics final : public harness::Graphics {
   }
 
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
-    if (Refusal refusal = harness::why_api_lacks("d3d11", pass, desc)) return {refusal};
+    if (is_packed_rgb(desc.format) && pass != Pass::check && pass != Pass::draw_points)
+      return {"Direct3D 11 has no transfer between three channels and four: convert in a kernel"};
     switch (pass) {
       case Pass::upload:
         if (info(desc.format).kind == ChannelKind::depth)

@@ -38,10 +38,6 @@ constexpr std::array sources{Source{"check.hlsl", "cs_5_0", embedded::check_hlsl
 
 std::map<Shader, std::string> bytecodes;
 
-int image_variant(Resource resource) {
-  return resource == Resource::texture2d ? 0 : resource == Resource::texture3d ? 2 : 1;
-}
-
 }  // namespace
 
 DXGI_FORMAT element_format(Format format) {
@@ -56,29 +52,23 @@ Program program_for(harness::Pass pass, const SurfaceDesc& desc) {
   const ChannelKind kind = info(desc.format).kind;
   const harness::Texels texels = harness::texels_of(desc.format);
   const bool bgra = desc.format == Format::bgra8 || desc.format == Format::sbgra8;
+  const int variant = harness::variant_of(pass, desc);
   const Shader fullscreen{File::fullscreen};
   switch (pass) {
     case Pass::check:
-      if (desc.resource == Resource::buffer) return {{File::check, 3}};
-      return {{File::check, image_variant(desc.resource), texels}};
-    case Pass::render:
-      return {fullscreen,
-              {File::render,
-               kind == ChannelKind::depth  ? 2
-               : kind == ChannelKind::srgb ? 1
-                                           : 0,
-               texels}};
+      return {{File::check, variant, desc.resource == Resource::buffer ? harness::Texels{} : texels}};
+    case Pass::render: return {fullscreen, {File::render, variant, texels}};
     case Pass::download:
     case Pass::download_converting:
-      return {{File::download, image_variant(desc.resource), texels, bgra,
+      return {{File::download, variant, texels, bgra,
                kind == ChannelKind::snorm
                    ? 2
                    : (kind == ChannelKind::unorm || kind == ChannelKind::srgb ? 1 : 0)}};
-    case Pass::draw_planes: return {fullscreen, {File::draw, 1}};
-    case Pass::draw_texel_buffer: return {fullscreen, {File::draw, 2, texels, bgra}};
+    case Pass::draw_planes: return {fullscreen, {File::draw, variant}};
+    case Pass::draw_texel_buffer: return {fullscreen, {File::draw, variant, texels, bgra}};
     case Pass::draw_points:
-      return {{File::points, 0, texels}, {File::draw, 3, texels}, element_format(desc.format)};
-    case Pass::draw_texture: return {fullscreen, {File::draw, 0, texels}};
+      return {{File::points, 0, texels}, {File::draw, variant, texels}, element_format(desc.format)};
+    case Pass::draw_texture: return {fullscreen, {File::draw, variant, texels}};
     case Pass::load: return {fullscreen, {File::load}};
     default: throw Error(ErrorKind::misuse, "that pass has no shader");
   }

@@ -55,8 +55,7 @@ void require_context_on(int ordinal, const Api& api) {
   if (code == cudaErrorDeviceUninitialized) {
     throw Error(ErrorKind::unavailable,
                 "CUDA cannot see this GL context (error 201), as happens to a window's GLX context once the "
-                "process has shared through EGL: use one kind in a process, and measure --window cases in a "
-                "run of their own");
+                "process has shared through EGL: use only one of the two in a process");
   }
   throw Error(ErrorKind::unavailable,
               "the GL context runs on " + api.renderer() + ", which is not CUDA device " +

@@ -6,7 +6,7 @@
 #include "gl/passes/pipelines.hpp"
 #include "gl/passes/timestamps.hpp"
 #include "gl/passes/window_context.hpp"
-#include "graphics/api_limits.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::gl {
 namespace {
@@ -71,7 +71,8 @@ class GlGraphics final : public harness::Graphics {
   }
 
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
-    if (Refusal refusal = harness::why_api_lacks("gl", pass, desc)) return {refusal};
+    if (pass == Pass::draw_texel_buffer && info(desc.format).kind == ChannelKind::snorm)
+      return {"OpenGL has no texel buffers of snorm formats: use a texture or a vertex buffer"};
     if (desc.resource == Resource::renderbuffer && (pass == Pass::upload || pass == Pass::download)) {
       return {"a pixel buffer's transfers are measured on textures, not renderbuffers"};
     }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "vulkan/interop/command_ring.hpp"
+#include "vulkan/interop/command_buffers.hpp"
 #include "vulkan/interop/queue_device.hpp"
 
 namespace interopbench::vulkan {
@@ -16,7 +16,7 @@ class AsyncComputeDevice final : public QueueDevice {
       : QueueDevice(context, Route::async_compute),
         used_(gpu_, gpu_.queue),
         released_(gpu_, gpu_.compute_queue),
-        ring_(gpu_, gpu_.compute_queue, gpu_.compute_queue_family) {}
+        command_buffers_(gpu_, gpu_.compute_queue, gpu_.compute_queue_family) {}
 
   ~AsyncComputeDevice() override { static_cast<void>(gpu_.vkQueueWaitIdle(gpu_.queue)); }
 
@@ -41,7 +41,7 @@ class AsyncComputeDevice final : public QueueDevice {
   VkCommandBuffer kernel_commands() override {
     if (records_for_caller()) return callers_commands_;
     has_unsubmitted_work_ = true;
-    return ring_.commands();
+    return command_buffers_.commands();
   }
 
   void record(const Launch& launch, std::span<const std::byte> arguments) override {
@@ -53,8 +53,8 @@ class AsyncComputeDevice final : public QueueDevice {
   }
 
   void submit() {
-    gpu_.barrier(ring_.commands(), kernel_stage, VK_PIPELINE_STAGE_HOST_BIT);
-    ring_.submit(own_submit_, true);
+    gpu_.barrier(command_buffers_.commands(), kernel_stage, VK_PIPELINE_STAGE_HOST_BIT);
+    command_buffers_.submit(own_submit_, true);
     own_submit_.clear();
     unsubmitted_launches_ = 0;
     has_unsubmitted_work_ = false;
@@ -63,7 +63,7 @@ class AsyncComputeDevice final : public QueueDevice {
   void wait() override {
     const auto call = detail::exclusive_call(*this);
     if (std::exchange(has_callers_work_, records_for_caller()) || has_unsubmitted_work_) submit();
-    ring_.wait();
+    command_buffers_.wait();
   }
 
   void run_now(const std::function<void()>& enqueue) override {
@@ -133,9 +133,9 @@ class AsyncComputeDevice final : public QueueDevice {
   Submits callers_submits_;
   VkCommandBuffer callers_commands_ = VK_NULL_HANDLE;
   std::uint64_t callers_last_release_ = 0;
-  bool has_callers_work_ = false;  ///< The queue may hold submits that `ring_` knows nothing of.
+  bool has_callers_work_ = false;  ///< The queue may hold submits that `command_buffers_` knows nothing of.
 
-  CommandRing ring_;  ///< Last, since its destructor waits for the queue that uses the others.
+  CommandBuffers command_buffers_;  ///< Last, since its destructor waits for the queue that uses the others.
 };
 
 AsyncComputeDevice& async_compute(Device& device) {

@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "catalog/routes.hpp"
-#include "graphics/api_limits.hpp"
-#include "vulkan/interop/command_ring.hpp"
+#include "support/text.hpp"
+#include "vulkan/interop/command_buffers.hpp"
 #include "vulkan/passes/graphics_resource.hpp"
 #include "vulkan/passes/pipelines.hpp"
 #include "vulkan/passes/session.hpp"
@@ -66,7 +66,7 @@ class VulkanGraphics final : public harness::Graphics {
         counters_(gpu_, counters_desc, Purpose::graphics),
         host_counters_(gpu_, counters_desc, Purpose::transfer_on_host),
         pipelines_(gpu_),
-        ring_(gpu_, gpu_.queue, gpu_.queue_family) {
+        command_buffers_(gpu_, gpu_.queue, gpu_.queue_family) {
     record_into(*device_, commands());
     if (session_.window() != nullptr) swapchain_.emplace(gpu_, *session_.window());
     static_cast<void>(take_counters());
@@ -96,7 +96,8 @@ class VulkanGraphics final : public harness::Graphics {
   }
 
   harness::PassSupport support(Pass pass, const SurfaceDesc& desc) override {
-    if (Refusal refusal = harness::why_api_lacks("vulkan", pass, desc)) return {refusal};
+    if (is_packed_rgb(desc.format) && pass != Pass::check && pass != Pass::draw_points)
+      return {"Vulkan has no transfer between three channels and four: convert in a kernel"};
     const VkPhysicalDeviceLimits& limits = gpu_.physical.properties.limits;
     VkFormatProperties format{};
     vkGetPhysicalDeviceFormatProperties(gpu_.physical_device, format_of(desc.format), &format);
@@ -202,7 +203,7 @@ class VulkanGraphics final : public harness::Graphics {
   }
 
   std::unique_ptr<harness::Timestamps> make_timestamps(std::uint32_t count) override {
-    return vulkan::make_timestamps(gpu_, ring_, count);
+    return vulkan::make_timestamps(gpu_, command_buffers_, count);
   }
 
   void configure_window(Extent size, bool vsync) override { swapchain_->configure(size, vsync); }
@@ -233,7 +234,7 @@ class VulkanGraphics final : public harness::Graphics {
   std::vector<std::string> take_messages() override { return session_.messages().take(); }
 
  private:
-  [[nodiscard]] VkCommandBuffer commands() const { return ring_.commands(); }
+  [[nodiscard]] VkCommandBuffer commands() const { return command_buffers_.commands(); }
 
   void before_transfer(VulkanResource& to, VulkanResource& from) {
     from.before_read(commands(), Work::transfer);
@@ -270,9 +271,9 @@ class VulkanGraphics final : public harness::Graphics {
     Semaphores& semaphores = take_semaphores(*device_);
     if (frame.acquired != VK_NULL_HANDLE) semaphores.add_wait(frame.acquired);
     if (frame.drawn != VK_NULL_HANDLE) semaphores.add_signal(frame.drawn);
-    ring_.submit(semaphores, finish);
+    command_buffers_.submit(semaphores, finish);
     record_into(*device_, commands());
-    if (finish) ring_.wait();
+    if (finish) command_buffers_.wait();
     if (frame.drawn != VK_NULL_HANDLE) swapchain_->present();
   }
 
@@ -287,7 +288,7 @@ class VulkanGraphics final : public harness::Graphics {
   BarrierLog barriers_;
   std::optional<Swapchain> swapchain_;
   Swapchain::Frame frame_;
-  CommandRing ring_;
+  CommandBuffers command_buffers_;
 };
 
 }  // namespace

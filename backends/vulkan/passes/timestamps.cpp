@@ -5,9 +5,9 @@ namespace {
 
 class TimestampQueries final : public harness::Timestamps {
  public:
-  TimestampQueries(Gpu& gpu, const CommandRing& ring, std::uint32_t count)
+  TimestampQueries(Gpu& gpu, const CommandBuffers& command_buffers, std::uint32_t count)
       : gpu_(gpu),
-        ring_(ring),
+        command_buffers_(command_buffers),
         pool_(create(gpu.device, vkCreateQueryPool, vkDestroyQueryPool,
                      {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, count},
                      "vkCreateQueryPool")) {
@@ -15,7 +15,8 @@ class TimestampQueries final : public harness::Timestamps {
   }
 
   void write(std::uint32_t index) override {
-    vkCmdWriteTimestamp(ring_.commands(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(), index);
+    vkCmdWriteTimestamp(command_buffers_.commands(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(),
+                        index);
   }
 
   std::vector<std::uint64_t> read(std::uint32_t count) override {
@@ -34,15 +35,16 @@ class TimestampQueries final : public harness::Timestamps {
 
  private:
   const Gpu& gpu_;
-  const CommandRing& ring_;
+  const CommandBuffers& command_buffers_;
   Owned<VkQueryPool> pool_;
 };
 
 }  // namespace
 
-std::unique_ptr<harness::Timestamps> make_timestamps(Gpu& gpu, const CommandRing& ring, std::uint32_t count) {
+std::unique_ptr<harness::Timestamps> make_timestamps(Gpu& gpu, const CommandBuffers& command_buffers,
+                                                     std::uint32_t count) {
   if (gpu.physical.properties.limits.timestampComputeAndGraphics == VK_FALSE) return nullptr;
-  return std::make_unique<TimestampQueries>(gpu, ring, count);
+  return std::make_unique<TimestampQueries>(gpu, command_buffers, count);
 }
 
 }  // namespace interopbench::vulkan

@@ -1,8 +1,11 @@
+#include "advice/judge.hpp"
 #include "advice/ways.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/measurement.hpp"
+#include "cli/output/summary.hpp"
 #include "result/exit_status.hpp"
 #include "support/terminal.hpp"
+#include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -10,12 +13,27 @@ namespace {
 /// A few frames with neither load nor pace show whether a way runs at all.
 Round try_briefly(Supervisor& supervisor, Case spec) {
   spec.cuda_ms = spec.graphics_ms = spec.hz = 0;
-  return supervisor.perform(Task::verify, spec).round;
+  return supervisor.perform(RequestKind::verify, spec).round;
+}
+
+int advise_from(const Options& options, const std::filesystem::path& path) {
+  Plan axes = options.selection.axes;
+  const std::string route = axes.contains("route") ? value_text(axes.extract("route").mapped().front()) : "";
+  if (!axes.empty() || options.trace || options.rounds || options.min_time || options.max_time)
+    throw UsageError("--from measures nothing, so it takes only --today and --out");
+  Result result = load_result(path, "judge");
+  OutputFiles files(options, result_kind);
+  write_advice(result, route);
+  print_result(advice_summary(result, route));
+  ResultFile(files.result("interopbench"), result).save();
+  print_message(files.out->whereabouts("result") + "\n");
+  return advice_status(result);
 }
 
 }  // namespace
 
 int advise_command(const Options& options, const Installation& installation) {
+  if (options.from) return advise_from(options, *options.from);
   const std::vector<Case> candidates = candidates_for_today(options.selection);
   OutputFiles files(options, result_kind);
   const Settings settings = with_options(advice_settings, options);

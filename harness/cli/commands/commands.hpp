@@ -11,7 +11,5 @@ namespace interopbench::harness {
 [[nodiscard]] int formats_command(const Options& options, const Installation& installation);
 [[nodiscard]] int list_command(const Options& options, const Installation& installation);
 [[nodiscard]] int run_command(const Options& options, const Installation& installation);
-/// Its exit status is the watched program's.
-[[nodiscard]] int watch_command(const Options& options, const Installation& installation);
 
 }  // namespace interopbench::harness

@@ -37,7 +37,7 @@ void list_adapters(DoctorReport& report, const std::string& backend, const Adapt
 void check_route(DoctorReport& report, Supervisor& supervisor, const RouteInfo& route) {
   Case tiny = default_case("produce", "surface", route.name);
   tiny.size = {64, 64, 1};
-  const DiagnosedReply answer = supervisor.perform(Task::verify, tiny);
+  const ExplainedReply answer = supervisor.perform(RequestKind::verify, tiny);
   report.routes.push_back(
       {tiny.route, answer.round.status, answer.round.reason, answer.finding, answer.round.other_device});
   if (answer.adapter) add_adapter(report.environment, route.backend(), *answer.adapter);
@@ -60,7 +60,7 @@ void check_windows(DoctorReport& report, Supervisor& supervisor) {
     Case tiny = default_case("display", "surface", route.name);
     tiny.size = {256, 256, 1};
     tiny.window = true;
-    const DiagnosedReply answer = supervisor.perform(Task::verify, tiny);
+    const ExplainedReply answer = supervisor.perform(RequestKind::verify, tiny);
     report.windows.push_back({tiny.route, answer.round.status, answer.round.reason, answer.finding});
   }
 }

@@ -1,5 +1,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/output/format_table.hpp"
+#include "cli/output/progress.hpp"
 #include "cli/output/summary.hpp"
 #include "result/result_json.hpp"
 #include "support/terminal.hpp"
@@ -18,7 +19,7 @@ int formats_command(const Options& options, const Installation& installation) {
   Supervisor supervisor(installation, settings.timeout);
   supervisor.find_gpu(settings.device, select_routes(options.selection));
   Result result = begin_result(options.recorded, settings, supervisor.system());
-  probe_formats(supervisor, probes, result, [] {});
+  probe_formats(supervisor, probes, result, Progress().listener());
   result.complete = true;
 
   if (!options.json) {

@@ -1,4 +1,3 @@
-#include "cases/dry_run.hpp"
 #include "catalog/routes.hpp"
 #include "cli/commands/commands.hpp"
 #include "result/exit_status.hpp"
@@ -10,12 +9,11 @@ namespace interopbench::harness {
 namespace {
 
 void warn_of_refusals(const std::vector<Case>& cases) {
-  DryRun dry_run;
   Groups<const Case*> by_reason;
   for (const Case& spec : cases) {
     const bool runs_here = route_named(spec.route).is_for_this_system();
     if (const Refusal refusal =
-            runs_here ? dry_run.why_not(spec) : spec.route + " is not for this operating system")
+            runs_here ? why_no_machine_runs(spec) : spec.route + " is not for this operating system")
       by_reason.add(*refusal, &spec);
   }
   for (const auto& [reason, specs] : by_reason) {

@@ -1,8 +1,8 @@
 #include "cli/commands/measurement.hpp"
 
-#include "advice/advice.hpp"
-#include "advice/advice_text.hpp"
+#include "advice/judge.hpp"
 #include "catalog/values.hpp"
+#include "cli/output/progress.hpp"
 #include "cli/output/summary.hpp"
 #include "result/trace_json.hpp"
 #include "support/terminal.hpp"
@@ -22,9 +22,10 @@ void measure(const Options& options, Supervisor& supervisor, Result& result, Res
   try {
     std::function<std::vector<Case>()> unsettled;
     if (!result.today.empty()) unsettled = [&result] { return unsettled_ways(result); };
-    measure_rounds(supervisor, result, changed, options.trace.has_value(), unsettled);
+    measure_rounds(supervisor, result, Progress().listener(changed), options.trace.has_value(), unsettled);
     if (result.settings.formats)
-      probe_formats(supervisor, select_probes({"", {}, {}, options.selection.backend}), result, changed);
+      probe_formats(supervisor, select_probes({"", {}, {}, options.selection.backend}), result,
+                    Progress().listener(changed));
     result.complete = true;
   } catch (const Interrupted&) {
     result.complete = false;
@@ -59,9 +60,13 @@ Settings with_options(Settings settings, const Options& options) {
   return settings;
 }
 
-OutputFiles::OutputFiles(const Options& options, FileKind out_kind) {
+OutputFiles::OutputFiles(const Options& options, FileKind out_kind) : kind(out_kind) {
   using enum OutputFile::Earlier;
-  if (options.out) out.emplace(*options.out, out_kind, options.resume ? continued : kept_beside);
+  if (options.out && options.trace &&
+      std::filesystem::weakly_canonical(std::filesystem::absolute(*options.out)) ==
+          std::filesystem::weakly_canonical(std::filesystem::absolute(*options.trace)))
+    throw UsageError("--trace and --out name the same file: give each its own");
+  if (options.out) out.emplace(*options.out, kind, options.resume ? continued : kept_beside);
   if (options.trace) trace.emplace(*options.trace, trace_kind);
 }
 
@@ -90,21 +95,25 @@ void find_gpu(const Options& options, OutputFiles& files, Supervisor& supervisor
   }
 }
 
+int advice_status(const Result& result) {
+  return !result.advice.empty() && result.advice.front().withheld.empty() ? exit_done : exit_no_answer;
+}
+
 int measure_and_report(const Options& options, OutputFiles& files, Supervisor& supervisor, Result& result) {
-  OutputFile& out =
-      files.out ? *files.out : files.out.emplace(claim_default_path("interopbench"), result_kind);
+  OutputFile& out = files.result("interopbench");
   ResultFile file(out, result);
   file.save();
   print_message(fmt::format("Measuring {} in {}, into {}\n", counted(result.cases.size(), "case"),
                             counted(result.settings.rounds, "round"), out.name()));
   measure(options, supervisor, result, file);
+  write_advice(result);
   try {
     file.save();
   } catch (const UsageError&) {
     print_result(summary(result));  // It is all that is left of the last rounds.
     throw;
   }
-  print_result(result.complete && !result.today.empty() ? advice_text(result) : summary(result));
+  print_result(result.complete && !result.today.empty() ? advice_summary(result) : summary(result));
   print_message(not_measured(result));
   print_message(out.whereabouts("result") + "\n");
   if (files.trace) write_trace(*files.trace, traces_of(result), result.environment.compute);
@@ -114,9 +123,7 @@ int measure_and_report(const Options& options, OutputFiles& files, Supervisor& s
   statuses.reserve(result.cases.size());
   for (const CaseResult& record : result.cases) statuses.push_back(record.outcome.status);
   const int status = exit_status(statuses);
-  if (status != exit_done || result.today.empty()) return status;
-  const std::optional<Advice> advice = advise(result);
-  return advice && !advice->is_too_noisy() ? exit_done : exit_no_answer;
+  return status == exit_done && !result.today.empty() ? advice_status(result) : status;
 }
 
 }  // namespace interopbench::harness

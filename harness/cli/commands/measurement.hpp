@@ -14,6 +14,12 @@ namespace interopbench::harness {
 struct OutputFiles {
   OutputFiles(const Options& options, FileKind out_kind);
 
+  /// `out`, which gets a new name with that start where none was given.
+  [[nodiscard]] OutputFile& result(std::string_view prefix) {
+    return out ? *out : out.emplace(claim_default_path(prefix), kind);
+  }
+
+  FileKind kind;
   std::optional<OutputFile> out;
   std::optional<OutputFile> trace;
 };
@@ -25,6 +31,8 @@ void record_failed_start(const Options& options, OutputFiles& files, const Super
 /// Supervisor::find_gpu, which records a failure.
 void find_gpu(const Options& options, OutputFiles& files, Supervisor& supervisor, const Settings& settings,
               const Names& used_routes);
+
+[[nodiscard]] int advice_status(const Result& result);
 
 /// Measures what the result's cases lack, writes the files, prints the closing text and returns the exit
 /// status. After Ctrl-C it does the same, and throws Interrupted.

@@ -14,7 +14,7 @@ void add_present_adapters(Supervisor& supervisor, const Result& earlier, Environ
           return record.ok() && record.was_tried() && record.spec.route == route.name;
         });
     if (ran == earlier.cases.end() || environment.backends.contains(route.backend())) continue;
-    const DiagnosedReply answer = supervisor.perform(Task::verify, ran->spec);
+    const ExplainedReply answer = supervisor.perform(RequestKind::verify, ran->spec);
     // Going on would turn its finished cases into unavailable ones.
     const std::string gone = "none: " + answer.round.reason;
     if (answer.round.status == Status::unavailable)

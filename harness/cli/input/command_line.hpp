@@ -23,7 +23,8 @@ inline constexpr auto commands = std::to_array<CommandInfo>({
     {"advise", Command::advise,
      "Says what your frame loses to sharing, where, and what each change would save.",
      "--cuda-ms 4 --graphics-ms 2 --hz 144 --size 1440p --format rgba16f+r32f\n"
-     "--workload postprocess --cuda-ms 1.5 --graphics-ms 6 --today vulkan/timeline"},
+     "--workload postprocess --cuda-ms 1.5 --graphics-ms 6 --today vulkan/timeline\n"
+     "--from old.json --out judged.json"},
     {"doctor", Command::doctor, "Finds the devices, tries each route, and says why one fails and what to do.",
      "\n--device 1 --json"},
     {"formats", Command::formats, "Tries which formats each route can share, and what CUDA sees of them.",
@@ -45,6 +46,7 @@ struct Options {
   std::string program;                ///< As it was typed.
   std::vector<std::string> recorded;  ///< The command line with paths cut to file names, which name no user.
   Selection selection;
+  std::optional<std::filesystem::path> from;
   std::optional<std::filesystem::path> out;
   std::optional<std::filesystem::path> trace;
   std::optional<std::uint32_t> device;
@@ -52,8 +54,7 @@ struct Options {
   std::optional<double> min_time;
   std::optional<double> max_time;
   std::optional<double> timeout;
-  std::optional<double> seconds;
-  std::vector<std::string> watched;  ///< The program and its arguments.
+  std::vector<std::string> watch_words;  ///< For interopbench-watch, which reads them itself.
   bool resume = false;
   bool in_process = false;
   bool json = false;

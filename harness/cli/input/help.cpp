@@ -5,10 +5,15 @@
 
 namespace interopbench::harness {
 
+namespace {
+
+/// A flag or a name, with its description in a column beside it.
 std::string help_line(std::string_view name, std::string_view description) {
   constexpr std::size_t indent = 22;
   return fmt::format("  {:<{}} {}\n", name, indent - 3, trim(paragraph(description, indent)));
 }
+
+}  // namespace
 
 std::string program_help(std::string_view program) {
   std::string text = fmt::format(
@@ -33,7 +38,10 @@ Exit status: 0 done; 1 a case ended as wrong-data, error or timeout; 2 bad usage
                             program);
 }
 
-std::string command_help(std::string_view program, const CommandInfo& command, std::string_view flags) {
+std::string command_help(std::string_view program, const CommandInfo& command, const Flags& rows) {
+  std::string flags;
+  for (const Flag& flag : rows)
+    flags += help_line(fmt::format("--{} {}", flag.name, flag.placeholder), flag.help);
   std::string text =
       fmt::format("{}\nUsage: {} {} [FLAGS]{}\n\nFlags:\n{}", command.summary, program, command.name,
                   command.command == Command::watch ? " -- PROGRAM [ARGUMENT...]" : "", flags);

@@ -36,6 +36,10 @@ void warn_of_left_out(const Selection& selection, const std::vector<Case>& cases
 /// The routes whose workers are worth starting. It also refuses a bad product before any of them starts.
 [[nodiscard]] Names likely_routes(const Selection& selection);
 
+/// The one frame that the axes describe: on its route, or with none given on each that it could be taken to
+/// use, the likeliest first. Throws UsageError.
+[[nodiscard]] std::vector<Case> candidates_for_today(const Selection& selection);
+
 /// With "a,b" for the format "a+b".
 [[nodiscard]] Selection with_single_formats(Selection selection);
 

@@ -3,11 +3,12 @@
 
 namespace interopbench::harness {
 
-INTEROPBENCH_FIELDS_AND_OPTIONAL(ListedDevice, (api, name, version, driver, kind), (cuda_device))
-INTEROPBENCH_FIELDS(Diagnosis, code, cause, remedy)
-INTEROPBENCH_FIELDS_AND_OPTIONAL(RouteCheck, (route, status, reason), (finding, other_device))
-INTEROPBENCH_FIELDS(DoctorReport, cuda_interop_works, environment, devices, no_devices, routes, windows)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedDevice, api, name, version, driver, kind, cuda_device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, code, cause, remedy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RouteCheck, route, status, reason, finding, other_device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DoctorReport, cuda_interop_works, environment, devices, no_devices, routes,
+                                   windows)
 
-std::string doctor_json(const DoctorReport& report) { return JsonWriter::text(report, 2) + "\n"; }
+std::string doctor_json(const DoctorReport& report) { return json_text(report, 2) + "\n"; }
 
 }  // namespace interopbench::harness

@@ -22,8 +22,8 @@ struct RouteCheck {
   std::string route;
   Status status = Status::ok;
   std::string reason;
-  std::optional<Diagnosis> finding;
-  std::string other_device;  ///< As in a case.
+  std::optional<Finding> finding;
+  std::string other_device = {};  ///< As in a case.
 };
 
 /// What `doctor` found.

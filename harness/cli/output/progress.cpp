@@ -38,9 +38,12 @@ Progress::~Progress() {
   if (drawn_ > 0) redraw("", drawn_);
 }
 
-void Progress::say(std::string_view message) {
-  if (drawn_ > 0) redraw("", std::exchange(drawn_, 0));
-  print_message(paragraph(message));
+Listener Progress::listener(std::function<void()> changed) {
+  const auto warn = [this](std::string_view message) {
+    if (drawn_ > 0) redraw("", std::exchange(drawn_, 0));
+    print_message(paragraph(message));
+  };
+  return {[this](auto... arguments) { show(arguments...); }, warn, std::move(changed)};
 }
 
 void Progress::show(std::size_t done, std::size_t left, std::string_view stage, std::string_view step) {

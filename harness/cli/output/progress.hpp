@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "support/stopwatch.hpp"
+#include "workers/schedule.hpp"
 
 namespace interopbench::harness {
 
@@ -19,11 +20,12 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  void show(std::size_t done, std::size_t left, std::string_view stage, std::string_view step);
-  /// A paragraph, in the bar's place.
-  void say(std::string_view message);
+  /// It must not outlive this.
+  [[nodiscard]] Listener listener(std::function<void()> changed = [] {});
 
  private:
+  void show(std::size_t done, std::size_t left, std::string_view stage, std::string_view step);
+
   bool on_terminal_;
   Stopwatch since_start_;
   Stopwatch since_shown_;

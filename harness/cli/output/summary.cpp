@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "advice/ranking.hpp"
+#include "advice/advice_text.hpp"
+#include "advice/judge.hpp"
 #include "support/groups.hpp"
 #include "support/terminal.hpp"
 #include "support/text.hpp"
@@ -157,18 +158,6 @@ std::string rankings(const std::vector<CaseResult>& cases, const Environment& en
                     "advise' measures yours.");
 }
 
-std::string hidden_copies(const std::vector<CaseResult>& cases) {
-  std::string text;
-  for (const auto& [part, against, metric] : suspected_hidden_copies(cases)) {
-    text += set_off(
-        fmt::format("Suspected hidden copy: {} is {} in {}, and {} in {}. The time follows the surface's "
-                    "size, not the bytes copied.",
-                    metric, median_text(part->metric(metric)), case_id(part->spec),
-                    median_text(against->metric(metric)), case_id(against->spec)));
-  }
-  return text;
-}
-
 /// A run may have thousands.
 std::string some_ids(const std::vector<const Case*>& specs, std::size_t most) {
   std::vector<std::string> ids;
@@ -269,17 +258,6 @@ std::string environment_banner(const Environment& environment) {
   return text;
 }
 
-std::string context_switches(const Result& result) {
-  const std::optional<ContextSwitches> found =
-      result.environment.compute == "cuda" ? find_context_switches(result.cases) : std::nullopt;
-  if (!found) return "";
-  return set_off(fmt::format(
-      "An empty hand-off on {} costs {} us, and taking turns with nothing shared costs {} us. So about "
-      "{:.0f}% of the "
-      "hand-off is the GPU switching between CUDA's context and graphics'.",
-      found->route, number(found->hand_off_us), number(found->unshared_us), 100 * found->share()));
-}
-
 std::string not_measured(const Result& result) {
   std::vector<const Case*> specs;
   for (const CaseResult& record : result.cases) {
@@ -295,12 +273,17 @@ std::string problems_and_totals(const Result& result) {
   return text + totals(result.cases);
 }
 
+std::string advice_summary(const Result& result, std::string_view route) {
+  const std::vector<Advice> advice = judge(result, route);
+  if (advice.empty())
+    return summary(result) + set_off("There is no advice, since today's way has no time to compare with.");
+  return environment_banner(result.environment) + advice_text(advice.front()) + problems_and_totals(result);
+}
+
 std::string summary(const Result& result) {
   std::string text = environment_banner(result.environment);
-  const bool has_cuda = result.environment.compute == "cuda";
   if (result.environment.compute != "stand-in") text += rankings(result.cases, result.environment);
-  if (has_cuda) text += hidden_copies(result.cases);
-  return text + context_switches(result) + doubts(result) + problems_and_totals(result);
+  return text + doubts(result) + problems_and_totals(result);
 }
 
 }  // namespace interopbench::harness

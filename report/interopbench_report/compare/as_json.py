@@ -2,7 +2,8 @@
 
 import json
 
-from .comparison import Comparison, Outcome
+from .comparison import Comparison
+from .outcomes import Outcome
 
 
 def render_comparison_json(comparison: Comparison, exit_status: int) -> str:

@@ -106,13 +106,13 @@ class Comparison:
     def _losses(self) -> Iterator[str]:
         if self.old.compute == "cuda" != self.new.compute:
             yield "CUDA is gone"
-        working = {case.spec.route_id for case in self.new.cases if case.status == "ok"}
+        working = {case.spec.route.id for case in self.new.cases if case.status == "ok"}
         lost_ids = {outcome.id for outcome in self.outcomes if outcome.verdict == "lost"}
         # A route that the new run never asked for is not gone.
-        refused = {case.spec.route_id for case in self.new.cases
+        refused = {case.spec.route.id for case in self.new.cases
                    if case.status == "unavailable" or case.id in lost_ids}
-        if gone := [case.spec.route for case in self.old.cases
-                    if case.status == "ok" and case.spec.route_id in refused - working]:
+        if gone := [case.spec.route.label for case in self.old.cases
+                    if case.status == "ok" and case.spec.route.id in refused - working]:
             yield f"nothing runs any more on {listed(gone, most=12)}"
         if self.rules.strict or _request(self.old) == _request(self.new):
             lost_ids.update(case.id for case in self.only_old if case.status == "ok")

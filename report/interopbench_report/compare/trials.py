@@ -48,7 +48,7 @@ class Trial:
             return ""
         values = (self.change.difference, *self.change.interval)
         if self.metric == OVERHEAD:
-            return "{} ({} to {})".format(*("+" * (value >= 0) + micros(value) for value in values))
+            return "{} ({} to {})".format(*(("+" if value >= 0 else "") + micros(value) for value in values))
         return "{:+.1%} ({:+.1%} to {:+.1%})".format(*(math.expm1(min(value, 100)) for value in values))
 
 

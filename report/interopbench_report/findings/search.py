@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from .. import catalog
 from .finding import Finding, case_name
 from .turns import context_switches, rings, stall
 from ..machines import Machine
 from ..rankings.margins import TIE_SHARE, is_faster
 from ..model import Case, Spec, grouped
 from ..rankings.ranking import fastest
+from ..route import Route
 from ..wording import counted, listed, micros, percent, span, times
 
 # A trend needs sizes at least this far apart, in texels.
@@ -86,8 +86,7 @@ def _handoff_cost(case: Case) -> float:
 
 
 def _fixed_handoff(cases: Sequence[Case]) -> Finding | None:
-    ordinary = [case for case in cases
-                if not (case.spec.is_staged or case.spec.is_experimental or case.spec.is_pipelined)]
+    ordinary = [case for case in cases if case.spec.route.hands_over and not case.spec.is_pipelined]
     candidates = (_by_size(case for case in ordinary if case.spec.workload == "handoff")
                   or _by_size(case for case in ordinary if case.spec[:2] == ("produce", "surface")))
     fixed = [series for series in candidates
@@ -97,8 +96,8 @@ def _fixed_handoff(cases: Sequence[Case]) -> Finding | None:
     cost = _range([_handoff_cost(case) for series in fixed for case in series], micros)
     return Finding(
         "The hand-off costs the same at every size",
-        f"On {listed(series[0].spec.route for series in fixed)}, a hand-off costs {cost}, from the smallest "
-        "surface measured to the largest.",
+        f"On {listed(series[0].spec.route.label for series in fixed)}, a hand-off costs {cost}, from the "
+        "smallest surface measured to the largest.",
         "A smaller surface will not help. Hand over less often: pass all of a frame's surfaces in one call. "
         "Batches and rings add latency, and a ring can slow a real frame, so try yours with "
         "'interopbench advise'.",
@@ -121,7 +120,8 @@ def _costs_like_whole(part: Case, whole: Case) -> bool:
 
 def _hidden_copy(cases: Sequence[Case]) -> Finding | None:
     # A staged route copies the whole surface openly.
-    copies = {case.spec: case for case in cases if case.spec.workload == "copy" and not case.spec.is_staged}
+    copies = {case.spec: case for case in cases
+              if case.spec.workload == "copy" and not case.spec.route.is_staged}
     parts = [case for case in copies.values() if case.spec.region in ("row", "texel")]
     suspect: list[list[str]] = []
     cleared: list[list[str]] = []
@@ -176,7 +176,7 @@ def _flags(cases: Sequence[Case]) -> Finding | None:
     idle: list[list[str]] = []
     effective: list[list[str]] = []
     changes = []
-    shared = (case for case in cases if not case.spec.is_staged)
+    shared = (case for case in cases if not case.spec.route.is_staged)
     for variants in grouped(shared, lambda case: case.spec._replace(access="")).values():
         base, *others = sorted(variants, key=lambda case: (case.spec.access != "none", case.spec.access))
         for case in others:
@@ -204,12 +204,14 @@ def _flags(cases: Sequence[Case]) -> Finding | None:
 def _crossover(cases: Sequence[Case]) -> Finding | None:
     # The question is whether plain sharing is worth the trouble, so tuned and experimental cases stay out.
     plain = [case for case in cases
-             if case.spec.workload != "copy" and not (case.spec.tuning or case.spec.is_experimental)
-             and not case.spec.route.endswith(catalog.ACROSS_DEVICES)]
-    shared = grouped((case for case in plain if not case.spec.is_staged),
-                     lambda case: case.spec._replace(route=case.spec.api))
-    rivals = {case: fastest(shared[spec]) for case in plain
-              if case.spec.is_staged and (spec := case.spec._replace(route=case.spec.api)) in shared}
+             if case.spec.workload != "copy" and not (case.spec.tuning or case.spec.route.is_across_devices)]
+
+    def on_any_route(case: Case) -> tuple[str, Spec]:
+        return case.spec.api, case.spec._replace(route=Route())
+
+    shared = grouped((case for case in plain if case.spec.route.hands_over), on_any_route)
+    rivals = {case: fastest(shared[on_any_route(case)]) for case in plain
+              if case.spec.route.is_staged and on_any_route(case) in shared}
     evidence, claims = [], []
     for series in sorted(_by_size(rivals), key=lambda it: (it[0].spec.format != "rgba8", -len(it))):
         losses = [index for index, staged in enumerate(series) if not is_faster(rivals[staged], staged)]

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 from .finding import Finding, case_name
-from ..rankings.margins import pays, stall_in
+from ..rankings.margins import is_faster, ring_loses
 from ..model import Case
 from ..wording import counted, listed, micros, percent
 
 
-def unshared_controls(cases: Sequence[Case]) -> list[tuple[Case, float, float]]:
+def _unshared_controls(cases: Sequence[Case]) -> list[tuple[Case, float, float]]:
     """Each control, with the overhead of the empty hand-off and its own."""
     by_spec = {case.spec: case for case in cases if case.competes}
     return [(control, empty.overhead, control.overhead) for control in cases
             if control.spec[:2] == ("handoff", "unshared") and not control.spec.more_task
-            and not control.spec.is_staged and control.overhead is not None
+            and not control.spec.route.is_staged and control.overhead is not None
             and (empty := by_spec.get(control.spec._replace(method="empty")))
             and empty.overhead is not None and empty.overhead > 0]
 
 
 def context_switches(cases: Sequence[Case]) -> Finding | None:
-    if not (pairs := unshared_controls(cases)):
+    if not (pairs := _unshared_controls(cases)):
         return None
     shares = [min(max(unshared / hand_off, 0), 1) for _, hand_off, unshared in pairs]
     return Finding(
@@ -33,26 +33,22 @@ def context_switches(cases: Sequence[Case]) -> Finding | None:
          for (control, hand_off, unshared), share in zip(pairs, shares)])
 
 
-def _stall_of(case: Case) -> float:
-    return stall_in(case, "cuda")
-
-
 def stall(cases: Sequence[Case]) -> Finding | None:
     by_spec = {case.spec: case for case in cases}
-    stalled = [case for case in cases if not (case.spec.tuning or case.spec.is_staged) and _stall_of(case)]
+    stalled = [case for case in cases if not (case.spec.tuning or case.spec.route.is_staged) and case.stall]
     if not stalled:
         return None
     waiting = {case: by_spec.get(case.spec._replace(more_tuning=("wait=cpu",))) for case in stalled}
-    cured = [case for case, other in waiting.items() if other and pays(other, case)]
+    cured = [case for case, other in waiting.items() if other and is_faster(other, case)]
     return Finding(
         "CUDA's turn stalls",
-        f"In {counted(len(stalled), 'case')}, CUDA's turn takes up to {micros(max(map(_stall_of, stalled)))} "
-        "longer than the same kernels alone.",
-        f"On {listed(case.spec.route for case in cured)}, calling cudaStreamSynchronize just before handing "
-        "back (--wait cpu) pays at the loads below. It costs time in a frame that does not stall." if cured
-        else "No case here shows a remedy. 'interopbench advise' tries those that are known.",
+        f"In {counted(len(stalled), 'case')}, CUDA's turn takes up to "
+        f"{micros(max(case.stall for case in stalled))} longer than the same kernels alone.",
+        f"On {listed(case.spec.route.label for case in cured)}, calling cudaStreamSynchronize just before "
+        "handing back (--wait cpu) pays at the loads below. It costs time in a frame that does not stall."
+        if cured else "No case here shows a remedy. 'interopbench advise' tries those that are known.",
         ["Case", "Stall", "Frame", "With --wait cpu"],
-        [[case_name(case), micros(_stall_of(case)), micros(case.time),
+        [[case_name(case), micros(case.stall), micros(case.time),
           micros(other.time) if other else "not measured"] for case, other in waiting.items()])
 
 
@@ -60,7 +56,7 @@ def rings(cases: Sequence[Case]) -> Finding | None:
     by_spec = {case.spec: case for case in cases}
     pairs = [(ring, plain) for ring in cases if ring.spec.in_flight > 1 and ring.spec.is_loaded
              and (plain := by_spec.get(ring.spec._replace(in_flight=1)))]
-    losses = [ring.time / plain.time - 1 for ring, plain in pairs if pays(plain, ring)]
+    losses = [ring.time / plain.time - 1 for ring, plain in pairs if ring_loses(ring, plain)]
     if not losses:
         return None
     return Finding(

@@ -2,17 +2,22 @@
 
 import json
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .. import catalog
 from ..errors import ReportError
 from ..escaping import printable
-from ..model import Case, FormatProbe, Metric, Run, Spec, grouped
+from ..model import Advice, Case, Change, FormatProbe, Metric, Run, Spec, grouped
+from ..route import Route
+from . import released
 from .reading import read_json
 from .validation import LARGEST_NUMBER, is_watch, metrics_of, validate
 from .watched import Watched, watched_from
+
+_UNKNOWN_CATCH = "the file does not say what this route asks of a program"
 
 
 def load_files(paths: Sequence[Path]) -> tuple[list[Run], list[Watched]]:
@@ -48,36 +53,59 @@ def load_runs(paths: Sequence[Path]) -> list[Run]:
 def _run(document: dict[str, Any], name: str) -> Run:
     environment = document["environment"]
     described = {key: value for key, value in environment.items() if key != "warnings"}
-    if environment.get("backends", {}).get("d3d11", {}).get("vendor") == "DXVK":
-        for row in (*document["cases"], *document.get("formats", [])):
-            row["route"] += catalog.ON_DXVK * (row["route"] == "d3d11/staged")
-    for row in document["cases"]:
-        row["route"] += catalog.ACROSS_DEVICES * bool(row.get("other_device"))
-    cases = [_case(case, document.get("settings", {}).get("rounds")) for case in document["cases"]]
+    facts = {**dict(_flatten(described)), **dict(_flatten(document["tool"], "tool.")),
+             **dict(_flatten(document.get("settings", {}), "settings.")), "compute": environment["compute"]}
+    routes = released.routes_table(facts)
+    for route, row in document.get("routes", {}).items():
+        routes[route] = {**routes.get(route, {}), **row}
+    planned_rounds = document.get("settings", {}).get("rounds")
+    cases = [_case(case, routes, planned_rounds) for case in document["cases"]]
     not_run = dict.fromkeys(_texts(document, "not_run"))
     for case in cases:
         not_run.pop(case.id, None)
     cases += [Case(case_id, Spec(), catalog.NOT_RUN, "The run ended before this case finished a round.")
               for case_id in not_run]
-    return Run(name=name, started=_text(document, "started"), complete=document["complete"],
-               facts={**dict(_flatten(described)), **dict(_flatten(document["tool"], "tool.")),
-                      **dict(_flatten(document.get("settings", {}), "settings.")),
-                      "compute": environment["compute"]},
+    by_id = {case.id: case for case in cases}
+    return Run(name=name, started=_text(document, "started"), complete=document["complete"], facts=facts,
                command=shlex.join(_texts(document, "command")), warnings=_texts(environment, "warnings"),
-               cases=cases, formats=[_format_probe(row) for row in document.get("formats", [])],
+               routes=[_route(route, routes) for route in routes], cases=cases,
+               advice=_advice(document["advice"], by_id) if "advice" in document else None,
+               formats=[_format_probe(row, routes) for row in document.get("formats", [])],
                meanings=dict(_flatten(document.get("metrics", {}))), today=_text(document, "today"))
 
 
-def _case(case: dict[str, Any], planned_rounds: int | None) -> Case:
-    spec = _spec(case)
+def _route(name: str, routes: Mapping[str, Any]) -> Route:
+    row: dict[str, Any] = {"label": name, "api": name.partition("/")[0], **routes.get(name, {})}
+    catch = "" if row.get("ordinary") else _text(row, "catch") or _UNKNOWN_CATCH
+    return Route(_text(row, "label"), printable(name), _text(row, "api"), _text(row, "sharing"),
+                 row.get("usual", False), catch)
+
+
+def _advice(entries: list[dict[str, Any]], cases: Mapping[str, Case]) -> list[Advice]:
+    """Scripts cut cases out of files, and advice that rests on such a case is left out."""
+    advice = []
+    for entry in entries:
+        if {_text(entry, "today"), *(_text(row, "case") for row in entry["changes"])} <= cases.keys():
+            changes = [Change(cases[_text(row, "case")], _text(row, "effort"), _text(row, "how"),
+                              row["saves_us"], _text(row, "catch")) for row in entry["changes"]]
+            advice.append(Advice(cases[_text(entry, "today")], _texts(entry, "summary"), changes,
+                                 cases.get(_text(entry, "recommended"))))
+    return advice
+
+
+def _case(case: dict[str, Any], routes: Mapping[str, Any], planned_rounds: int | None) -> Case:
+    route = _route(case["route"], routes)
+    if case.get("other_device"):
+        route = replace(route, label=f"{route} across devices", is_across_devices=True)
+    spec = _spec(case, route)
     metrics = {name: _metric(metric) for name, metric in metrics_of(case).items()
                if metric["p50"] >= catalog.MIN_MICROS}
-    case = {**_verdict_fields(spec, metrics), **case}
+    case = {**released.verdict_fields(spec, metrics), **case}
     timing = metrics.get(_text(case, "ranked_by"))
     is_short = timing is not None and (planned_rounds is None or len(timing.rounds) < planned_rounds)
     return Case(id=_text(case, "id"), spec=spec, status=case["status"], reason=_text(case, "reason"),
                 task=_text(case, "task"), role=_text(case, "role"), metric_name=_text(case, "ranked_by"),
-                overhead=case["overhead_us"] if metrics else None,
+                overhead=case["overhead_us"] if metrics else None, stall=case.get("stall_us", 0),
                 missed_frames=case.get("missed_frames") if metrics else None,
                 payload_bytes=int(case.get("payload_bytes", 0)), cache=_text(case, "cache"),
                 verified_frames=int(case["verified_frames"]) if "verified_frames" in case else None,
@@ -89,9 +117,10 @@ def _case(case: dict[str, Any], planned_rounds: int | None) -> Case:
                 metrics={printable(name): metric for name, metric in metrics.items()})
 
 
-def _spec(case: dict[str, Any]) -> Spec:
-    names = ("workload", "method", "route", "resource", "format", "access", "direction", "region")
+def _spec(case: dict[str, Any], route: Route) -> Spec:
+    names = ("workload", "method", "resource", "format", "access", "direction", "region")
     axes: dict[str, Any] = {name: _text(case, name) for name in names}
+    axes["route"] = route
     axes.update((name, int(case.get(name, 1))) for name in ("in_flight", "batch", "levels"))
     more = [part for part in _text(case, "id").split("/")[7:]
             if (name := part.partition("=")[0].replace("-", "_")) not in (*axes, "count", "window")
@@ -103,22 +132,6 @@ def _spec(case: dict[str, Any]) -> Spec:
                 more_tuning=tuple(part for part in more if part not in of_task), **axes)
 
 
-def _verdict_fields(spec: Spec, metrics: dict[str, Metric]) -> dict[str, Any]:
-    """As the program writes them, for the files of its first release, which lack them."""
-    optional = [("count", spec.surfaces), ("direction", spec.direction), ("region", spec.region),
-                ("levels", spec.levels)]
-    task = [spec.workload, spec.resource, spec.format, spec.size_text,
-            *(f"{axis}={value}" for axis, value in optional if value not in (1, "", "to-surface", "all")),
-            *["window"] * spec.window, *spec.more_task]
-    times = [metrics[name].p50 for name in (spec.frame_metric, *catalog.BASELINES) if name in metrics]
-    return {"task": "/".join(task),
-            "role": ("limit" if spec.method == "device-to-device"
-                     else "control" if (spec.workload, spec.route) == ("handoff", "vulkan/host-sync")
-                     else catalog.CONTENDER),
-            "ranked_by": "copy_us" if spec.workload == "copy" else spec.frame_metric,
-            "overhead_us": times[0] - times[1] - times[2] if len(times) == 3 else None}
-
-
 def _metric(metric: dict[str, Any]) -> Metric:
     p50, p95, p99 = (float(metric[name]) for name in ("p50", "p95", "p99"))
     low, high = (min(float(end), LARGEST_NUMBER) for end in metric["ci95"])
@@ -126,8 +139,8 @@ def _metric(metric: dict[str, Any]) -> Metric:
                   int(sum(metric.get("counts") or map(len, metric["rounds"]))))
 
 
-def _format_probe(row: dict[str, Any]) -> FormatProbe:
-    return FormatProbe(route=_text(row, "route"), resource=_text(row, "resource"),
+def _format_probe(row: dict[str, Any], routes: Mapping[str, Any]) -> FormatProbe:
+    return FormatProbe(route=_route(row["route"], routes), resource=_text(row, "resource"),
                        format=_text(row, "format"), status=row["status"], reason=_text(row, "reason"),
                        cuda_layout=_text(row, "cuda_layout"), api_channels=int(row.get("api_channels", 0)),
                        cuda_channels=int(row.get("cuda_channels", 0)))

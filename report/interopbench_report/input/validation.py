@@ -1,7 +1,6 @@
 """Checks a JSON document against the result file's schema."""
 
 import json
-import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,7 +25,7 @@ def validate(document: Any) -> None:
     if isinstance(version, (int, float)) and version > SCHEMA_VERSION:
         raise ReportError(f"has schema version {version}, and this report reads version {SCHEMA_VERSION}. "
                           "Use the report of the newer interopbench that wrote it.")
-    validator = _watch_validator() if is_watch(document) else _validator()
+    validator = _validator("watch" if is_watch(document) else "result")
     if first := next(validator.iter_errors(document), None):
         error = best_match([first])
         place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.absolute_path)
@@ -42,15 +41,10 @@ def is_watch(document: dict[str, Any]) -> bool:
 
 
 def metrics_of(case: dict[str, Any]) -> dict[str, Any]:
-    """The usual metrics of a valid case, then whatever else has the form of a metric."""
+    """Those of a valid case, the usual ones first."""
     metrics = case["metrics"] if case["status"] == "ok" else {}
     return {name: metrics[name] for name in (*catalog.METRICS, *metrics)
-            if name in metrics and (name in catalog.METRICS or _is_metric(metrics[name]))}
-
-
-def _is_metric(value: Any) -> bool:
-    validator = _validator().evolve(schema={"$ref": "#/$defs/metric", "$defs": _validator().schema["$defs"]})
-    return validator.is_valid(value) and all(map(_is_round, value["rounds"]))
+            if name in metrics and name.endswith("_us")}
 
 
 def schema_path(kind: str = "result") -> Path:
@@ -63,28 +57,8 @@ def schema_path(kind: str = "result") -> Path:
 
 
 @cache
-def _watch_validator() -> Any:
-    schema = json.loads(schema_path("watch").read_bytes())
-    return validator_for(schema)(schema)
-
-
-@cache
-def _validator() -> Any:
-    schema = json.loads(schema_path().read_bytes())
-    definitions = schema["$defs"]
-    # Nine values in ten are samples. jsonschema would spend most of the report's time on them.
-    del definitions["metric"]["properties"]["rounds"]["items"]
-    for name in ("natural", "positive", "time"):
-        definitions[name]["maximum"] = LARGEST_NUMBER
-    # Release 1.0 set no limit to an interval, which is vast where two rounds lie far apart.
-    definitions["metric"]["properties"]["ci95"]["items"] = {**definitions["time"],
-                                                            "maximum": sys.float_info.max}
-    definitions["case"]["properties"]["overhead_us"].update(minimum=-LARGEST_NUMBER, maximum=LARGEST_NUMBER)
-    # The schema binds the writer. A reader passes over what it does not know or use.
-    del definitions["environment"]["properties"]["backends"]["additionalProperties"]
-    del definitions["case"]["else"]["properties"]["metrics"]
-    metrics = definitions["case"]["properties"]["metrics"]
-    metrics["properties"] = dict.fromkeys(catalog.METRICS, metrics.pop("additionalProperties"))
+def _validator(kind: str) -> Any:
+    schema = json.loads(schema_path(kind).read_bytes())
     return validator_for(schema)(schema)
 
 
@@ -94,9 +68,7 @@ def _check_cases(cases: list[dict[str, Any]]) -> None:
         if case["id"] in ids:
             raise _invalid(f"cases[{index}]", f"the id {case['id'][:120]} appears twice")
         ids.add(case["id"])
-        for name, metric in case.get("metrics", {}).items():
-            if name not in catalog.METRICS:
-                continue
+        for name, metric in metrics_of(case).items():
             if not all(map(_is_round, metric["rounds"])):
                 raise _invalid(f"cases[{index}].metrics.{name}.rounds", "a round is not a list of times")
             if metric["ci95"][0] > metric["ci95"][1]:
@@ -104,6 +76,7 @@ def _check_cases(cases: list[dict[str, Any]]) -> None:
 
 
 def _is_round(samples: Any) -> bool:
+    """Nine values in ten are samples, and a schema that checked them would take most of the report's time."""
     return (isinstance(samples, list) and bool(samples) and set(map(type, samples)) <= {int, float}
             and min(samples) >= 0 and max(samples) <= LARGEST_NUMBER)
 

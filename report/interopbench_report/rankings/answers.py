@@ -18,7 +18,7 @@ class Answer:
     def verdict(self) -> str:
         ranking, winner = self.ranking.leading, self.ranking.leading.winner
         cost = f"{micros(winner.time)} {self._unit}"
-        among = " of the ordinary ways" * bool(self._faster)
+        among = " of the ordinary ways" if self._faster else ""
         if not ranking.rivals:
             return (f"Only {winner.spec.approach} was measured: {cost}." if ranking is self.ranking
                     else f"{winner.spec.approach} takes {cost}.")
@@ -57,7 +57,7 @@ class Answer:
 
     @property
     def brief_catch(self) -> str:
-        return ", ".join(self.ranking.leading.winner.spec.catches)
+        return "; ".join(self.ranking.leading.winner.spec.catches)
 
     @property
     def _unit(self) -> str:
@@ -73,19 +73,20 @@ class Answer:
     @property
     def _registering(self) -> str:
         return " ".join(f"{case.spec.approach}: {micros(time)}." for case in self.ranking.contenders
-                        if (time := case.median("register_us")) and not case.spec.is_staged)
+                        if (time := case.median("register_us")) and not case.spec.route.is_staged)
 
     @property
     def _growth(self) -> str:
         measured = {case: case.growth for case in self.ranking.contenders if case.growth}
         grown = [f"{case.spec.approach}: {memory / 1e6:,.0f} MB of GPU memory and {handles:,.0f} handles."
                  for case, (memory, handles) in measured.items() if memory > 0 or handles > 0]
-        return " ".join(grown) or "Neither GPU memory nor the number of handles grew." * bool(measured)
+        if measured and not grown:
+            return "Neither GPU memory nor the number of handles grew."
+        return " ".join(grown)
 
     def _catch_of(self, winner: Case) -> str:
-        sentences = [f"{winner.spec.route} {catalog.IN_QUEUE_CATCH}."] * winner.spec.is_experimental
-        if winner.spec.api == "dxvk":
-            sentences.append("It is Direct3D on Linux, and says nothing about Windows.")
+        route = winner.spec.route
+        sentences = [f"{route} has a catch: {route.catch}."] if route.catch else []
         # Paced frames go round a ring one at a time.
         if winner.spec.is_pipelined and (winner.spec.batch > 1 or winner.metric_name != "latency_us"):
             latency, untuned = winner.median("latency_us"), self.ranking.untuned(winner)

@@ -8,6 +8,7 @@ from .. import catalog
 from ..machines import Machine
 from .margins import is_faster
 from ..model import Case, Spec, grouped
+from ..route import Route
 from ..wording import counted, listed, micros, percent
 
 _GAPS = {"to_cuda_us": "True map", "to_graphics_us": "True unmap"}
@@ -31,12 +32,18 @@ class Row:
 
 @dataclass(frozen=True)
 class ApiTable:
+    routes: Sequence[Route]
     rows: Sequence[Row]
+
+    @property
+    def headings(self) -> list[str]:
+        return [catalog.api_name(route.api) + (" on Windows" if route.api == "d3d11" else "")
+                for route in self.routes]
 
     @property
     def verdict(self) -> str:
         """Of the first two APIs that can be compared."""
-        for (left, one), (right, other) in combinations(enumerate(catalog.USUAL_ROUTES), 2):
+        for (left, one), (right, other) in combinations(enumerate(self.headings), 2):
             pairs = [(a, b) for row in self.rows
                      if (a := row.cells[left].case) and (b := row.cells[right].case)]
             if pairs:
@@ -51,17 +58,18 @@ class ApiTable:
     @property
     def reasons(self) -> list[str]:
         notes = []
-        for column, api in enumerate(catalog.USUAL_ROUTES):
+        for column, api in enumerate(self.headings):
             for reason, rows in grouped(self.rows, lambda row: row.cells[column].reason).items():
-                where = api + f", for {listed(row.name for row in rows)}" * (len(rows) < len(self.rows))
-                notes += [f"{where}: {reason.rstrip('.')}."] * bool(reason)
+                where = api if len(rows) == len(self.rows) else f"{api}, for {listed(it.name for it in rows)}"
+                if reason:
+                    notes.append(f"{where}: {reason.rstrip('.')}.")
         return notes
 
 
 def api_table(machine: Machine) -> ApiTable | None:
-    plain = [case for case in machine.cases if case.spec.route_id in catalog.USUAL_ROUTES.values()
+    plain = [case for case in machine.cases if case.spec.route.is_usual
              and case.competes and not case.spec.tuning]
-    alike = grouped(plain, lambda case: case.spec._replace(route=""))
+    alike = grouped(plain, lambda case: case.spec._replace(route=Route()))
 
     def best(keep: Callable[[Case], bool]) -> Spec | None:
         """The frame that most APIs ran, and of those the most usual."""
@@ -83,8 +91,10 @@ def api_table(machine: Machine) -> ApiTable | None:
         if spec := best(lambda case: case.spec.workload == workload):
             title = "A copy" if workload == "copy" else catalog.WORKLOAD_TITLES.get(workload, workload)
             # The methods of `lifecycle` do different things, and one of them registers nothing.
-            rows.append(row(workload, title + f" ({spec.method})" * (workload == "lifecycle"), spec))
-    return ApiTable(rows) if rows and machine.has_cuda else None
+            if workload == "lifecycle":
+                title += f" ({spec.method})"
+            rows.append(row(workload, title, spec))
+    return ApiTable(machine.usual_routes, rows) if rows and machine.has_cuda else None
 
 
 def _usualness(spec: Spec) -> tuple[int, ...]:
@@ -94,20 +104,20 @@ def _usualness(spec: Spec) -> tuple[int, ...]:
 
 
 def _cells(machine: Machine, cases: Sequence[Case], metric: str) -> list[Cell]:
-    by_route = {case.spec.route_id: replace(case, metric_name=metric, overhead=None)
+    by_route = {case.spec.route.id: replace(case, metric_name=metric, overhead=None)
                 if metric in case.metrics else case for case in cases}
     timed = [case for case in by_route.values() if case.is_rankable
              and (metric in ("", case.metric_name)
                   or metric == catalog.OVERHEAD and case.overhead is not None)]
-    # DXVK is set against the others, and never they against it.
-    native = [case for case in timed if case.spec.api != "dxvk"]
+    # A route with a catch is set against the others, and never they against it.
+    ordinary = [case for case in timed if not case.spec.route.catch]
     cells = []
-    for route in catalog.USUAL_ROUTES.values():
-        case = by_route.get(route)
+    for route in machine.usual_routes:
+        case = by_route.get(route.id)
         if case is None or case not in timed:
             cells.append(Cell("not measured", reason=_why_not(machine, route, case)))
         else:
-            mark = _mark(case, [other for other in native if other is not case], metric)
+            mark = _mark(case, [other for other in ordinary if other is not case], metric)
             cells.append(Cell(micros(_figure(case, metric)), mark, case=case))
     return cells
 
@@ -122,16 +132,16 @@ def _mark(case: Case, others: Sequence[Case], metric: str) -> str:
         return f"+{micros(behind) if metric == catalog.OVERHEAD else percent(behind / min(ahead))}"
     if not all(is_faster(case, other) for other in others):
         return "tie"
-    return "fastest" if others and case.spec.api != "dxvk" else ""
+    return "fastest" if others and not case.spec.route.catch else ""
 
 
-def _why_not(machine: Machine, route: str, case: Case | None) -> str:
+def _why_not(machine: Machine, route: Route, case: Case | None) -> str:
     on_windows = machine.runs[0].facts.get("os", "").startswith("Windows")
     if case is not None and case.status == "ok":
         return f"its time is not ranked ({case.doubt})" if case.doubt else "that was not timed apart"
-    if route == ("d3d11/dxvk" if on_windows else "d3d11/register"):
+    if route.api == ("dxvk" if on_windows else "d3d11"):
         return f"this run was {'on' if on_windows else 'not on'} Windows"
-    attempts = [case] if case else [it for it in machine.cases if it.spec.route_id == route]
+    attempts = [case] if case else [it for it in machine.cases if it.spec.route.id == route.id]
     if attempts and all(it.status != "ok" for it in attempts):
         return attempts[0].reason
     return "the run has no such case"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..machines import Machine
-from .margins import pays
+from .margins import ring_loses
 from ..model import Case, Spec, grouped
 from ..wording import millis
 
@@ -27,17 +27,18 @@ class LoadSweep:
 
     def is_ring_at_a_loss(self, case: Case) -> bool:
         plain = case.spec._replace(in_flight=1)
-        return any(other.spec == plain and pays(other, case)
+        return any(other.spec == plain and ring_loses(case, other)
                    for cases in self.ways.values() for other in cases)
 
     def _loss(self, case: Case) -> str:
-        return millis(case.overhead or 0) + ", worse than no ring" * self.is_ring_at_a_loss(case)
+        loss = millis(case.overhead or 0)
+        return f"{loss}, worse than no ring" if self.is_ring_at_a_loss(case) else loss
 
 
 def load_sweep(machine: Machine) -> LoadSweep | None:
     """Of the frame, run flat out, that has the most loaded cases."""
     frames = sorted((case for case in machine.rankable if case.competes and case.overhead is not None
-                     and not (case.spec.is_paced or case.spec.is_staged or case.spec.batch > 1)),
+                     and not (case.spec.is_paced or case.spec.route.is_staged or case.spec.batch > 1)),
                     key=lambda case: case.work)
     lines = [line for line in grouped(frames, lambda case: case.spec.unloaded).values() if len(line) > 1]
     sweeps = grouped(lines, lambda line: line[0].spec.unloaded.task)

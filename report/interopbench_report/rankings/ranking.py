@@ -126,7 +126,7 @@ def _rank_task(cases: Sequence[Case]) -> Ranking:
 
 
 def _route_and_method(case: Case) -> tuple[str, str]:
-    return case.spec.route, case.spec.method
+    return case.spec.route.label, case.spec.method
 
 
 def _interest(ranking: Ranking) -> tuple[int, ...]:

@@ -145,7 +145,7 @@ def _line_chart(lines: Mapping[str, Sequence[Case]], point: Callable[[Case], tup
 def _sweep_chart(cases: Sequence[Case], position: Callable[[Spec], int], title: str) -> str:
     one_method = _share_a_method(cases)
     lines = grouped(sorted(cases, key=lambda case: position(case.spec)),
-                    lambda case: case.spec.route if one_method else case.spec.approach)
+                    lambda case: case.spec.route.label if one_method else case.spec.approach)
     unit = "µs a copy" if cases[0].metric_name == "copy_us" else "µs a frame"
     return _line_chart(lines, lambda case: (position(case.spec), case.time), (title, unit))
 
@@ -171,7 +171,7 @@ def _trade_off(cases: Sequence[Case]) -> str:
     return _line_chart(
         lines, lambda case: (case.metrics["latency_us"].p50, 1e6 / case.metrics["frame_us"].p50),
         ("µs until the queued frames are done", "frames a second"),
-        lambda case: str(case.spec.in_flight * case.spec.batch) * case.spec.is_pipelined)
+        lambda case: str(case.spec.in_flight * case.spec.batch) if case.spec.is_pipelined else "")
 
 
 def _varied(cases: Sequence[Case]) -> list[Case]:

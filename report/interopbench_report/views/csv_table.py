@@ -27,11 +27,11 @@ def _row(run: Run, case: Case, more_metrics: Sequence[str]) -> dict[str, str | f
     spec = case.spec
     width, height, depth = spec.size or (0, 0, 0)
     axes: dict[str, str | float | None] = {
-        "workload": spec.workload, "method": spec.method, "route": spec.route, "resource": spec.resource,
-        "format": spec.format, "width": width, "height": height, "depth": depth, "count": spec.surfaces,
-        "in_flight": spec.in_flight, "batch": spec.batch, "access": spec.access, "direction": spec.direction,
-        "region": spec.region, "levels": spec.levels, "window": str(spec.window).lower(),
-        "payload_bytes": case.payload_bytes}
+        "workload": spec.workload, "method": spec.method, "route": spec.route.label,
+        "resource": spec.resource, "format": spec.format, "width": width, "height": height, "depth": depth,
+        "count": spec.surfaces, "in_flight": spec.in_flight, "batch": spec.batch, "access": spec.access,
+        "direction": spec.direction, "region": spec.region, "levels": spec.levels,
+        "window": str(spec.window).lower(), "payload_bytes": case.payload_bytes}
     was_run = case.status != catalog.NOT_RUN
     overhead = case.overhead if run.compute == "cuda" else None
     gpu_bytes, handles = case.growth or (None, None)

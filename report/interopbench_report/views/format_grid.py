@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from .. import catalog
 from ..model import FormatProbe, grouped
+from ..route import Route
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Cell:
 @dataclass(frozen=True)
 class Grid:
     resource: str
-    columns: Sequence[Sequence[str]]  # Routes of one API that agree on every format share a column.
+    columns: Sequence[Sequence[Route]]  # Routes of one API that agree on every format share a column.
     rows: Sequence[tuple[str, Sequence[Cell]]]
     reasons: Sequence[tuple[str, Sequence[str]]]  # Each reason, with the cells that give it.
 
@@ -31,7 +32,7 @@ def _grid(resource: str, probes: Sequence[FormatProbe]) -> Grid:
     cells = {(probe.route, probe.format): _cell(probe) for probe in probes}
     by_route = {route: tuple(cells.get((route, name), Cell(catalog.NOT_RUN, "not run")) for name in formats)
                 for route in dict.fromkeys(probe.route for probe in probes)}
-    columns = list(grouped(by_route, lambda route: (catalog.api_of(route), by_route[route])).values())
+    columns = list(grouped(by_route, lambda route: (route.api, by_route[route])).values())
     rows = [(name, [by_route[routes[0]][index] for routes in columns]) for index, name in enumerate(formats)]
     reasons = grouped((probe for probe in probes if probe.reason), lambda probe: probe.reason)
     return Grid(resource, columns, rows,

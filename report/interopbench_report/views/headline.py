@@ -57,11 +57,14 @@ def _headline_cases(machine: Machine) -> list[Case]:
 
 
 def _axis_title(cases: Sequence[Case], end: float) -> str:
-    keys = ["Faded bars add latency."] * any(case.spec.is_pipelined for case in cases)
-    keys += ["Arrows are cut short."] * (cases[-1].time > end)
+    keys = []
+    if any(case.spec.is_pipelined for case in cases):
+        keys.append("Faded bars add latency.")
+    if cases[-1].time > end:
+        keys.append("Arrows are cut short.")
     return f"µs a frame, with 95% intervals; shorter is better\n{' '.join(keys)}".strip()
 
 
 def _row_name(spec: Spec) -> str:
-    name = ", ".join(filter(None, [spec.route, spec.tuning]))
-    return name + " (experimental)" * spec.is_experimental
+    name = ", ".join(filter(None, [spec.route.label, spec.tuning]))
+    return f"{name} (has a catch)" if spec.route.catch else name

@@ -65,5 +65,5 @@ def _wrapped(text: str, indent: int = 0) -> str:
 
 
 def _routes(cases: Sequence[Case]) -> str:
-    routes = [case.spec.route for case in cases if case.spec.route]
+    routes = [case.spec.route.label for case in cases if case.spec.route.label]
     return f" on {wording.listed(routes)}" if routes else ""

@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from .advice import advise
 from ..rankings.answers import Answer
 from ..rankings.api_table import ApiTable, api_table
-from ..catalog import API_ALIASES, FAILURES, USUAL_ROUTES
+from ..catalog import API_ALIASES, FAILURES
 from ..errors import ReportError
 from ..findings.finding import Finding
 from ..findings.search import find
@@ -70,19 +69,24 @@ def build_report(runs: Sequence[Run], watched: Sequence[Watched] = (), today: st
 
 
 def _route_named(typed: str, machines: Sequence[Machine]) -> str:
-    routes = sorted({case.spec.route_id for machine in machines for case in machine.frames})
+    routes = sorted({advice.today.spec.route for machine in machines for advice in machine.advice})
     api, slash, sharing = typed.strip().lower().replace("_", "-").partition("/")
     name = API_ALIASES.get(api, api) + slash + sharing
-    usual = [route for route in USUAL_ROUTES.values() if route.startswith(f"{name}/")]
-    if route := next((route for route in (name, *usual) if route in routes), ""):
-        return route
-    raise ReportError(f"--today: these files have no ranked frame on {typed!r}. "
-                      + (f"Choices: {', '.join(routes)}" if routes else "Leave it out."))
+    for route in routes:
+        if route.id == name or route.is_usual and route.id.startswith(f"{name}/"):
+            return route.id
+    if routes:
+        remedy = f"Choices: {', '.join(route.id for route in routes)}"
+    elif any(run.advice is None for machine in machines for run in machine.runs if machine.has_cuda):
+        remedy = "`interopbench advise --from FILE --out NEW.json` adds it to an earlier release's file."
+    else:
+        remedy = "Leave it out."
+    raise ReportError(f"--today: these files have no advice for a frame on {typed!r}. {remedy}")
 
 
 def _section(machine: Machine, today: str) -> Section:
     answers = {workload: [Answer(ranking, machine.has_cuda) for ranking in rankings]
                for workload, rankings in rank(machine).items()}
-    advice = advise(machine, today)
+    advice = next((it for it in machine.advice if today in ("", it.today.spec.route.id)), None)
     return Section(machine, answers, find(machine), format_grids(machine.formats),
                    FirstScreen(machine, advice) if advice else None, api_table(machine), load_sweep(machine))

@@ -1,4 +1,4 @@
-// A Vulkan layer that stamps each batch and sees presents. Every other call goes straight to the next layer.
+// A Vulkan layer that stamps each submit and sees presents. Every other call goes straight to the next layer.
 
 #include <map>
 #include <memory>
@@ -186,59 +186,59 @@ VKAPI_ATTR void VKAPI_CALL get_queue(VkDevice handle, std::uint32_t family, std:
 VKAPI_ATTR void VKAPI_CALL get_queue2(VkDevice handle, const VkDeviceQueueInfo2* info, VkQueue* queue) {
   TracedDevice& device = device_of(handle);
   device.next.GetDeviceQueue2(handle, info, queue);
-  // A protected queue's batches can hold no command buffer of ours.
+  // A protected queue's submits can hold no command buffer of ours.
   if (*queue != VK_NULL_HANDLE && info->flags == 0)
     device.queues.add(*queue, device.next, info->queueFamilyIndex);
 }
 
-void enclose(VkSubmitInfo& batch, QueueStamps& stamps, std::vector<VkCommandBuffer>& buffers) {
+void enclose(VkSubmitInfo& submit, QueueStamps& stamps, std::vector<VkCommandBuffer>& buffers) {
   // This structure has an entry for each command buffer.
   const auto is_of_group = [](const VkBaseInStructure& link) {
     return link.sType == VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO;
   };
-  if (batch.commandBufferCount == 0 || find_in_chain(batch.pNext, is_of_group) != nullptr) return;
-  buffers.reserve(batch.commandBufferCount + 3);
-  const auto bracket = stamps.next(batch.waitSemaphoreCount);
+  if (submit.commandBufferCount == 0 || find_in_chain(submit.pNext, is_of_group) != nullptr) return;
+  buffers.reserve(submit.commandBufferCount + 3);
+  const auto bracket = stamps.next(submit.waitSemaphoreCount);
   if (!bracket) return;
   if (bracket->reset != VK_NULL_HANDLE) buffers.push_back(bracket->reset);
   buffers.push_back(bracket->before);
-  buffers.insert(buffers.end(), batch.pCommandBuffers, batch.pCommandBuffers + batch.commandBufferCount);
+  buffers.insert(buffers.end(), submit.pCommandBuffers, submit.pCommandBuffers + submit.commandBufferCount);
   buffers.push_back(bracket->after);
-  batch.commandBufferCount = static_cast<std::uint32_t>(buffers.size());
-  batch.pCommandBuffers = buffers.data();
+  submit.commandBufferCount = static_cast<std::uint32_t>(buffers.size());
+  submit.pCommandBuffers = buffers.data();
 }
 
-void enclose(VkSubmitInfo2& batch, QueueStamps& stamps, std::vector<VkCommandBufferSubmitInfo>& buffers) {
-  if (batch.commandBufferInfoCount == 0) return;
-  buffers.reserve(batch.commandBufferInfoCount + 3);
-  const auto bracket = stamps.next(batch.waitSemaphoreInfoCount);
+void enclose(VkSubmitInfo2& submit, QueueStamps& stamps, std::vector<VkCommandBufferSubmitInfo>& buffers) {
+  if (submit.commandBufferInfoCount == 0) return;
+  buffers.reserve(submit.commandBufferInfoCount + 3);
+  const auto bracket = stamps.next(submit.waitSemaphoreInfoCount);
   if (!bracket) return;
   if (bracket->reset != VK_NULL_HANDLE)
     buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->reset});
   buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->before});
-  buffers.insert(buffers.end(), batch.pCommandBufferInfos,
-                 batch.pCommandBufferInfos + batch.commandBufferInfoCount);
+  buffers.insert(buffers.end(), submit.pCommandBufferInfos,
+                 submit.pCommandBufferInfos + submit.commandBufferInfoCount);
   buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->after});
-  batch.commandBufferInfoCount = static_cast<std::uint32_t>(buffers.size());
-  batch.pCommandBufferInfos = buffers.data();
+  submit.commandBufferInfoCount = static_cast<std::uint32_t>(buffers.size());
+  submit.pCommandBufferInfos = buffers.data();
 }
 
-template <auto next, class Batch, class Buffer>
-VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, std::uint32_t count, const Batch* batches,
-                                      VkFence fence) {
+template <auto next, class Submit, class Buffer>
+VKAPI_ATTR VkResult VKAPI_CALL queue_submit(VkQueue queue, std::uint32_t count, const Submit* submits,
+                                            VkFence fence) {
   TracedDevice& device = device_of(queue);
   QueueStamps* stamps = device.queues.find(queue);
-  std::vector<Batch> enclosed;
+  std::vector<Submit> enclosed;
   std::vector<std::vector<Buffer>> buffers;
   unnoticed([&] {
     if (stamps == nullptr || !is_recording()) return;
     stamps->collect();
     buffers.resize(count);
-    enclosed.assign(batches, batches + count);
+    enclosed.assign(submits, submits + count);
     for (std::uint32_t i = 0; i < count; ++i) enclose(enclosed[i], *stamps, buffers[i]);
   });
   const VkResult result =
-      (device.next.*next)(queue, count, enclosed.empty() ? batches : enclosed.data(), fence);
+      (device.next.*next)(queue, count, enclosed.empty() ? submits : enclosed.data(), fence);
   if (result != VK_SUCCESS && stamps != nullptr) stamps->give_up();
   return result;
 }
@@ -265,11 +265,12 @@ PFN_vkVoidFunction device_hook(std::string_view name, PFN_vkVoidFunction next) {
   if (name == "vkGetDeviceQueue") return untyped(get_queue);
   if (name == "vkGetDeviceQueue2") return untyped(get_queue2);
   if (name == "vkQueuePresentKHR") return untyped(queue_present);
-  if (name == "vkQueueSubmit") return untyped(submit<&Device::QueueSubmit, VkSubmitInfo, VkCommandBuffer>);
+  if (name == "vkQueueSubmit")
+    return untyped(queue_submit<&Device::QueueSubmit, VkSubmitInfo, VkCommandBuffer>);
   if (name == "vkQueueSubmit2")
-    return untyped(submit<&Device::QueueSubmit2, VkSubmitInfo2, VkCommandBufferSubmitInfo>);
+    return untyped(queue_submit<&Device::QueueSubmit2, VkSubmitInfo2, VkCommandBufferSubmitInfo>);
   if (name == "vkQueueSubmit2KHR")
-    return untyped(submit<&Device::QueueSubmit2KHR, VkSubmitInfo2, VkCommandBufferSubmitInfo>);
+    return untyped(queue_submit<&Device::QueueSubmit2KHR, VkSubmitInfo2, VkCommandBufferSubmitInfo>);
   return next;
 }
 

@@ -31,7 +31,7 @@ template <class Record>
 bool QueueStamps::make_commands(VkCommandBuffer& commands, Record record_commands) {
   const VkCommandBufferAllocateInfo allocation{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
                                                commands_, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-  // A slot's event is set a moment before its batch has ended.
+  // A slot's event is set a moment before its submit has ended.
   const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                        VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT};
   if (device_.AllocateCommandBuffers(device_.handle, &allocation, &commands) != VK_SUCCESS ||
@@ -45,7 +45,7 @@ bool QueueStamps::make_commands(VkCommandBuffer& commands, Record record_command
 bool QueueStamps::prepare(std::uint32_t index) {
   Slot& slot = slots_.at(index);
   Bracket& bracket = slot.bracket;
-  // The last stage, so that the first stamp follows the batch's semaphores whatever stage they hold back.
+  // The last stage, so that the first stamp follows the submit's semaphores whatever stage they hold back.
   constexpr VkPipelineStageFlagBits stage = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
   const auto reset = [&] { device_.CmdResetQueryPool(bracket.reset, queries_, 2 * index, 2 * group); };
   const auto before = [&] { device_.CmdWriteTimestamp(bracket.before, stage, queries_, 2 * index); };

@@ -7,8 +7,8 @@
 
 namespace interopbench::tracer::vulkan {
 
-/// GPU timestamps around the batches of one queue. Like the queue, it serves one thread at a time. It never
-/// waits: while all its slots are in use, batches go unstamped.
+/// GPU timestamps around the submits of one queue. Like the queue, it serves one thread at a time. It never
+/// waits: while all its slots are in use, submits go unstamped.
 class QueueStamps {
  public:
   struct Bracket {
@@ -27,13 +27,13 @@ class QueueStamps {
 
   /// Records the stamps that the GPU has taken.
   void collect();
-  /// Records a submit, in which the caller puts these around the batch's own command buffers.
+  /// Records a submit, in which the caller puts these around the submit's own command buffers.
   [[nodiscard]] std::optional<Bracket> next(std::uint32_t waits);
   /// After a submit that failed, whose stamps will never come.
   void give_up() { has_failed_ = true; }
 
  private:
-  /// Slots whose queries the first of them resets, since a reset lengthens a batch as much as a stamp does.
+  /// Slots whose queries the first of them resets, since a reset lengthens a submit as much as a stamp does.
   static constexpr std::uint32_t group = 32;
 
   struct Slot {

@@ -31,6 +31,19 @@ namespace {
   }
 }
 
+[[noreturn]] void become_watch(const Options& options, const Installation& installation) {
+  if (platform::is_windows)
+    throw UsageError("watch works only on Linux. Here, describe your frame to 'interopbench advise'");
+  std::vector<std::string> arguments = options.watch_words;
+  arguments.insert(arguments.begin(), "interopbench-watch");
+  try {
+    platform::become(installation.own_program.parent_path() / arguments.front(), arguments);
+  } catch (const std::system_error& error) {
+    throw UsageError(fmt::format("interopbench-watch cannot start ({}): it belongs beside this program",
+                                 error.code().message()));
+  }
+}
+
 int dispatch(const std::vector<std::string>& arguments, Backend* backend) {
   if (arguments.size() == 2 && arguments[1] == worker_flag) {
     run_worker(backend);
@@ -52,7 +65,7 @@ int dispatch(const std::vector<std::string>& arguments, Backend* backend) {
     case Command::formats: return formats_command(options, installation);
     case Command::list: return list_command(options, installation);
     case Command::run: return run_command(options, installation);
-    case Command::watch: return watch_command(options, installation);
+    case Command::watch: become_watch(options, installation);
     case Command::show_text: break;
   }
   print_result(options.text);

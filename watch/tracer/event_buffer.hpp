@@ -6,13 +6,13 @@
 
 namespace interopbench::tracer {
 
-/// The variable that holds the path of the ring, and the name of its memory file.
-inline constexpr const char* ring_variable = "INTEROPBENCH_WATCH";
-inline constexpr const char* ring_name = "interopbench-watch-1";
+/// The variable that holds the path of the buffer, and the name of its memory file.
+inline constexpr const char* buffer_variable = "INTEROPBENCH_WATCH";
+inline constexpr const char* buffer_name = "interopbench-watch-1";
 
 /// Shared memory that all watched threads and processes write and `watch` reads, so what was written outlasts
-/// a crash. It starts as zeros. A writer never waits: when the ring is full, the event is only counted.
-class Ring {
+/// a crash. It starts as zeros. A writer never waits: when the buffer is full, the event is only counted.
+class EventBuffer {
  public:
   static constexpr std::uint64_t capacity = 1 << 16;
 
@@ -35,7 +35,7 @@ class Ring {
 
   [[nodiscard]] bool is_empty() const { return head_.load() == tail_.load(); }
 
-  /// False where the ring is empty, or its oldest event is still being written.
+  /// False where the buffer is empty, or its oldest event is still being written.
   [[nodiscard]] bool read(Event& event) {
     const Slot& slot = slots_[tail_.load() % capacity];
     if (slot.written.load(std::memory_order_acquire) != tail_.load() + 1) return false;

@@ -1,8 +1,8 @@
-#include "vulkan/interop/command_ring.hpp"
+#include "vulkan/interop/command_buffers.hpp"
 
 namespace interopbench::vulkan {
 
-CommandRing::CommandRing(const Gpu& gpu, VkQueue queue, std::uint32_t family)
+CommandBuffers::CommandBuffers(const Gpu& gpu, VkQueue queue, std::uint32_t family)
     : gpu_(gpu), queue_(queue), progress_(gpu, queue) {
   for (Pool& pool : pools_) {
     pool.handle =
@@ -16,15 +16,15 @@ CommandRing::CommandRing(const Gpu& gpu, VkQueue queue, std::uint32_t family)
   begin();
 }
 
-CommandRing::~CommandRing() { static_cast<void>(gpu_.vkQueueWaitIdle(queue_)); }
+CommandBuffers::~CommandBuffers() { static_cast<void>(gpu_.vkQueueWaitIdle(queue_)); }
 
-void CommandRing::begin() {
+void CommandBuffers::begin() {
   const VkCommandBufferBeginInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                       VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(gpu_.vkBeginCommandBuffer(commands(), &info), "vkBeginCommandBuffer");
 }
 
-void CommandRing::submit(Semaphores& semaphores, bool awaitable) {
+void CommandBuffers::submit(Semaphores& semaphores, bool awaitable) {
   VkCommandBuffer recorded = commands();
   check(gpu_.vkEndCommandBuffer(recorded), "vkEndCommandBuffer");
   const bool pool_spent = ++buffer_ == pools_[pool_].buffers.size();

@@ -8,10 +8,10 @@ namespace interopbench::vulkan {
 
 /// Keeps a command buffer open for one queue. They are recycled a pool at a time, so that a submit needs
 /// neither a signal nor a reset of its own.
-class CommandRing {
+class CommandBuffers {
  public:
-  CommandRing(const Gpu& gpu, VkQueue queue, std::uint32_t family);
-  ~CommandRing();
+  CommandBuffers(const Gpu& gpu, VkQueue queue, std::uint32_t family);
+  ~CommandBuffers();
 
   [[nodiscard]] VkCommandBuffer commands() const noexcept { return pools_[pool_].buffers[buffer_]; }
 

@@ -1,0 +1,186 @@
+#include "advice/changes.hpp"
+
+#include <cmath>
+
+namespace interopbench::harness {
+namespace {
+
+std::string percent(double share) {
+  return fmt::format("{:.{}f}%", 100 * share, std::abs(share) < 0.1 ? 1 : 0);
+}
+
+/// "a, b and c".
+std::string listed(std::vector<std::string> items) {
+  if (items.size() < 2) return join(items);
+  const std::string last = std::move(items.back());
+  items.pop_back();
+  return join(items) + " and " + last;
+}
+
+std::string cost_sentence(const Advice& advice) {
+  const CaseResult& today = *advice.today;
+  const Case& spec = today.spec;
+  const std::string subject =
+      fmt::format("On {}{}{}, {}", route_label(*advice.environment, spec.route),
+                  today.outcome.other_device.empty() ? "" : " across devices",
+                  spec == untuned(spec) ? "" : fmt::format(" ({})", approach_text(spec)),
+                  route_named(spec.route).is_staged() ? "going through the host" : "sharing");
+  const double missed = today.outcome.missed_frames.value_or(0);
+  const std::string late = missed > 0 ? fmt::format(", and {} of frames are late", percent(missed)) : "";
+  if (advice.lost_us <= 0) return fmt::format("{} costs nothing{}.", subject, late);
+  const std::string share =
+      spec.is_loaded() ? fmt::format("{} of this {} frame", percent(advice.lost_us / advice.frame_us),
+                                     milliseconds(advice.frame_us))
+                       : fmt::format("{} of a frame at 60 Hz and {} at 144 Hz",
+                                     percent(advice.lost_us * 60e-6), percent(advice.lost_us * 144e-6));
+  return fmt::format("{} costs {} a frame, which is {}{}.", subject, milliseconds(advice.lost_us), share,
+                     late);
+}
+
+std::string cause_sentence(const Advice& advice) {
+  const CaseResult& today = *advice.today;
+  const RouteInfo& route = route_named(today.spec.route);
+  if (advice.lost_us <= 0)
+    return "The frame takes no longer than its two sides do alone, since they run at once.";
+  if (route.is_staged())
+    return "This route shares nothing: it copies the data through the host's memory in every frame.";
+  if (route.runs_in_queue())
+    return "This route has no hand-off, and what remains is recording and submitting the commands.";
+  if (advice.lost_us < least_told_us) return "That is too little to place.";
+  const double gaps_us =
+      today.median_us("to_cuda_us") + today.median_us("to_graphics_us") + today.median_us("gaps_us");
+  if (gaps_us == 0)
+    return "The run did not time this frame's two turns apart, so it cannot say where the time goes.";
+  std::string text =
+      fmt::format("The GPU spends {} passing from graphics to CUDA and back", milliseconds(gaps_us));
+  for (const auto& [side, whose] : {std::pair(Side::cuda, "CUDA's"), {Side::graphics, "graphics'"}}) {
+    if (today.stall_us(side) > 0)
+      text += fmt::format(", and {} turn stalls for {}", whose, milliseconds(today.stall_us(side)));
+  }
+  return text + ".";
+}
+
+std::string remedy_sentence(const Advice& advice) {
+  const Case& today = advice.today->spec;
+  if (const Option* best = advice.recommended()) {
+    const auto work_us = [](const CaseResult& way) {
+      return way.frame()->p50 - way.overhead_us().value_or(0);
+    };
+    const double own_us =
+        best->way->spec.method == today.method ? 0 : work_us(*advice.today) - work_us(*best->way);
+    return fmt::format("The cheapest change that pays is to {}, which saves {}{}{}.",
+                       describe(*best, advice).how, milliseconds(best->saved_us),
+                       own_us < least_told_us
+                           ? ""
+                           : fmt::format(" ({} of it the old method's own work)", milliseconds(own_us)),
+                       best->latency_added_us < least_told_us
+                           ? ""
+                           : fmt::format(" and adds {} of latency", milliseconds(best->latency_added_us)));
+  }
+  if (advice.options.empty())
+    return "This run has no other way to run that frame, so it cannot say what would pay.";
+  if (advice.count(Verdict::unclear) > 0)
+    return "This run is too noisy to tell whether an ordinary change pays. Close other programs, or raise "
+           "--rounds, and ask again.";
+  for (const Option& option : advice.options) {
+    if (option.verdict != Verdict::pays || !option.is_untried_at_home ||
+        !may_lead(*advice.environment, option.way->spec))
+      continue;
+    return fmt::format("{} pays, but this run did not try the same on {}: measure that first.",
+                       option.way->spec.route + " " + approach_text(option.way->spec), today.route);
+  }
+  return advice.count(Verdict::pays) > 0
+             ? "No ordinary change that was measured pays on this frame; those with a catch are listed below."
+             : "Keep what you have: no other way that ran here pays on this frame.";
+}
+
+}  // namespace
+
+std::string milliseconds(double us) { return fmt::format("{:.2f} ms", std::round(us / 10) / 100 + 0.0); }
+
+AdvisedChange describe(const Option& option, const Advice& advice) {
+  const Case& today = advice.today->spec;
+  const Case& way = option.way->spec;
+  const RouteInfo& route = route_named(way.route);
+  std::vector<std::string> codes;
+  std::vector<std::string> steps;
+  std::vector<std::string> catches;
+  const auto add = [&](std::string_view code, std::string step, std::string_view drawback = {}) {
+    add_once(codes, code);
+    steps.push_back(std::move(step));
+    if (!drawback.empty()) catches.emplace_back(drawback);
+  };
+  if (option.is_untried_at_home)
+    catches.push_back("the move alone saves nothing, so first try the rest on " + today.route);
+  if (way.route != today.route) {
+    const bool starts_sharing = route_named(today.route).is_staged() && !route.is_staged();
+    add(starts_sharing ? "share" : "route",
+        (route.is_staged() ? "copy through " : "share through ") + way.route, route.drawback);
+  }
+  if (way.method != today.method)
+    add("method", fmt::format("use the method {} in place of {}", way.method, today.method),
+        "the code that touches the surface changes");
+  if (way.in_flight != today.in_flight && way.in_flight == 1) add("ring", "drop the ring");
+  if (way.in_flight != today.in_flight && way.in_flight > 1) {
+    add("ring", fmt::format("go round a ring of {} sets of surfaces", way.in_flight),
+        route.sharing == Sharing::async_compute
+            ? "the ring takes more memory, and a desktop GPU overlaps the two sides less"
+            : "the ring takes more memory, and turns into a loss when the frame's work grows");
+  }
+  if (way.batch != today.batch && way.batch == 1) add("batch", "hand over each frame on its own");
+  if (way.batch != today.batch && way.batch > 1)
+    add("batch", fmt::format("hand over {} frames at a time", way.batch),
+        "each frame waits for the rest of its batch");
+  if (way.staging != today.staging && route.is_staged()) {
+    add("method", way.is_pageable() ? "copy through ordinary memory, with calls that block"
+                                    : "copy through page-locked memory, with calls that do not block");
+  }
+  if (way.access != today.access)
+    add("method",
+        "give CUDA the access flags " + (way.access.empty() ? "that are true of the frame" : way.access));
+  if (way.wait != today.wait && !way.waits_on_cpu()) add("wait-cpu", "stop waiting for CUDA on the CPU");
+  if (way.wait != today.wait && way.waits_on_cpu()) {
+    add("wait-cpu", "call cudaStreamSynchronize just before handing back",
+        "that thread does nothing else while the kernels run, and the wait slows a frame that does not "
+        "stall");
+  }
+  if (option.latency_added_us >= least_told_us && way.batch == 1)
+    catches.push_back(fmt::format("it adds {} of latency", milliseconds(option.latency_added_us)));
+  return {case_id(way),
+          codes,
+          std::string(effort_names.at(static_cast<std::size_t>(option.effort))),
+          listed(steps),
+          std::round(option.saved_us),
+          std::round(option.latency_added_us) + 0.0,
+          join(catches, "; ")};
+}
+
+std::string caution(const Advice& advice) {
+  std::string disturbed = advice.today->outcome.disturbed;
+  for (const Option& option : advice.options) {
+    if (disturbed.empty()) disturbed = option.way->outcome.disturbed;
+  }
+  if (disturbed.empty()) return "";
+  return fmt::format(
+      "Caution: {}. Any saving that is given stands clear of that noise, but all these times may differ on a "
+      "quiet machine.",
+      disturbance_text(disturbed));
+}
+
+AdviceRecord record_of(const Advice& advice) {
+  AdviceRecord record{case_id(advice.today->spec),
+                      advice.frame_us,
+                      advice.lost_us,
+                      {cost_sentence(advice), cause_sentence(advice), remedy_sentence(advice)},
+                      advice.is_too_noisy() ? "too noisy" : "",
+                      {},
+                      ""};
+  if (const std::string text = caution(advice); !text.empty()) record.summary.push_back(text);
+  for (const Option& option : advice.options) {
+    if (option.verdict == Verdict::pays) record.changes.push_back(describe(option, advice));
+  }
+  if (const Option* best = advice.recommended()) record.recommended = case_id(best->way->spec);
+  return record;
+}
+
+}  // namespace interopbench::harness

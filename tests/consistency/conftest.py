@@ -1,0 +1,1 @@
+from report_fixtures import report  # noqa: F401
