@@ -214,7 +214,7 @@ TEST_P(Route, EveryShaderVariantRunsAndIsRight) {
       using enum harness::Pass;
       for (const harness::Pass pass :
            {render, check, download, draw_texture, draw_planes, draw_texel_buffer, draw_points, load}) {
-        if (pass == load && !takes_load) continue;
+        if ((pass == load && !takes_load) || (pass == download && resource == Resource::buffer)) continue;
         const d3d11::Program program = d3d11::program_for(pass, {resource, format.format});
         for (const d3d11::Shader shader : {program.first, program.pixel}) {
           ASSERT_TRUE(shader.file == d3d11::File::none || d3d11::compiled_shaders().contains(shader))

@@ -148,7 +148,7 @@ TEST_P(Route, EveryFormatKeepsItsBitsOrIsRefused) {
     for (const Resource resource : all_resources) {
       if (format.kind == ChannelKind::planar) continue;
       const harness::FormatProbe probe = probe_format(runner(), GetParam(), resource, format.format);
-      const Case spec{"consume", "surface", GetParam(), resource, format.format, odd_size(resource)};
+      const Case spec{"produce", "surface", GetParam(), resource, format.format, odd_size(resource)};
       if (is_limit(spec)) {
         EXPECT_EQ(name(probe.status), "unsupported") << case_id(spec) << stale_limit;
         continue;

@@ -62,8 +62,7 @@ def test_every_form_opens_with_the_cost_its_cause_and_the_cheapest_change(report
                                  frame("d3d11/dxvk", 6100), frame("vulkan/timeline", 6390)])
 def test_an_experiment_a_batch_dxvk_or_noise_never_leads(report, advised, way):
     text = report(advised([frame(), way])).prose
-    assert "No ordinary change that was measured pays" in text or "Keep what you have" in text
-    assert "is fastest," not in text
+    assert "sharing costs 0.40 ms" in text and "cheapest change" not in text and "is fastest," not in text
 
 
 def test_a_ring_is_advised_only_on_a_frame_with_work(report, advised):
@@ -150,9 +149,8 @@ def assert_holds(new, old, place=""):
         assert new == (pytest.approx(old) if isinstance(old, float) else old), place
 
 
-@pytest.mark.parametrize("release", ["d7a77b4", "5b86ca7"])
-def test_the_migration_keeps_all_that_a_release_stored(tmp_path, release):
-    name = "h100-linux.json"
+@pytest.mark.parametrize("release, name", [("d7a77b4", "h200-linux.json"), ("5b86ca7", "h100-linux.json")])
+def test_the_migration_keeps_all_that_a_release_stored(tmp_path, release, name):
     shown = subprocess.run(["git", "-C", RESULTS, "show", f"{release}:results/{name}"], capture_output=True)
     if shown.returncode:
         pytest.skip(f"it needs the commit {release}")

@@ -72,18 +72,10 @@ TEST(Names, AHintForAFormatKeepsItsChannelsAndTheirSize) {
   EXPECT_MENTIONS(refusal([] { std::ignore = parse_format("rgba8f"); }), "unknown format 'rgba8f'. Choices");
 }
 
-TEST(Names, ARealFormatThatWeLackIsCalledThatWithOurNearest) {
-  for (const auto& row : {std::pair("DXGI_FORMAT_R24G8_TYPELESS", "d24s8"),
-                          {"DXGI_FORMAT_B8G8R8A8_TYPELESS", "bgra8"},
-                          {"DXGI_FORMAT_R32G32_TYPELESS", "rg32f"},
-                          {"DXGI_FORMAT_R10G10B10A2_UINT", "rgb10a2"},
-                          {"VK_FORMAT_A8B8G8R8_UNORM_PACK32", "rgba8"},
-                          {"GL_LUMINANCE32F_ARB", "r32f"},
-                          {"GL_RGB10", "rgb10a2"},
-                          {"torch.bfloat16", "r16f"}}) {
-    EXPECT_MENTIONS(refusal([&row] { std::ignore = parse_format(row.first); }),
-                    fmt::format("lacks. The nearest that it has is {},", row.second));
-  }
+TEST(Names, ARealFormatThatWeLackIsNeverTakenForAnother) {
+  for (const char* typed : {"DXGI_FORMAT_R24G8_TYPELESS", "DXGI_FORMAT_R10G10B10A2_UINT",
+                            "GL_LUMINANCE32F_ARB", "GL_RGB10", "torch.bfloat16", "GL_BGR", "bc7", "double"})
+    EXPECT_MENTIONS(refusal([typed] { std::ignore = parse_format(typed); }), typed);
 }
 
 TEST(Names, ABuffersSizeMayBeElementsOrBytes) {
@@ -135,13 +127,8 @@ TEST(CommandLine, BadInputIsNamedWithItsRemedy) {
            {"run quick", "'quick' follows no flag"},
            {"run --format rgab8", "--format: unknown format 'rgab8'. Did you mean 'rgba8'? Choices: r8,"},
            {"run --format rgba", "Did you mean 'rgba8'?"},
-           {"run --format rgb16f",
-            "'rgb16f' is a real format, which interopbench lacks. The nearest that it has is rgba16f"},
-           {"run --format GL_BGR", "The nearest that it has is rgb8-packed"},
-           {"run --format rgba8sint", "The nearest that it has is rgba8ui"},
+           {"run --format rgb16f", "unknown format 'rgb16f'. Choices"},
            {"run --format rgba32", "Write rgba8 for 4 bytes"},
-           {"run --format bc7", "is a real format"},
-           {"run --format double", "The nearest that it has is r32f"},
            {"run --route vulcan", "Did you mean 'vulkan'?"},
            {"run --route timeline", "Did you mean 'vulkan/timeline'?"},
            {"run --workload zzzzzz", "'zzzzzz'. Choices: "},

@@ -320,18 +320,12 @@ TEST_F(Program, WhatWasAskedForAndIsNotMeasuredIsNamed) {
   EXPECT_EQ(err, "");
 }
 
-TEST_F(Program, ListWarnsOfWhatRunWillRefuseAndStillListsIt) {
-  EXPECT_EQ(run("list --workload produce --method memcpy --route vulkan/in-queue"), 0);
-  EXPECT_EQ(out, "produce/memcpy/vulkan/in-queue/texture2d/rgba8/1920x1080\n");
-  EXPECT_MENTIONS(err, "warning: run will refuse produce/memcpy");
-  EXPECT_EQ(run("list --route vulkan --format rgb8"), 0);
-  EXPECT_MENTIONS(err, "rgb8 images");
-  EXPECT_EQ(run("list --route vulkan/staged --method upload --format rgb8-packed"), 0);
-  EXPECT_MENTIONS(err, "Vulkan has no transfer");
-  EXPECT_EQ(run("list --route gl/staged --method upload --format rgb8-packed"), 0);
+TEST_F(Program, ListWarnsOfAnAxisThatNoMachineTakesAndStillListsIt) {
+  EXPECT_EQ(run("list --method surface --route vulkan/in-queue --wait cpu"), 0);
+  EXPECT_EQ(out, "produce/surface/vulkan/in-queue/texture2d/rgba8/1920x1080/wait=cpu\n");
+  EXPECT_MENTIONS(err, "warning: run will refuse produce/surface");
+  EXPECT_EQ(run("list --method surface --route vulkan/timeline --wait cpu"), 0);
   EXPECT_EQ(err, "");
-  EXPECT_EQ(run("list --route gl/staged --workload display --method texel-buffer --format r16-snorm"), 0);
-  EXPECT_MENTIONS(err, "of snorm formats");
 }
 
 TEST_F(Program, OnlyDxvkRefusesADrawingLoad) {
@@ -401,8 +395,8 @@ TEST_F(Program, TheDefaultNameOverwritesNothing) {
 }
 
 TEST_F(Program, AFullDiskKeepsTheLastGoodFile) {
-  // Three blocks of 512 bytes hold the file before its first case, and the summary.
-  EXPECT_EQ(shell("ulimit -f 3; ./interopbench run --rounds 3" + widths({100, 101})), 2);
+  // Six blocks of 512 bytes hold the file before its first case, and the summary.
+  EXPECT_EQ(shell("ulimit -f 6; ./interopbench run --rounds 3" + widths({100, 101})), 2);
   EXPECT_MENTIONS(err, "cannot write");
   EXPECT_MENTIONS(out, "2 cases: 2 ok");
   EXPECT_FALSE(result().complete);

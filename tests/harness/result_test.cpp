@@ -190,9 +190,9 @@ TEST(ResultFile, ACaseSaysItsTaskAndItsOverhead) {
   const std::string text = ResultFormatter().format(
       on_cuda({measured("produce/surface/gl/register/texture2d/rgba8/8x8/batch=2",
                         {{"frame_us", {20.1}}, {"cuda_only_us", {5}}, {"graphics_only_us", {25}}})}));
-  EXPECT_MENTIONS(
-      text,
-      R"("task":"produce/texture2d/rgba8/8x8","role":"contender","ranked_by":"frame_us","overhead_us":-9.9,)");
+  for (const char* field : {R"("task":"produce/texture2d/rgba8/8x8")", R"("role":"contender")",
+                            R"("ranked_by":"frame_us")", R"("overhead_us":-9.9,)"})
+    EXPECT_MENTIONS(text, field);
   EXPECT_MENTIONS(text, R"("frame_us":"a frame, with many queued")");
 }
 

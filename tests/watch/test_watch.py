@@ -162,6 +162,8 @@ def test_an_installation_may_have_spaces_in_its_path_or_no_tracer(tmp_path):
     program = [tmp_path / "a b:c/bin/interopbench", "watch"]
     program[0].parent.mkdir(parents=True)
     shutil.copy(WATCH[0], program[0])
+    assert "interopbench-watch cannot start" in watch(MESA, program=program).prose
+    shutil.copy(BIN / "interopbench-watch", program[0].parent)
     assert "has no tracer" in watch(MESA, program=program).prose
     shutil.copytree(BIN.parent / "lib", tmp_path / "a b:c/lib")
     assert watch(MESA, program=program).returncode == 0 and seen()["frames"] == 37
