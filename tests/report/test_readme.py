@@ -24,7 +24,7 @@ def cases(root):
 def test_its_table_has_the_measured_losses(readme, cases):
     def lost(route, ring="", pace=""):
         ms = round(cases[FRAME.format(route) + ring + LOAD + pace]["overhead_us"] / 1000, 2)
-        return f"{'gains ' if ms < 0 else ''}{abs(ms):.2f}"
+        return f"{ms + 0.0:.2f}"
 
     def both(route, ring=""):
         return [lost(route, ring), lost(route, ring, "/hz=144")]

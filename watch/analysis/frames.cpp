@@ -127,7 +127,8 @@ void Frames::begin_turn(const Event& event, std::uint64_t key) {
   note_shapes();
 }
 
-/// A ring's surfaces repeat as a frame's do, but like drawing follows each of them.
+/// A sequence of surfaces that repeats is one frame, unless the same drawing follows each hand-off in it. Then
+/// it is a ring, and each hand-off is a frame.
 std::uint32_t Frames::frames_in_period() const {
   constexpr std::size_t longest_ring = 8;
   if (period_spans_.empty() || period_spans_.size() > longest_ring) return 1;

@@ -14,7 +14,7 @@ enum class Sum : std::uint8_t {
   cuda_work_us, outside_work_us, cuda_span_us, graphics_span_us, drawing_us, gaps_us, to_cuda_us,
   stall_us, stall_in_kernels_us,
   array_copy_us, array_copy_bytes, from_array_bytes, host_copy_us, host_copy_bytes, to_host_bytes,
-  // Of the turns, those that have or are that.
+  // Counts of the turns for which each of these is true.
   with_cuda_span, with_graphics_span, with_gaps, with_each_gap, overlapping, with_bound_drawing,
   after_no_drawing, on_last_surface, in_other_context,
   count,
