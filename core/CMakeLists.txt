@@ -15,7 +15,8 @@ interopbench_add_library(core
   src/capture/ptx_arguments.cpp
   src/staged.cpp
   src/surface_desc.cpp
-  src/view.cpp)
+  src/view.cpp
+  src/waker.cpp)
 target_include_directories(interopbench_core PRIVATE . PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/private>)
 _interopbench_pass_standard_to_nvcc(interopbench_core)
 interopbench_add_kernels(interopbench_core core_kernels kernels/copy.cu ARCHITECTURES ${INTEROPBENCH_OWN_ARCHITECTURES})

@@ -1,5 +1,6 @@
-// An OpenGL window: each frame is drawn, inverted by a kernel and shown. It takes gl/register where CUDA can
-// share with the window's context, and otherwise goes through the host.
+// An OpenGL window whose frames start with CUDA: a kernel inverts the picture, and GL shows it and draws the
+// next. It takes gl/register where CUDA can share with the window's context, and otherwise goes through the
+// host.
 
 #include <interopbench/embedded/invert.hpp>
 #include <interopbench/gl.hpp>
@@ -34,11 +35,11 @@ static void frame_loop() {
   const Kernel<Invert> invert = module->kernel<Invert>();
   const Surface image = gl::adopt(*device, renderer.texture(), example::image_desc);
 
+  {
+    const Use use = device->use({image.get()});
+    renderer.draw(renderer.texture(), 0);
+  }
   for (std::uint32_t frame = 0; frame < example::frames; ++frame) {
-    {
-      const Use use = device->use({image.get()});
-      renderer.draw(renderer.texture(), frame);
-    }
     {
       const Lease lease = device->acquire({image.get()});
       device->compute().launch(invert, {.threads = image->desc().extent}, Invert{lease.view(*image)});
@@ -46,8 +47,11 @@ static void frame_loop() {
     {
       const Use use = device->use({image.get()});
       example::check_inverted(renderer.show(renderer.texture()), frame, device->route());
+      renderer.draw(renderer.texture(), frame + 1);
     }
     glfwSwapBuffers(window.get());
+    // The GPU now switches to CUDA while it is idle, and the next acquire has nothing to wait for.
+    device->acquire_ahead({image.get()});
     glfwPollEvents();
   }
 }

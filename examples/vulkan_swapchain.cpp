@@ -96,14 +96,16 @@ static void frame_loop() {
   const std::array as_target{vulkan::SurfaceUse{image.get(), VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL}};
   const std::array as_source{vulkan::SurfaceUse{image.get(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL}};
 
-  for (std::uint32_t frame = 0; frame < example::frames; ++frame) {
-    vulkan::record_into(*device, renderer.begin());
-    {
-      const Use use = vulkan::use(*device, as_target, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT);
-      renderer.draw(vulkan::image_of(*image), frame, as_target[0].first_layout);
-    }
-    renderer.submit(vulkan::take_semaphores(*device));
+  const auto draw = [&](std::uint32_t frame) {
+    const Use use = vulkan::use(*device, as_target, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT);
+    renderer.draw(vulkan::image_of(*image), frame, as_target[0].first_layout);
+  };
+  vulkan::record_into(*device, renderer.begin());
+  draw(0);
+  renderer.submit(vulkan::take_semaphores(*device));
 
+  // A frame starts with CUDA: a kernel inverts the picture, and Vulkan shows it and draws the next.
+  for (std::uint32_t frame = 0; frame < example::frames; ++frame) {
     VkCommandBuffer commands = renderer.begin();
     vulkan::record_into(*device, commands);
     {
@@ -115,11 +117,14 @@ static void frame_loop() {
       swapchain.copy_from(commands, vulkan::image_of(*image));
       renderer.read(vulkan::image_of(*image), frame, as_source[0].first_layout);
     }
+    draw(frame + 1);
     vulkan::Semaphores& semaphores = vulkan::take_semaphores(*device);
     semaphores.add_wait(swapchain.acquired(), 0, VK_PIPELINE_STAGE_TRANSFER_BIT);
     semaphores.add_signal(swapchain.copied());
     renderer.submit(semaphores);
     swapchain.present();
+    // The GPU now switches to CUDA while it is idle, and the next acquire has nothing to wait for.
+    device->acquire_ahead({image.get()});
     glfwPollEvents();
   }
   renderer.check_frames(device->route());

@@ -98,7 +98,29 @@ void Device::require_idle(const SharedSurface* surface) const {
                                      : "the surface is still in use by graphics: end that use first");
 }
 
+std::uint64_t Device::enlist(Surfaces surfaces, detail::Scope& scope, bool for_compute) {
+  for (const SharedSurface* surface : surfaces) require_idle(surface);
+  std::uint64_t after = 0;
+  for (SharedSurface* surface : surfaces) {
+    after = std::max(after, for_compute ? surface->last_use_ : surface->last_release_);
+    if (std::exchange(surface->scope_, &scope) == nullptr) continue;
+    for (SharedSurface* listed : surfaces) listed->scope_ = nullptr;
+    throw Error(ErrorKind::misuse, "the same surface is listed twice: list each once");
+  }
+  return after;
+}
+
 Lease Device::acquire(Surfaces surfaces) { return Lease(begin(surfaces, true, Work::none)); }
+
+void Device::acquire_ahead(Surfaces surfaces) {
+  const auto call = enter();
+  if (surfaces.empty()) return;
+  detail::Scope listed;
+  const std::uint64_t after_use = enlist(surfaces, listed, true);
+  for (SharedSurface* surface : surfaces) surface->scope_ = nullptr;
+  prepare_compute(surfaces, after_use);
+  compute().flush();
+}
 
 Use Device::use(Surfaces surfaces, Work work) {
   return Use(begin(surfaces, false, work == Work::none ? Work::any : work));
@@ -107,12 +129,6 @@ Use Device::use(Surfaces surfaces, Work work) {
 detail::ScopeOwner Device::begin(Surfaces surfaces, bool for_compute, Work work) {
   const auto call = enter();
   if (surfaces.empty()) return {};
-  std::uint64_t after = 0;
-  for (const SharedSurface* surface : surfaces) {
-    require_idle(surface);
-    after = std::max(after, for_compute ? surface->last_use_ : surface->last_release_);
-  }
-
   const auto spare =
       std::find_if(scopes_.begin(), scopes_.end(), [](const auto& scope) { return !scope.taken; });
   detail::Scope& scope = spare != scopes_.end() ? *spare : scopes_.emplace_back();
@@ -120,12 +136,8 @@ detail::ScopeOwner Device::begin(Surfaces surfaces, bool for_compute, Work work)
   scope.work = work;
   scope.for_compute = for_compute;
   scope.broken = false;
+  const std::uint64_t after = enlist(surfaces, scope, for_compute);
   try {
-    for (SharedSurface* surface : surfaces) {
-      if (std::exchange(surface->scope_, &scope) != nullptr) {
-        throw Error(ErrorKind::misuse, "the same surface is listed twice: list each once");
-      }
-    }
     for_compute ? begin_compute(surfaces, after) : begin_graphics(surfaces, work, after);
   } catch (...) {
     for (SharedSurface* surface : surfaces) surface->scope_ = nullptr;

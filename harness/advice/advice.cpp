@@ -24,9 +24,16 @@ bool is_worth_its_latency(const CaseResult& way, const CaseResult& other) {
   return lead_us(way, other) > 0.05 * (way.median_us("latency_us") - other.median_us("latency_us"));
 }
 
-/// A paced frame ends before the next begins, so only a run flat out shows what overlapping them gains.
-const CaseResult* way_that_holds_rate(const Result& result, const CaseResult& today) {
-  if (today.outcome.missed_frames.value_or(0) < 0.05) return nullptr;
+bool is_often_late(const CaseResult& way) { return way.outcome.missed_frames.value_or(0) >= 0.05; }
+
+/// The cure of least effort for frames that are late.
+const CaseResult* way_that_holds_rate(const Result& result, const Advice& advice) {
+  const CaseResult& today = *advice.today;
+  if (!is_often_late(today)) return nullptr;
+  for (const Option& option : advice.options) {
+    if (option.verdict == Verdict::pays && !is_often_late(*option.way)) return option.way;
+  }
+  // A paced frame ends before the next begins, so only a run flat out shows what overlapping them gains.
   Case flat_out = today.spec;
   flat_out.hz = 0;
   for (const Cases& ways : rank(result.cases)) {
@@ -42,6 +49,7 @@ Effort effort_of(const Case& today, Case way) {
   if (route_named(way.route).backend() != route_named(today.route).backend()) return Effort::other_api;
   way.wait = today.wait;
   way.access = today.access;
+  way.acquire = today.acquire;
   return way == today ? Effort::one_line : Effort::same_api;
 }
 
@@ -76,6 +84,13 @@ std::vector<Loss> losses_of(const CaseResult& today, double lost_us) {
   return losses;
 }
 
+/// Whether getting from `today` to `way` takes only some of the changes that `other` takes.
+bool is_on_the_way(const Case& today, const Case& way, const Case& other) {
+  return std::all_of(axes().begin(), axes().end(), [&](const Axis& axis) {
+    return axis.field.get(way) == axis.field.get(today) || axis.field.get(way) == axis.field.get(other);
+  });
+}
+
 Verdict verdict_on(const Option& option, const Advice& advice) {
   const CaseResult& today = *advice.today;
   const std::vector<Option>& options = advice.options;
@@ -90,7 +105,8 @@ Verdict verdict_on(const Option& option, const Advice& advice) {
   };
   const bool is_needless = std::any_of(options.begin(), options.end(), [&](const Option& other) {
     const bool is_plainer =
-        other.way->spec == untuned(spec) && other.way != option.way && other.effort <= option.effort;
+        (other.way->spec == untuned(spec) || is_on_the_way(today.spec, other.way->spec, spec)) &&
+        other.way != option.way && other.effort <= option.effort;
     // A way that adds more latency is no substitute.
     const bool is_easier =
         other.effort < option.effort &&
@@ -151,7 +167,7 @@ Advice advise(const Result& result, const CaseResult& today, const Cases& ways) 
   std::stable_sort(advice.options.begin(), advice.options.end(), [](const Option& a, const Option& b) {
     return std::pair(a.effort, -a.saved_us) < std::pair(b.effort, -b.saved_us);
   });
-  advice.holds_rate = way_that_holds_rate(result, today);
+  advice.holds_rate = way_that_holds_rate(result, advice);
   return advice;
 }
 

@@ -48,8 +48,8 @@ struct Advice {
   double lost_us;
   std::vector<Loss> losses;     ///< They add up to `lost_us`. Empty where the turns were not timed apart.
   std::vector<Option> options;  ///< By effort, then from the largest saving on.
-  /// Where today's frames are late: a way whose frames overlap, and which flat out is fast enough for the
-  /// rate.
+  /// Where today's frames are late: the easiest change that pays and is on time, or else a way whose frames
+  /// overlap, and which flat out is fast enough for the rate.
   const CaseResult* holds_rate = nullptr;
 
   [[nodiscard]] std::size_t count(Verdict verdict) const {

@@ -30,7 +30,11 @@ std::string today_text(const Advice& advice) {
   if (spec.is_paced() && advice.frame_us - advice.lost_us > 1e6 / spec.hz)
     text += paragraph(fmt::format("The work alone does not fit the {} that {} Hz allows.",
                                   milliseconds(1e6 / spec.hz), spec.hz));
-  if (const CaseResult* way = advice.holds_rate) {
+  const CaseResult* way = advice.holds_rate;
+  if (way != nullptr && way->spec.is_paced()) {
+    text += paragraph(fmt::format("The easiest way to hold that rate is {}.{}", way_text(advice, way->spec),
+                                  missed_text(*way)));
+  } else if (way != nullptr) {
     text +=
         paragraph(fmt::format("{} can hold that rate, since its frames overlap: flat out it takes {} a "
                               "frame. Each is then shown a frame later. "
@@ -80,6 +84,8 @@ std::string examples_text(const Case& today, const Case& way) {
       route.backend() == "vulkan" ? "vulkan_capture.cu" : "gl_external_ring.cu");
   add(way.waits_on_cpu() && !today.waits_on_cpu(),
       route.backend() == "vulkan" ? "vulkan_timeline.cu" : "gl_register.cu");
+  add(way.acquires_ahead() && !today.acquires_ahead(),
+      route.backend() == "vulkan" ? "vulkan_swapchain.cpp" : "gl_window.cpp");
   return files.empty() ? "See docs/library.md" : "Example: " + join(files);
 }
 

@@ -17,6 +17,21 @@ std::string listed(std::vector<std::string> items) {
   return join(items) + " and " + last;
 }
 
+/// Whether it changes the order and the wait, each of which was tried alone and saved nothing.
+bool pays_only_together(const Option& option, const Advice& advice) {
+  const auto saves_nothing = [&](const Case& spec) {
+    return std::any_of(advice.options.begin(), advice.options.end(), [&](const Option& other) {
+      return other.way->spec == spec &&
+             (other.verdict == Verdict::no_difference || other.verdict == Verdict::slower);
+    });
+  };
+  Case reordered = option.way->spec;
+  Case waiting = option.way->spec;
+  reordered.wait = advice.today->spec.wait;
+  waiting.acquire = advice.today->spec.acquire;
+  return saves_nothing(reordered) && saves_nothing(waiting);
+}
+
 std::string cost_sentence(const Advice& advice) {
   const CaseResult& today = *advice.today;
   const Case& spec = today.spec;
@@ -138,12 +153,22 @@ AdvisedChange describe(const Option& option, const Advice& advice) {
   if (way.access != today.access)
     add("method",
         "give CUDA the access flags " + (way.access.empty() ? "that are true of the frame" : way.access));
+  if (way.acquire != today.acquire && way.acquires_ahead())
+    add("acquire-ahead", "acquire the next frame's surfaces when this frame has been shown",
+        "graphics cannot touch those surfaces between frames without a hand-off");
+  if (way.acquire != today.acquire && !way.acquires_ahead())
+    add(way.acquires_late() ? "method" : "acquire-early",
+        way.acquires_late() ? "acquire after CUDA's own work"
+                            : "acquire just before the frame's first kernel");
   if (way.wait != today.wait && !way.waits_on_cpu()) add("wait-cpu", "stop waiting for CUDA on the CPU");
   if (way.wait != today.wait && way.waits_on_cpu()) {
     add("wait-cpu", "call cudaStreamSynchronize just before handing back",
         "that thread does nothing else while the kernels run, and the wait slows a frame that does not "
         "stall");
   }
+  if ((way.acquires_ahead() && !today.acquires_ahead()) || (way.waits_on_cpu() && !today.waits_on_cpu()))
+    catches.emplace_back("another process that draws, such as a compositor, can turn the saving into a loss");
+  if (pays_only_together(option, advice)) steps.back() += " (neither pays alone)";
   if (option.latency_added_us >= least_told_us && way.batch == 1)
     catches.push_back(fmt::format("it adds {} of latency", milliseconds(option.latency_added_us)));
   return {case_id(way),

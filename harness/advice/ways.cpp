@@ -6,21 +6,47 @@
 namespace interopbench::harness {
 namespace {
 
-/// The way as it is, and with each change that could pay on its route.
+/// Adds it, unless no machine runs it.
+void add_way(std::vector<Case>& ways, const Case& way) {
+  if (is_within_limits(way) && !why_no_machine_runs(way)) add_once(ways, way);
+}
+
+/// Acquiring ahead needs idle time, and only a paced frame has any.
+void add_orders_and_waits(std::vector<Case>& ways, Case way) {
+  for (const std::string& order : {std::string(way.acquire), std::string("early"), std::string("ahead")}) {
+    if (order == "ahead" && !way.is_paced()) continue;
+    way.acquire = order;
+    for (const std::string_view wait : wait_names) {
+      way.wait = wait;
+      add_way(ways, way);
+    }
+  }
+}
+
+/// With all that can help a paced frame on its route.
+Case best_paced(Case way) {
+  const RouteInfo& route = route_named(way.route);
+  if (route.waits_on_gpu()) way.wait = "cpu";
+  Case ahead = way;
+  ahead.acquire = "ahead";
+  return route.is_staged() || why_no_machine_runs(ahead) ? way : ahead;
+}
+
+/// The way as it is, and with each change that could pay on its route. Paced frames run one at a time, so a
+/// ring or a batch cannot.
 void add_variations(std::vector<Case>& ways, const Case& plain, bool is_todays_route) {
   const RouteInfo& route = route_named(plain.route);
-  const auto add = [&](std::string_view name, const AxisValue& value) {
-    const Axis& axis = axis_named(name);
-    if (!axis.is_varied_by(workload_named(plain.workload))) return;
+  const auto add = [&](std::uint32_t in_flight, std::uint32_t batch) {
     Case way = plain;
-    axis.field.set(way, value);
-    if (is_within_limits(way)) add_once(ways, way);
+    way.in_flight = in_flight;
+    way.batch = batch;
+    add_way(ways, way);
   };
   add_once(ways, plain);
-  if (route.waits_on_gpu()) add("wait", std::string("cpu"));
-  if (route.sharing == Sharing::async_compute) add("in-flight", 2U);
-  if (is_todays_route || route.sharing == Sharing::external) add("in-flight", 3U);
-  if (is_todays_route) add("batch", 2U);
+  if (plain.is_paced()) return add_way(ways, best_paced(plain));
+  if (route.sharing == Sharing::async_compute) add(2, 1);
+  if (is_todays_route || route.sharing == Sharing::external) add(3, 1);
+  if (is_todays_route) add(1, 2);
 }
 
 }  // namespace
@@ -34,11 +60,9 @@ std::vector<Case> ways_to_try(const Case& today, const Names& usable_routes) {
     if (axis.role == AxisRole::tuning) axis.field.set(way, axis.field.get({}));
     add_once(ways, way);
   }
-  Case way = today;
-  way.wait = "cpu";
-  if (route_named(today.route).waits_on_gpu()) add_once(ways, way);
+  if (!route_named(today.route).is_staged()) add_orders_and_waits(ways, today);
 
-  way = untuned(today);
+  Case way = untuned(today);
   add_variations(ways, way, true);
   for (const std::string_view method : workload.methods) {
     way.method = method;
@@ -51,7 +75,8 @@ std::vector<Case> ways_to_try(const Case& today, const Names& usable_routes) {
       continue;
     way.route = route;
     way.method = today.method;
-    add_once(ways, way);
+    if (route_named(route).is_usual || route_named(route).backend() == route_named(today.route).backend())
+      add_once(ways, way);
     way.method = workload.methods.front();
     add_variations(ways, way, false);
     // The hand-offs and a stall add up to a millisecond.

@@ -75,6 +75,16 @@ AxisValues parse_access(std::string_view typed) {
   return {std::string(index == 0 ? "" : choices[index])};
 }
 
+Refusal why_not_reordered(const Case& spec) {
+  const RouteInfo& route = route_named(spec.route);
+  if (!contains(workload_named(spec.workload).axes, "acquire") || spec.direction == "from-surface")
+    return fmt::format(
+        "--acquire needs a frame that starts with CUDA and takes a load, and this {} frame is not one",
+        spec.workload);
+  if (route.runs_in_queue()) return "--acquire would change nothing: this route has no hand-off";
+  return {};
+}
+
 }  // namespace
 
 std::span<const Axis> axes() {
@@ -139,12 +149,18 @@ std::span<const Axis> axes() {
        [](Typed typed) { return choice("staging", typed, staging_names); },
        "On a staged route: pinned, or pageable memory with blocking calls, as most programs have it. "
        "Default: pinned"},
+      {"acquire", field<&Case::acquire>, tuning, refused,
+       [](Typed typed) { return choice("acquire", typed, acquire_names); },
+       "When CUDA takes the surfaces: late, after its own work; early, before it; or ahead, when the frame "
+       "before "
+       "ends. Default: early"},
   };
   return table;
 }
 
 Refusal why_no_machine_runs(const Case& spec) {
   const WorkloadInfo& workload = workload_named(spec.workload);
+  if (Refusal refusal = spec.reorders_acquire() ? why_not_reordered(spec) : std::nullopt) return refusal;
   const Case usual = default_case(spec.workload, spec.method, spec.route);
   for (const Axis& axis : axes()) {
     if (axis.is_varied_by(workload) || axis.field.get(spec) == axis.field.get(usual)) continue;

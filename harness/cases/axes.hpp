@@ -76,6 +76,7 @@ inline constexpr std::size_t required_axes = 14;
 
 inline constexpr std::array<std::string_view, 5> access_names{"none", "read-only", "write-discard",
                                                               "register-read-only", "register-write-discard"};
+inline constexpr std::array<std::string_view, 3> acquire_names{"late", "early", "ahead"};
 inline constexpr std::array<std::string_view, 2> direction_names{"to-surface", "from-surface"};
 inline constexpr std::array<std::string_view, 2> element_names{"float", "half"};
 inline constexpr std::array<std::string_view, 2> staging_names{"pinned", "pageable"};

@@ -32,12 +32,16 @@ struct Case {
   std::vector<Format> more_formats = {};  ///< The rest of the `format` axis, as in "rgba16f+r32f".
   std::string element = "float";
   std::string staging = "pinned";
+  std::string acquire = "early";
 
   /// The surfaces of one frame.
   [[nodiscard]] std::size_t surfaces() const { return count * (1 + more_formats.size()); }
   [[nodiscard]] bool is_loaded() const { return cuda_ms > 0 || graphics_ms > 0; }
   [[nodiscard]] bool is_paced() const { return hz > 0; }
   [[nodiscard]] bool waits_on_cpu() const { return wait == "cpu"; }
+  [[nodiscard]] bool acquires_late() const { return acquire == "late"; }
+  [[nodiscard]] bool acquires_ahead() const { return acquire == "ahead"; }
+  [[nodiscard]] bool reorders_acquire() const { return acquires_late() || acquires_ahead(); }
   [[nodiscard]] bool is_pageable() const { return staging == "pageable"; }
 
   friend bool operator==(const Case&, const Case&) = default;

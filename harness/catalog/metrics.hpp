@@ -27,6 +27,7 @@ inline constexpr auto metric_table = std::to_array<MetricInfo>({
     {"to_graphics_us", "the GPU's gap before graphics' turn: the true unmap"},
     {"graphics_span_us", "graphics' turn on the GPU, stalls included"},
     {"gaps_us", "both gaps together, where the two sides' clocks are not one"},
+    {"idle_switch_us", "the GPU's switch to CUDA after a paced frame that acquires ahead"},
 });
 
 /// The name of a metric. One that the table lacks does not compile.

@@ -41,12 +41,26 @@ void FrameContext::end_slowly(const Lease& lease, Surfaces surfaces) {
   --slow_turns_;
 }
 
-void FrameContext::end_cuda(Lease& lease) {
-  if (waits_on_cpu_ && !alone_) graphics_.device().compute().wait();
+void FrameContext::end_cuda(Lease& lease, Surfaces surfaces) {
+  if (waits_on_cpu_ && !alone_ && !surfaces.empty()) graphics_.device().compute().wait();
   const NvtxRange range("unmap");
   const Clock::time_point start = Clock::now();
   lease.release();
   call_times_.unmap_us += microseconds_since(start);
+}
+
+void FrameContext::acquire_ahead(Surfaces surfaces) {
+  if (alone_) return;
+  const NvtxRange range("acquire ahead");
+  // Flat out, the switch is part of the next frame's first gap.
+  const bool is_idle = queue_ == Queue::finished;
+  flush();
+  if (is_idle) tell(Side::cuda, Moment::before_acquire);
+  graphics_.device().acquire_ahead(surfaces);
+  if (!is_idle) return;
+  for (const Moment moment : {Moment::acquired, Moment::before_release, Moment::released})
+    tell(Side::cuda, moment);
+  if (observer_ != nullptr) observer_->was_ahead();
 }
 
 void FrameContext::flush() {

@@ -23,6 +23,8 @@ class TurnObserver {
  public:
   virtual ~TurnObserver() = default;
   virtual void at(Side side, Moment moment) = 0;
+  /// The turn that has just ended had no work, and only made the GPU switch to CUDA in idle time.
+  virtual void was_ahead() {}
 };
 
 /// Host time spent inside the calls that the result reports apart.
@@ -64,7 +66,7 @@ class FrameContext {
     body(alone_ ? *held_lease_ : lease);
     if (slow_turns_ > 0) end_slowly(lease, surfaces);
     tell(Side::cuda, Moment::before_release);
-    end_cuda(lease);
+    end_cuda(lease, surfaces);
     tell(Side::cuda, Moment::released);
   }
 
@@ -83,6 +85,9 @@ class FrameContext {
     use.end();
     tell(Side::graphics, Moment::released);
   }
+
+  /// Between two frames.
+  void acquire_ahead(Surfaces surfaces);
 
   /// Flushes, if there is anything to flush.
   void flush();
@@ -105,7 +110,7 @@ class FrameContext {
   }
   Lease begin_cuda(Surfaces surfaces);
   void end_slowly(const Lease& lease, Surfaces surfaces);
-  void end_cuda(Lease& lease);
+  void end_cuda(Lease& lease, Surfaces surfaces);
 
   Graphics& graphics_;
   WorkloadKernels& kernels_;

@@ -59,16 +59,20 @@ Growth growth(Holdings before, Holdings after) {
 
 }  // namespace
 
-HandOff Sampler::next_hand_off() {
+HandOff Sampler::hand_off_numbered(std::uint64_t number) const {
   const std::size_t items = spec_.surfaces() * spec_.batch;
-  const std::uint64_t number = next_number_++;
   return {number, static_cast<std::size_t>(number % spec_.in_flight) * items, items};
+}
+
+void Sampler::acquire_ahead() {
+  if (spec_.acquires_ahead()) frame_.acquire_ahead(workload_.surfaces_of(hand_off_numbered(next_number_)));
 }
 
 void Sampler::enqueue(std::uint64_t hand_offs, std::optional<Clock::time_point> due) {
   for (std::uint64_t i = 0; i < hand_offs; ++i) {
     // The last hand-off's flush is the one in `finish`, which carries the fence.
     frame_.flush();
+    if (i > 0) acquire_ahead();
     if (recorder_ != nullptr) recorder_->begin_hand_off(due);
     const NvtxRange range("frame");
     workload_.run(next_hand_off());
@@ -130,6 +134,7 @@ double Sampler::time_from_idle(std::uint64_t hand_offs, Clock::time_point start,
   frame_.wait_for_consumer();
   const double total_us = microseconds_since(start);
   frame_.finish();
+  if (spec_.is_paced()) acquire_ahead();
   if (!sample_calls) return total_us;
   const auto frames = static_cast<double>(hand_offs * spec_.batch);
   const CallTimes& calls = frame_.call_times();
@@ -147,6 +152,7 @@ void Sampler::sample_latency(Budget budget) {
 
 void Sampler::run_paced(std::uint64_t hand_offs) {
   const Pacer pacer = make_pacer(longest_untimed_period_us);
+  acquire_ahead();
   for (std::uint64_t i = 0; i < hand_offs; ++i) time_from_idle(1, pacer.wait(), false);
 }
 
@@ -265,6 +271,7 @@ void Sampler::measure(const RoundOptions& options) {
   const std::uint64_t turns_before = frame_.turns();
   run(spec_.in_flight + 1);
   turns_per_hand_off_ = divide_up(frame_.turns() - turns_before, spec_.in_flight + 1);
+  if (spec_.acquires_ahead()) ++turns_per_hand_off_;
   const std::optional<Holdings> before =
       workload_.could_leak() ? std::optional(holdings(context_)) : std::nullopt;
   if (spec_.is_paced()) {

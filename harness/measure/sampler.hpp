@@ -17,7 +17,7 @@ class Sampler {
   /// Checks every texel of at least that many queued frames.
   void verify(std::uint64_t min_frames);
 
-  /// Queues `hand-offs` hand-offs and returns the microseconds until both sides have finished them.
+  /// Queues that many hand-offs and returns the microseconds until both sides have finished them.
   double run(std::uint64_t hand_offs);
   /// Runs that many on the case's schedule, flat out or paced, under `recorder`.
   [[nodiscard]] std::optional<Timeline> record(TurnRecorder& recorder, std::uint64_t hand_offs);
@@ -35,7 +35,7 @@ class Sampler {
   void sample_latency(Budget budget);
   void sample_paced(const RoundOptions& options);
   void sample_turns(bool trace);
-  /// Runs `hand-offs` from idle and returns the microseconds from `start` until their consumer is done.
+  /// Runs that many from idle and returns the microseconds from `start` until their consumer is done.
   double time_from_idle(std::uint64_t hand_offs, Clock::time_point start, bool sample_calls);
   [[nodiscard]] Pacer make_pacer(double longest_period_us) const {
     return {std::min(1e6 / spec_.hz * spec_.batch, longest_period_us), Clock::now()};
@@ -43,7 +43,10 @@ class Sampler {
   void run_paced(std::uint64_t hand_offs);
   void sample_baseline(MetricName metric, Side side, double budget_us);
   void enqueue(std::uint64_t hand_offs, std::optional<Clock::time_point> due = {});
-  HandOff next_hand_off();
+  [[nodiscard]] HandOff hand_off_numbered(std::uint64_t number) const;
+  HandOff next_hand_off() { return hand_off_numbered(next_number_++); }
+  /// Where the case does so.
+  void acquire_ahead();
   bool data_was_right();
 
   CaseContext& context_;

@@ -11,6 +11,7 @@ namespace {
 struct HandOffTimes {
   std::array<double, 2> gap_before = {};
   std::array<double, 2> span = {};
+  std::optional<double> idle_switch = {};
 
   [[nodiscard]] double gaps() const { return gap_before[0] + gap_before[1]; }
 };
@@ -23,6 +24,10 @@ std::vector<HandOffTimes> hand_off_times(const Timeline& timeline) {
     const bool has_start = last_end.has_value();
     HandOffTimes times;
     for (const Turn& turn : hand_off.turns) {
+      if (turn.is_ahead) {
+        times.idle_switch = turn.begin - turn.cpu[0];
+        continue;
+      }
       const auto side = static_cast<std::size_t>(turn.side);
       times.gap_before.at(side) += turn.begin - last_end.value_or(turn.begin);
       times.span.at(side) += turn.end - turn.begin;
@@ -49,6 +54,7 @@ void add_gaps_and_spans(Round& round, const Timeline& timeline, std::uint32_t fr
   for (const HandOffTimes& times : all) {
     add("cuda_span_us", times.span[0]);
     add("graphics_span_us", times.span[1]);
+    if (times.idle_switch) add("idle_switch_us", *times.idle_switch);
     if (take_turns && timeline.one_clock) {
       add("to_cuda_us", times.gap_before[0]);
       add("to_graphics_us", times.gap_before[1]);
@@ -80,6 +86,11 @@ std::vector<TraceSlice> trace_of(const Timeline& timeline) {
     const std::string frame = "frame " + std::to_string(i);
     if (hand_off.due) add("CPU", frame + " due", *hand_off.due, *hand_off.due);
     for (const Turn& turn : hand_off.turns) {
+      if (turn.is_ahead) {
+        add("CPU", "acquire ahead", turn.cpu[0], turn.cpu[1]);
+        add("CUDA", "switch in idle time", turn.cpu[0], turn.begin);
+        continue;
+      }
       for (std::size_t call = 0; call < 3; ++call)
         add("CPU", calls.at(static_cast<std::size_t>(turn.side)).at(call), turn.cpu.at(call),
             turn.cpu.at(call + 1));

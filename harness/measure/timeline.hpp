@@ -10,6 +10,8 @@ struct Turn {
   std::array<double, 4> cpu = {};  ///< When the CPU reached each Moment.
   double begin = 0;                ///< On the GPU.
   double end = 0;
+  bool is_ahead =
+      false;  ///< It follows a paced frame, has no work, and begins when the GPU has switched to CUDA.
 };
 
 struct RecordedHandOff {

@@ -26,6 +26,7 @@ class TurnRecorder : public TurnObserver {
   [[nodiscard]] std::optional<Timeline> stop();
 
   void at(Side side, Moment moment) override;
+  void was_ahead() override { turns_.back().is_ahead = true; }
 
  private:
   /// A timestamp that the CPU waited for, and when it saw the wait end.

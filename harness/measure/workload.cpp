@@ -15,6 +15,9 @@ Workload::Workload(CaseContext& context, const Case& spec)
       spec_(spec),
       cuda_load_(context, find_load(context.loads, Side::cuda, spec.cuda_ms)),
       graphics_load_(context, find_load(context.loads, Side::graphics, spec.graphics_ms)) {
+  // See docs/dxvk.md.
+  if (spec.reorders_acquire() && route_named(spec.route).needs_dxvk() && compute().kind() != ComputeKind::cpu)
+    refuse("DXVK has hung a GPU, so it runs only the order that has been tried there: leave out --acquire");
   frame_.wait_on_cpu(spec.waits_on_cpu());
   resources_.stage_through_pageable(spec.is_pageable());
   if (spec.format == Format::rgb8)

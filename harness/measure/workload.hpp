@@ -37,6 +37,8 @@ class Workload {
   /// Before the baselines, which nothing may pace.
   virtual void prepare_flat_out() {}
   virtual void run(const HandOff& hand_off) = 0;
+  /// Those that the hand-off acquires first, where the workload takes `--acquire`.
+  [[nodiscard]] virtual Surfaces surfaces_of(const HandOff& /*hand_off*/) { return {}; }
   /// Finishes what earlier hand-offs left for later ones.
   virtual void drain() {}
 
@@ -90,6 +92,24 @@ class Workload {
   /// The loads of a hand-off. A writer runs its load first and a reader last, so that no load hides a race.
   void load_cuda() const { cuda_load_.run(spec_.batch); }
   void load_graphics() const { graphics_load_.run(spec_.batch); }
+  /// CUDA's turn in a frame that starts with it: the load, `apart()`, which touches no surface, and then
+  /// `touching(lease)`. The case says whether the surfaces are acquired before all three or before the last.
+  template <class Apart, class Touching>
+  void start_with_cuda(Surfaces surfaces, Apart&& apart, Touching&& touching) {
+    const auto own_work = [&](const Lease&) {
+      load_cuda();
+      apart();
+    };
+    if (spec_.acquires_late()) frame_.with_cuda({}, own_work);
+    frame_.with_cuda(surfaces, [&](const Lease& lease) {
+      if (!spec_.acquires_late()) own_work(lease);
+      touching(lease);
+    });
+  }
+  template <class Touching>
+  void start_with_cuda(Surfaces surfaces, Touching&& touching) {
+    start_with_cuda(surfaces, [] {}, touching);
+  }
   /// The work of a graphics turn that also has the load.
   [[nodiscard]] Work with_load(Work work) const { return spec_.graphics_ms > 0 ? work | Work::draw : work; }
   /// `desc` with the flags that the case asks for, given what CUDA really does with it.

@@ -45,10 +45,13 @@ class Display final : public Workload {
     if (spec_.window && spec_.is_paced()) graphics_.configure_window(spec_.size, false);
   }
 
+  Surfaces surfaces_of(const HandOff& hand_off) override {
+    return surfaces_.groups(hand_off.first, hand_off.items);
+  }
+
   void run(const HandOff& hand_off) override {
-    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
-    frame_.with_cuda(slot, [&](const Lease& lease) {
-      load_cuda();
+    const Surfaces slot = surfaces_of(hand_off);
+    start_with_cuda(slot, [&](const Lease& lease) {
       for (std::size_t item = 0; item < hand_off.items; ++item) {
         const View shared = lease.view(*slot[item]);
         const View first = direct_ ? linear_[item % spec_.surfaces()].view() : shared;
@@ -94,7 +97,7 @@ WorkloadInfo display_workload() {
   return {.name = "display",
           .summary = "CUDA's linear memory ends in a full-screen draw, offscreen or in a window",
           .methods = {"surface", "upload", "texel-buffer", "vertex-buffer"},
-          .axes = with_frame_axes({"count", "in-flight", "batch", "access", "window"}),
+          .axes = with_frame_axes({"acquire", "count", "in-flight", "batch", "access", "window"}),
           .mixes_formats = true,
           .takes_packed_rgb = true,
           .make = make_workload<Display>};

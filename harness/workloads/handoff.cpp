@@ -40,9 +40,13 @@ class EmptyHandOff final : public Workload {
     frame_.finish();
   }
 
+  Surfaces surfaces_of(const HandOff& hand_off) override {
+    return surfaces_.groups(hand_off.first, hand_off.items);
+  }
+
   void run(const HandOff& hand_off) override {
-    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
-    frame_.with_cuda(slot, [&](const Lease&) { load_cuda(); });
+    const Surfaces slot = surfaces_of(hand_off);
+    start_with_cuda(slot, [](const Lease&) {});
     frame_.with_graphics(slot, with_load(Work::compute), [&] {
       for (std::size_t i = hand_off.first; i < hand_off.first + hand_off.items; ++i)
         verifier_.check(surfaces_.resource(i), seed_of(i));
@@ -74,8 +78,9 @@ class Unshared final : public Workload {
         writer_(context, {tiny}, false, 1) {
     if (route_named(spec.route).runs_in_queue())
       refuse("kernels in a Vulkan queue have no context of their own to switch to");
-    if (ring_items() > spec.surfaces() || !spec.access.empty() || spec.waits_on_cpu() || spec.is_pageable())
-      refuse("unshared has no surface, so no ring, batch, flag or wait applies to it");
+    if (ring_items() > spec.surfaces() || !spec.access.empty() || spec.waits_on_cpu() || spec.is_pageable() ||
+        spec.reorders_acquire())
+      refuse("unshared has no surface, so no ring, batch, flag, wait or order applies to it");
     resources_.require_pass(Pass::check, tiny);
   }
 
@@ -122,7 +127,7 @@ WorkloadInfo handoff_workload() {
   return {.name = "handoff",
           .summary = "acquire and release with no CUDA work; as a control, turns with nothing shared",
           .methods = {"empty", "unshared"},
-          .axes = with_frame_axes({"resource", "count", "in-flight", "batch", "access", "levels"}),
+          .axes = with_frame_axes({"acquire", "resource", "count", "in-flight", "batch", "access", "levels"}),
           .mixes_formats = true,
           .make = make_handoff};
 }

@@ -26,23 +26,30 @@ class Produce final : public Workload {
     resources_.require_pass(Pass::check, in_each_format(surface_desc()));
   }
 
+  Surfaces surfaces_of(const HandOff& hand_off) override {
+    return surfaces_.groups(hand_off.first, hand_off.items);
+  }
+
   void run(const HandOff& hand_off) override {
-    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
-    frame_.with_cuda(slot, [&](const Lease& lease) {
-      load_cuda();
-      for_each_part(hand_off, shared_, [&](std::size_t item, Part part) {
-        const View to = linear_ != nullptr ? part_in((*linear_)[item], as_linear(slot[item]->desc()), part)
-                                           : lease.view(*slot[item], part);
-        kernels_.fill(to, as_linear(slot[item]->desc()).format, part_seed(hand_off.seed(item), part));
-      });
+    const Surfaces slot = surfaces_of(hand_off);
+    const auto linear = [&](std::size_t item, Part part) {
+      return part_in((*linear_)[item], as_linear(slot[item]->desc()), part);
+    };
+    const auto fill = [&](const View& to, std::size_t item, Part part) {
+      kernels_.fill(to, as_linear(slot[item]->desc()).format, part_seed(hand_off.seed(item), part));
+    };
+    const auto fill_linear = [&] {
       if (linear_ == nullptr) return;
+      for_each_part(hand_off, shared_,
+                    [&](std::size_t item, Part part) { fill(linear(item, part), item, part); });
       kernels_.barrier();
+    };
+    start_with_cuda(slot, fill_linear, [&](const Lease& lease) {
       for_each_part(hand_off, shared_, [&](std::size_t item, Part part) {
-        kernels_.copy(copier_, lease.view(*slot[item], part),
-                      part_in((*linear_)[item], as_linear(slot[item]->desc()), part));
+        const View shared = lease.view(*slot[item], part);
+        linear_ == nullptr ? fill(shared, item, part) : kernels_.copy(copier_, shared, linear(item, part));
       });
     });
-
     frame_.with_graphics(slot, with_load(uploads_ ? Work::transfer : Work::compute), [&] {
       for (std::size_t item = 0; uploads_ && item < hand_off.items; ++item) {
         graphics_.upload((*images_)[item], surfaces_.resource(hand_off.first + item));
@@ -70,7 +77,7 @@ WorkloadInfo produce_workload() {
   return {.name = "produce",
           .summary = "CUDA writes every texel; graphics reads a few",
           .methods = {"surface", "memcpy", "kernel-copy", "upload"},
-          .axes = with_frame_axes({"resource", "count", "in-flight", "batch", "access", "levels"}),
+          .axes = with_frame_axes({"acquire", "resource", "count", "in-flight", "batch", "access", "levels"}),
           .mixes_formats = true,
           .takes_packed_rgb = true,
           .make = make_workload<Produce>};

@@ -26,11 +26,15 @@ class TensorFrame final : public Workload {
     if (to_tensor_) writer_.emplace(context, Descs{surface_desc()}, false, batch_items());
   }
 
+  Surfaces surfaces_of(const HandOff& hand_off) override {
+    return surfaces_.groups(hand_off.first, hand_off.items);
+  }
+
   void run(const HandOff& hand_off) override { to_tensor_ ? read(hand_off) : show(hand_off); }
 
  private:
   void read(const HandOff& hand_off) {
-    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
+    const Surfaces slot = surfaces_of(hand_off);
     frame_.with_graphics(slot, Work::draw, [&] {
       load_graphics();
       for (std::size_t item = 0; item < hand_off.items; ++item)
@@ -51,12 +55,13 @@ class TensorFrame final : public Workload {
   }
 
   void show(const HandOff& hand_off) {
-    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
-    frame_.with_cuda(slot, [&](const Lease& lease) {
-      load_cuda();
+    const Surfaces slot = surfaces_of(hand_off);
+    const auto fill_tensors = [&] {
       for (std::size_t item = 0; item < hand_off.items; ++item)
         kernels_.fill_tensor(tensors_[item].view(), spec_.format, hand_off.seed(item));
       kernels_.barrier();
+    };
+    start_with_cuda(slot, fill_tensors, [&](const Lease& lease) {
       for (std::size_t item = 0; item < hand_off.items; ++item) {
         const View texture = lease.view(*slot[item]);
         kernels_.from_tensor(fused_ ? texture : linear_[0].view(), spec_.format, tensors_[item].view());
@@ -95,7 +100,7 @@ WorkloadInfo tensor_workload() {
       .summary =
           "a planar (CHW), scaled tensor becomes a texture, or the reverse: in one kernel, or with a copy",
       .methods = {"fused", "memcpy"},
-      .axes = with_frame_axes({"count", "in-flight", "batch", "access", "direction", "element"}),
+      .axes = with_frame_axes({"acquire", "count", "in-flight", "batch", "access", "direction", "element"}),
       .make = make_workload<TensorFrame>};
 }
 

@@ -38,14 +38,17 @@ class Video final : public Workload {
     return (planes_[0].bytes() + planes_[1].bytes()) * spec_.count;
   }
 
+  Surfaces surfaces_of(const HandOff& hand_off) override {
+    return surfaces_.groups(hand_off.first, hand_off.items);
+  }
+
   void run(const HandOff& hand_off) override { to_cuda_ ? encode(hand_off) : decode(hand_off); }
 
  private:
   void decode(const HandOff& hand_off) {
-    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
+    const Surfaces slot = surfaces_of(hand_off);
     const std::uint32_t mask = pass_constants(planes_[0], {}, 0, transform_).plane_mask;
-    frame_.with_cuda(slot, [&](const Lease& lease) {
-      load_cuda();
+    start_with_cuda(slot, [&](const Lease& lease) {
       for_each_plane(hand_off, [&](std::size_t frame, std::uint32_t p, std::uint32_t seed) {
         const View shared = lease.view(surfaces_.surface(frame, p));
         const View first = linear_ != nullptr ? (*linear_)[p].view() : shared;
@@ -69,7 +72,7 @@ class Video final : public Workload {
   }
 
   void encode(const HandOff& hand_off) {
-    const Surfaces slot = surfaces_.groups(hand_off.first, hand_off.items);
+    const Surfaces slot = surfaces_of(hand_off);
     frame_.with_graphics(slot, with_load(writer_.value().work()), [&] {
       load_graphics();
       for_each_plane(hand_off, [&](std::size_t frame, std::uint32_t p, std::uint32_t seed) {
@@ -128,7 +131,7 @@ WorkloadInfo video_workload() {
       .summary =
           "NV12 or P010 frames cross as two planes: to a draw that makes RGB, or from graphics to an encoder",
       .methods = {"surface", "memcpy", "upload"},
-      .axes = with_frame_axes({"count", "in-flight", "batch", "access", "direction"}),
+      .axes = with_frame_axes({"acquire", "count", "in-flight", "batch", "access", "direction"}),
       .format = Format::nv12,
       .make = make_workload<Video>};
 }

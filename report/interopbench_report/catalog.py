@@ -7,12 +7,13 @@ CONTENDER = "contender"
 
 # How the axes of a real frame read in a sentence.
 AXIS_PHRASES = {"cuda-ms": "{} ms of CUDA", "graphics-ms": "{} ms of drawing", "hz": "{} Hz",
-                "wait": "wait on the {}", "element": "{} elements", "staging": "{} memory"}
+                "wait": "wait on the {}", "element": "{} elements", "staging": "{} memory",
+                "acquire": "acquired {}"}
 
 # The parts of a frame on the GPU, in their order.
 TURN_METRICS = {"to_cuda_us": "the true map", "cuda_span_us": "CUDA's turn",
                 "to_graphics_us": "the true unmap", "graphics_span_us": "graphics' turn",
-                "gaps_us": "both gaps"}
+                "gaps_us": "both gaps", "idle_switch_us": "the switch in idle time"}
 
 OVERHEAD = "overhead_us"
 BASELINES = ("cuda_only_us", "graphics_only_us")

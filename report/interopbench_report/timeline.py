@@ -7,14 +7,14 @@ from .catalog import TURN_METRICS
 
 _TEXT_WIDTH = 64
 _ORDER = {"to_cuda_us": "CUDA", "gaps_us": "CUDA", "cuda_span_us": "CUDA",
-          "to_graphics_us": "graphics", "graphics_span_us": "graphics"}
+          "to_graphics_us": "graphics", "graphics_span_us": "graphics", "idle_switch_us": "CUDA"}
 
 
 @dataclass(frozen=True)
 class Piece:
     lane: str
     name: str
-    is_gap: bool
+    kind: str  # "turn", "gap", or "idle" for a switch after the frame's end.
     start: float
     length: float
 
@@ -26,15 +26,24 @@ class Timeline:
 
     @property
     def length(self) -> float:
+        """Of the frame."""
+        return sum(piece.length for piece in self.pieces if piece.kind != "idle")
+
+    @property
+    def width(self) -> float:
         return sum(piece.length for piece in self.pieces)
 
+    @property
+    def has_idle_switch(self) -> bool:
+        return self.width > self.length
+
     def lanes_as_text(self, full_scale: float) -> list[str]:
-        """Letters are work, and dots are gaps."""
+        """Letters are work, dots are gaps, and tildes a switch in idle time."""
         lanes = dict.fromkeys(_ORDER.values(), "")
         for piece in self.pieces:
             start, end = (round(_TEXT_WIDTH * time / full_scale)
                           for time in (piece.start, piece.start + piece.length))
-            mark = "." if piece.is_gap else piece.lane[0].upper()
+            mark = {"gap": ".", "idle": "~"}.get(piece.kind, piece.lane[0].upper())
             lanes[piece.lane] = lanes[piece.lane].ljust(start) + mark * (end - start)
         return [f"{lane:<9}{marks}".rstrip() for lane, marks in lanes.items()]
 
@@ -45,6 +54,7 @@ def timeline_of(title: str, medians: Mapping[str, float]) -> Timeline | None:
     pieces: list[Piece] = []
     for metric, lane in _ORDER.items():
         if medians.get(metric) and metric not in left_out:
-            pieces.append(Piece(lane, TURN_METRICS[metric], not metric.endswith("span_us"),
+            kind = "turn" if metric.endswith("span_us") else "idle" if metric.startswith("idle") else "gap"
+            pieces.append(Piece(lane, TURN_METRICS[metric], kind,
                                 sum(piece.length for piece in pieces), medians[metric]))
-    return Timeline(title, pieces) if any(piece.is_gap for piece in pieces) else None
+    return Timeline(title, pieces) if any(piece.kind == "gap" for piece in pieces) else None

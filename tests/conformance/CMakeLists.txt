@@ -1,6 +1,8 @@
 add_library(interopbench_conformance OBJECT
-  checker_test.cpp conversions_test.cpp
+  ahead_test.cpp
+  checker_test.cpp
   conformance.cpp
+  conversions_test.cpp
   kernels_test.cpp
   misuse_test.cpp
   real_frames_test.cpp

@@ -80,6 +80,9 @@ bool Route::is_limit(const Case& spec) const {
   if (spec.method == "unshared" &&
       (untuned(spec) != spec || harness::route_named(spec.route).runs_in_queue()))
     return true;
+  if (spec.reorders_acquire() && (harness::route_named(spec.route).runs_in_queue() ||
+                                  (harness::route_named(spec.route).needs_dxvk() && cuda_device())))
+    return true;
   if (spec.waits_on_cpu() && !harness::route_named(spec.route).waits_on_gpu()) return true;
   if (spec.access.starts_with("register-") && spec.route != "gl/register") return true;
   return why_invalid(

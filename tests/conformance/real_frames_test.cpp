@@ -34,6 +34,42 @@ TEST_P(Route, LoadedFramesAreRightInEveryWorkloadThatTakesALoad) {
   }
 }
 
+TEST_P(Route, EveryOrderIsRightWhereTheFrameStartsWithCuda) {
+  for (const harness::WorkloadInfo& workload : harness::workloads()) {
+    for (const char* order : {"late", "ahead"}) {
+      for (const std::string_view method : workload.methods) {
+        Case spec = make_case(workload.name, method);
+        spec.acquire = order;
+        if (!harness::contains(workload.axes, "acquire")) {
+          EXPECT_NE(runner().verify(spec).reason.find("starts with CUDA"), std::string::npos)
+              << case_id(spec);
+          continue;
+        }
+        spec = loaded(spec);
+        spec.hz = 1000;
+        spec.in_flight = method == workload.methods.front() ? 2 : 1;
+        expect_conforms(spec, small_loads);
+      }
+    }
+  }
+}
+
+TEST_P(Route, OnlyAPacedFrameThatAcquiresAheadHasASwitchInIdleTime) {
+  Case spec = loaded(make_case("produce", "surface"));
+  for (const char* order : {"late", "early", "ahead"}) {
+    for (const double hz : {0, 200}) {
+      spec.acquire = order;
+      spec.hz = hz;
+      if (is_limit(spec)) continue;
+      const harness::Round round = runner().run(spec, with_small_loads);
+      ASSERT_EQ(name(round.status), "ok") << case_id(spec) << ": " << round.reason;
+      if (round.samples.contains("cuda_span_us"))
+        EXPECT_EQ(round.samples.contains("idle_switch_us"), spec.acquires_ahead() && spec.is_paced())
+            << case_id(spec);
+    }
+  }
+}
+
 TEST_P(Route, UnlikeSurfacesAreRightInOneHandOff) {
   for (const harness::WorkloadInfo& workload : harness::workloads()) {
     for (const std::string_view method : workload.methods) {

@@ -41,6 +41,21 @@ class Comparison {
     }
   }
 
+  void compare_orders(harness::Backend& backend, std::string_view route, RawRound raw_round) {
+    Case spec = harness::default_case("produce", "surface", route);
+    spec.hz = 144;
+    for (const auto& [cuda_ms, graphics_ms] : {std::pair(1.3, 0.15), {4., 2.}}) {
+      spec.cuda_ms = cuda_ms;
+      spec.graphics_ms = graphics_ms;
+      for (const char* order : {"late", "early", "ahead"}) {
+        spec.acquire = order;
+        compare(backend, spec, raw_round);
+      }
+    }
+    spec.wait = "cpu";
+    compare(backend, spec, raw_round);
+  }
+
  private:
   Times harness_round(harness::Backend& backend, const Case& spec) {
     const harness::Round round =
@@ -61,7 +76,7 @@ class Comparison {
       const std::array row{raw.frame_us, ours.frame_us, raw.lost_us, ours.lost_us};
       for (std::size_t i = 0; i < row.size(); ++i) columns.at(i).push_back(row.at(i));
     }
-    fmt::print("{:16} {:2} + {} ms {:3} Hz  {:20} {:8.1f} {:8.1f} {:7.0f} {:7.0f} {:+6.0f}\n", spec.route,
+    fmt::print("{:16} {:3} + {:4} ms {:3} Hz  {:32} {:8.1f} {:8.1f} {:7.0f} {:7.0f} {:+6.0f}\n", spec.route,
                spec.cuda_ms, spec.graphics_ms, spec.hz, approach_text(spec), median(columns[0]),
                median(columns[1]), median(columns[2]), median(columns[3]),
                median(columns[3]) - median(columns[2]));
@@ -75,8 +90,10 @@ class Comparison {
 }  // namespace
 }  // namespace interopbench::raw
 
-int main() {
+/// With the argument `orders`, it runs only the frames that vary when they acquire.
+int main(int argc, char** argv) {
   using namespace interopbench;
+  static const bool only_orders = argc > 1 && std::string_view(argv[1]) == "orders";
   return benchmarks::run_on_gpu([](const CudaDevice& cuda) {
     fmt::print(
         "produce/surface, 1920x1080 rgba8: medians of three alternating rounds, in microseconds.\n"
@@ -84,6 +101,9 @@ int main() {
     gl::GlBackend gl;
     vulkan::VulkanBackend vulkan;
     raw::Comparison comparison(cuda);
+    comparison.compare_orders(gl, "gl/register", raw::gl_register_round);
+    comparison.compare_orders(vulkan, "vulkan/timeline", raw::vulkan_timeline_round);
+    if (only_orders) return;
     comparison.compare_route(gl, "gl/register", raw::gl_register_round);
     comparison.compare_route(vulkan, "vulkan/timeline", raw::vulkan_timeline_round);
   });

@@ -26,16 +26,18 @@ double time_queued(const Frame& frame, std::uint32_t& number, std::uint32_t fram
   return harness::median(times);
 }
 
-double time_paced(const Frame& frame, std::uint32_t& number, double hz) {
-  const auto period = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(1 / hz));
+double time_paced(const Program& program, std::uint32_t& number, const harness::Case& spec) {
+  const auto period = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(1 / spec.hz));
   std::vector<double> times;
   auto due = Clock::now();
-  for (int i = -2; i < 24; ++i) {
+  constexpr int frames = 24;
+  for (int i = -2; i < frames; ++i) {
     while (due < Clock::now()) due += period;
     while (Clock::now() < due) {
     }
-    frame(++number, true);
+    program.both_sides(++number, true);
     if (i >= 0) times.push_back(harness::microseconds_since(due));
+    if (spec.acquires_ahead() && i + 1 < frames) program.acquire_ahead(number);
   }
   return harness::median(times);
 }
@@ -58,7 +60,22 @@ CudaSide::CudaSide(const Job& job) : job_(job) {
   cleanup_([this] { cudaFreeArray(own_array_); });
 }
 
-void CudaSide::launch(cudaArray_t array, std::uint32_t seed) {
+void CudaSide::launch_load() {
+  harness::LoadArguments load{reinterpret_cast<std::uint64_t>(load_memory_), job_.cuda_load.iterations};
+  void* parameter = &load;
+  for (std::uint32_t i = 0; i < job_.cuda_load.launches; ++i) {
+    INTEROPBENCH_CUDA(cudaLaunchKernel, load_, dim3(1, job_.cuda_load.rows), dim3(harness::load_row_threads),
+                      &parameter, 0, stream_);
+  }
+}
+
+void CudaSide::wake() {
+  harness::LoadArguments nothing{reinterpret_cast<std::uint64_t>(load_memory_), 0};
+  void* parameter = &nothing;
+  INTEROPBENCH_CUDA(cudaLaunchKernel, load_, dim3(1), dim3(1), &parameter, 0, stream_);
+}
+
+void CudaSide::fill(cudaArray_t array, std::uint32_t seed) {
   cudaSurfaceObject_t& surface = surfaces_[array];
   if (surface == 0) {
     cudaResourceDesc resource{};
@@ -66,30 +83,28 @@ void CudaSide::launch(cudaArray_t array, std::uint32_t seed) {
     INTEROPBENCH_CUDA(cudaCreateSurfaceObject, &surface, &resource);
     cleanup_([surface] { cudaDestroySurfaceObject(surface); });
   }
-  harness::LoadArguments load{reinterpret_cast<std::uint64_t>(load_memory_), job_.cuda_load.iterations};
-  void* parameter = &load;
-  for (std::uint32_t i = 0; i < job_.cuda_load.launches; ++i) {
-    INTEROPBENCH_CUDA(cudaLaunchKernel, load_, dim3(1, job_.cuda_load.rows), dim3(harness::load_row_threads),
-                      &parameter, 0, stream_);
-  }
-  harness::FillWordsArguments fill{{.handle = surface,
-                                    .extent = frame_desc.extent,
-                                    .texel_bytes = 4,
-                                    .layout = Layout::surface2d,
-                                    .wide = true},
-                                   seed};
-  parameter = &fill;
+  harness::FillWordsArguments words{{.handle = surface,
+                                     .extent = frame_desc.extent,
+                                     .texel_bytes = 4,
+                                     .layout = Layout::surface2d,
+                                     .wide = true},
+                                    seed};
+  void* parameter = &words;
   INTEROPBENCH_CUDA(cudaLaunchKernel, fill_, dim3(1920 / 64, (1080 + 15) / 16), dim3(16, 16), &parameter, 0,
                     stream_);
 }
 
-void CudaSide::take_turn(cudaArray_t array, std::uint32_t seed) {
-  launch(array, seed);
+void CudaSide::take_turn(const std::function<cudaArray_t()>& acquire, std::uint32_t seed) {
+  if (job_.spec.acquires_late()) launch_load();
+  cudaArray_t array = acquire();
+  if (!job_.spec.acquires_late()) launch_load();
+  fill(array, seed);
   if (job_.spec.waits_on_cpu()) INTEROPBENCH_CUDA(cudaStreamSynchronize, stream_);
 }
 
 void CudaSide::run_alone(std::uint32_t seed, bool wait) {
-  launch(own_array_, seed);
+  launch_load();
+  fill(own_array_, seed);
   if (wait) INTEROPBENCH_CUDA(cudaStreamSynchronize, stream_);
 }
 
@@ -99,7 +114,7 @@ Times time_program(const Job& job, CudaSide& cuda, const Program& program) {
   const int samples = loaded ? 2 : 12;
   std::uint32_t number = 0;
   const double frame_us = job.spec.is_paced()
-                              ? time_paced(program.both_sides, number, job.spec.hz)
+                              ? time_paced(program, number, job.spec)
                               : time_queued(program.both_sides, number,
                                             job.spec.in_flight > 1 ? max_queued_frames : frames, samples);
   const harness::CheckCounters counters = program.read_counters();

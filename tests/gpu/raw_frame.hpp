@@ -23,7 +23,7 @@ inline constexpr SurfaceDesc frame_desc{Resource::texture2d, Format::rgba8, {192
 /// The most frames between two waits.
 inline constexpr std::uint32_t max_queued_frames = 36;
 
-/// The frame to run. Of the case, only the load, the pace, the ring and the wait count.
+/// The frame to run. Of the case, only the load, the pace, the ring, the order and the wait count.
 struct Job {
   harness::Case spec;
   harness::Load cuda_load;
@@ -55,13 +55,17 @@ class CudaSide {
  public:
   explicit CudaSide(const Job& job);
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
-  /// The load, the kernel that fills `array`, and the CPU's wait if the job has it.
-  void take_turn(cudaArray_t array, std::uint32_t seed);
+  /// The load and the kernel that fills the array, with `acquire` where the job has it. Then the CPU's wait,
+  /// if the job has that.
+  void take_turn(const std::function<cudaArray_t()>& acquire, std::uint32_t seed);
+  /// One thread that does nothing.
+  void wake();
   /// The same work on an array that is not shared.
   void run_alone(std::uint32_t seed, bool wait);
 
  private:
-  void launch(cudaArray_t array, std::uint32_t seed);
+  void launch_load();
+  void fill(cudaArray_t array, std::uint32_t seed);
 
   const Job& job_;
   cudaStream_t stream_ = nullptr;
@@ -80,6 +84,8 @@ struct Program {
   Frame both_sides;
   Frame graphics_alone;
   std::function<harness::CheckCounters()> read_counters;
+  /// When that frame has finished, in a paced job that acquires ahead.
+  std::function<void(std::uint32_t number)> acquire_ahead;
 };
 
 /// Throws unless every frame of both sides was checked and right.

@@ -74,20 +74,26 @@ Times gl_register_round(const CudaDevice& cuda, const Job& job) {
     }
     glDeleteSync(done);
   };
-  const Frame both_sides = [&](std::uint32_t number, bool wait) {
+  bool is_mapped = false;
+  const auto map = [&] {
+    if (!std::exchange(is_mapped, true))
+      INTEROPBENCH_CUDA(cudaGraphicsMapResources, 1, &resource, cuda_side.stream());
     cudaArray_t array = nullptr;
-    INTEROPBENCH_CUDA(cudaGraphicsMapResources, 1, &resource, cuda_side.stream());
     INTEROPBENCH_CUDA(cudaGraphicsSubResourceGetMappedArray, &array, resource, 0, 0);
-    cuda_side.take_turn(array, constants.seed = number);
+    return array;
+  };
+  const Frame both_sides = [&](std::uint32_t number, bool wait) {
+    cuda_side.take_turn(map, constants.seed = number);
     INTEROPBENCH_CUDA(cudaGraphicsUnmapResources, 1, &resource, cuda_side.stream());
+    is_mapped = false;
     graphics(number, wait);
   };
-  return time_program(job, cuda_side, {both_sides, graphics, [&] {
-                                         glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-                                         glGetNamedBufferSubData(counters_buffer, 0, sizeof counters,
-                                                                 &counters);
-                                         return counters;
-                                       }});
+  const auto read_counters = [&] {
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glGetNamedBufferSubData(counters_buffer, 0, sizeof counters, &counters);
+    return counters;
+  };
+  return time_program(job, cuda_side, {both_sides, graphics, read_counters, [&](std::uint32_t) { map(); }});
 }
 
 }  // namespace interopbench::raw

@@ -149,9 +149,18 @@ Times vulkan_timeline_round(const CudaDevice& cuda, const Job& job) {
     for (std::uint64_t reached = 0; wait && reached < frame;)
       check(vkGetSemaphoreCounterValue(device, done, &reached), "vkGetSemaphoreCounterValue");
   };
+  std::uint32_t acquired = 0;
+  const auto acquire = [&](std::uint32_t frame) {
+    if (std::exchange(acquired, frame) != frame)
+      read.cuda_waits(frame - std::min(frame, job.spec.in_flight), cuda_side.stream());
+    return ring[frame % ring.size()].array;
+  };
+  const auto acquire_ahead = [&](std::uint32_t frame) {
+    acquire(frame + 1);
+    cuda_side.wake();
+  };
   const Frame both_sides = [&](std::uint32_t frame, bool wait) {
-    read.cuda_waits(frame - std::min(frame, job.spec.in_flight), cuda_side.stream());
-    cuda_side.take_turn(ring[frame % ring.size()].array, constants.seed = frame);
+    cuda_side.take_turn([&] { return acquire(frame); }, constants.seed = frame);
     written.cuda_signals(frame, cuda_side.stream());
     graphics(frame, wait, false);
   };
@@ -165,9 +174,9 @@ Times vulkan_timeline_round(const CudaDevice& cuda, const Job& job) {
     std::memcpy(&found, host_counters.mapping(), sizeof found);
     return found;
   };
-  return time_program(
-      job, cuda_side,
-      {both_sides, [&](std::uint32_t frame, bool wait) { graphics(frame, wait, true); }, read_counters});
+  return time_program(job, cuda_side,
+                      {both_sides, [&](std::uint32_t frame, bool wait) { graphics(frame, wait, true); },
+                       read_counters, acquire_ahead});
 }
 
 }  // namespace interopbench::raw

@@ -11,10 +11,10 @@ class Advising : public testing::Test {
   Advising() { result_.environment.compute = "cuda"; }
 
   static Case way(const std::string& route, const std::string& tuning = "") {
-    const bool waits = tuning.starts_with("/wait");  // The last axis of an id.
+    const bool is_last = tuning.starts_with("/wait") || tuning.starts_with("/acquire");
     return parse_case_id(
         fmt::format("produce/surface/{}/texture2d/rgba8/1920x1080{}/cuda-ms=4/graphics-ms=2/hz=144{}", route,
-                    waits ? "" : tuning, waits ? tuning : ""));
+                    is_last ? "" : tuning, is_last ? tuning : ""));
   }
 
   static Case flat_out(Case spec) {
@@ -160,13 +160,52 @@ TEST_F(Advising, TriesTodaysMethodOnTheOtherRoutes) {
 }
 
 TEST_F(Advising, TriesTodayFirstAndEachWayOnce) {
-  const Case today = way("gl/register", "/in-flight=2");
+  const Case today = flat_out(way("gl/register", "/in-flight=2"));
   const std::vector<Case> ways = ways_to_try(today, names_of(routes));
   EXPECT_EQ(ways.front(), today);
-  for (const Case& spec : {way("gl/register"), way("gl/register", "/wait=cpu"), way("vulkan/in-queue"),
-                           way("gl/external", "/in-flight=3"), way("gl/register", "/batch=2")})
-    EXPECT_EQ(std::count(ways.begin(), ways.end(), spec), 1) << case_id(spec);
-  for (const Case& spec : ways) EXPECT_TRUE(!spec.waits_on_cpu() || route_named(spec.route).waits_on_gpu());
+  for (const Case& spec : {way("gl/register"), way("vulkan/in-queue"), way("gl/external", "/in-flight=3"),
+                           way("gl/register", "/batch=2")})
+    EXPECT_EQ(std::count(ways.begin(), ways.end(), flat_out(spec)), 1) << case_id(spec);
+  for (const Case& spec : ways)
+    EXPECT_FALSE(why_no_machine_runs(spec) || spec.acquires_ahead()) << case_id(spec);
+}
+
+TEST_F(Advising, APacedFrameGetsEachOrderWithAndWithoutTheWaitAndNoRing) {
+  const std::vector<Case> ways = ways_to_try(way("gl/register", "/acquire=late"), names_of(routes));
+  for (const char* tuning :
+       {"", "/wait=cpu", "/acquire=ahead", "/wait=cpu/acquire=ahead", "/wait=cpu/acquire=late"})
+    EXPECT_TRUE(contains(ways, way("gl/register", tuning))) << tuning;
+  EXPECT_TRUE(contains(ways, way("vulkan/timeline", "/wait=cpu/acquire=ahead")));
+  for (const Case& spec : ways)
+    EXPECT_TRUE(!spec.is_paced() || spec.in_flight * spec.batch == 1) << case_id(spec);
+}
+
+TEST_F(Advising, NamesTwoChangesThatPayOnlyTogether) {
+  measured(way("gl/register", "/acquire=late"), 6780);
+  measured(way("gl/register", "/wait=cpu/acquire=late"), 6785);
+  measured(way("gl/register"), 6775);
+  measured(way("gl/register", "/wait=cpu"), 6365);
+  EXPECT_MENTIONS(text(),
+                  "pays is to acquire just before the frame's first kernel and call cudaStreamSynchronize "
+                  "just before handing back (neither pays alone)");
+  EXPECT_MENTIONS(text(), "such as a compositor");
+}
+
+TEST_F(Advising, AWaitThatAddsNothingToGoingAheadIsNotAdvised) {
+  measured(way("gl/register"), 6355);
+  measured(way("gl/register", "/wait=cpu/acquire=ahead"), 6185);
+  measured(way("gl/register", "/acquire=ahead"), 6190);
+  EXPECT_MENTIONS(text(), "pays is to acquire the next frame's surfaces");
+  EXPECT_OMITS(text(), "cudaStreamSynchronize");
+}
+
+TEST_F(Advising, TheFirstCureForLateFramesIsTheEasiest) {
+  measured(way("gl/register"), 7000);
+  measured_queued(way("vulkan/async-compute", "/in-flight=2"), 4200);
+  measured(way("vulkan/in-queue"), 6030);
+  measured(way("gl/register", "/wait=cpu"), 6600);
+  EXPECT_MENTIONS(text(), "The easiest way to hold that rate is gl/register surface wait=cpu.");
+  EXPECT_OMITS(text(), "frames overlap");
 }
 
 }  // namespace

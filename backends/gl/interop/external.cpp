@@ -4,6 +4,7 @@
 
 #include "gl/interop/external_api.hpp"
 #include "interopbench/gl_external.hpp"
+#include "route/waker.hpp"
 #include "vulkan/interop/binary_semaphores.hpp"
 #include "vulkan/interop/exported_surface.hpp"
 
@@ -97,6 +98,11 @@ class ExternalDevice final : public Device {
     semaphores_.cuda_waits(after_use, releases() + 1, [this](std::size_t semaphore) { signal(semaphore); });
   }
 
+  void prepare_compute(Surfaces surfaces, std::uint64_t after_use) override {
+    begin_compute(surfaces, after_use);
+    waker_.wake(*compute_);
+  }
+
   void end_compute(Surfaces surfaces, std::uint64_t release) override {
     semaphores_.cuda_signals(release);
     released_.add(surfaces);
@@ -146,6 +152,7 @@ class ExternalDevice final : public Device {
   }
 
   std::shared_ptr<StreamCompute> compute_;
+  Waker waker_;
   std::shared_ptr<const Api> api_;
   ExternalApi external_;
   vulkan::OwnedInstance instance_;

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "route/waker.hpp"
 #include "vulkan/interop/exported_surface.hpp"
 #include "vulkan/interop/ordering.hpp"
 #include "vulkan/interop/recording.hpp"
@@ -46,6 +47,11 @@ class ExternalDevice final : public Device, public Recording {
   void begin_compute(Surfaces /*surfaces*/, std::uint64_t after_use) override {
     require_submitted(after_use);
     ordering_->cuda_waits(after_use, releases() + 1);
+  }
+
+  void prepare_compute(Surfaces surfaces, std::uint64_t after_use) override {
+    begin_compute(surfaces, after_use);
+    waker_.wake(*compute_);
   }
 
   void end_compute(Surfaces /*surfaces*/, std::uint64_t release) override {
@@ -99,6 +105,7 @@ class ExternalDevice final : public Device, public Recording {
   }
 
   std::shared_ptr<StreamCompute> compute_;
+  Waker waker_;
   std::unique_ptr<Ordering> ordering_;
   std::vector<VkBufferMemoryBarrier> buffers_;
   std::vector<VkImageMemoryBarrier> images_;

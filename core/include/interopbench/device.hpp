@@ -27,8 +27,8 @@ namespace detail {
 /// for OpenGL, its context) is current. A call that meets another thread's throws. Ownership: surfaces and
 /// scopes keep their device alive; the graphics objects that a device was given must outlive it.
 ///
-/// Only the staged routes copy, and only they and vulkan/host-sync block in `acquire` and `use`. The other
-/// Vulkan routes with semaphores block once, in the first `acquire` after a use.
+/// Only the staged routes copy, and only they and vulkan/host-sync block in `acquire`, `acquire_ahead` and
+/// `use`. The other Vulkan routes with semaphores block once, in the first `acquire` after a use.
 class Device : public std::enable_shared_from_this<Device> {
  public:
   Device(const Device&) = delete;
@@ -53,6 +53,14 @@ class Device : public std::enable_shared_from_this<Device> {
     return acquire(Surfaces(surfaces.begin(), surfaces.size()));
   }
 
+  /// Does the next `acquire`'s waiting now, so that the GPU switches to CUDA while it is idle. Call it when a
+  /// frame has been drawn, submitted and shown, if the next one starts with CUDA. It promises nothing: a
+  /// `use`, a `reconnect` or the surface's end may follow instead, and the texels stay as they are.
+  void acquire_ahead(Surfaces surfaces);
+  void acquire_ahead(std::initializer_list<SharedSurface*> surfaces) {
+    acquire_ahead(Surfaces(surfaces.begin(), surfaces.size()));
+  }
+
   [[nodiscard]] Use use(Surfaces surfaces, Work work = Work::any);
   [[nodiscard]] Use use(std::initializer_list<SharedSurface*> surfaces, Work work = Work::any) {
     return use(Surfaces(surfaces.begin(), surfaces.size()), work);
@@ -69,6 +77,8 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual Refusal why_not_here(const SurfaceDesc& desc) = 0;
   virtual std::unique_ptr<SharedSurface> make_surface(const SurfaceDesc& desc) = 0;
   virtual void begin_compute(Surfaces surfaces, std::uint64_t after_use) = 0;
+  /// What it can of `begin_compute`, early. Any other hook may come next, and so may this one again.
+  virtual void prepare_compute(Surfaces /*surfaces*/, std::uint64_t /*after_use*/) {}
   virtual void end_compute(Surfaces surfaces, std::uint64_t release) = 0;
   virtual void begin_graphics(Surfaces /*surfaces*/, Work /*work*/, std::uint64_t /*after_release*/) {}
   virtual void end_graphics(Surfaces /*surfaces*/, Work /*work*/, std::uint64_t /*use*/) {}
@@ -96,6 +106,8 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] std::unique_lock<std::recursive_mutex> enter();
   Refusal why_not_apart_from_memory(const SurfaceDesc& desc);
   void require_idle(const SharedSurface* surface) const;
+  /// Puts idle, distinct surfaces into the scope, and gives the newest of the other side's turns on them.
+  std::uint64_t enlist(Surfaces surfaces, detail::Scope& scope, bool for_compute);
   detail::ScopeOwner begin(Surfaces surfaces, bool for_compute, Work work);
   void end(detail::Scope& scope);
   void retire(SharedSurface* surface) noexcept;

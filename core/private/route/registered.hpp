@@ -54,11 +54,15 @@ class RegisteredDevice : public Device {
   Refusal why_not_here(const SurfaceDesc& desc) final;
   std::unique_ptr<SharedSurface> make_surface(const SurfaceDesc& desc) final;
   void begin_compute(Surfaces surfaces, std::uint64_t after_use) final;
+  void prepare_compute(Surfaces surfaces, std::uint64_t after_use) final;
   void end_compute(Surfaces surfaces, std::uint64_t release) final;
+  void begin_graphics(Surfaces surfaces, Work work, std::uint64_t after_release) final;
   void drain(SharedSurface& surface) final;
 
   Refusal try_registering(SurfaceDesc desc);
-  int list_resources(Surfaces surfaces);
+  /// Each leaves out the surfaces that are so already.
+  void map(Surfaces surfaces, bool keeps_texels);
+  void unmap(Surfaces surfaces);
 
   std::shared_ptr<StreamCompute> compute_;
   std::map<std::tuple<Resource, Format, unsigned>, Refusal> tried_;

@@ -57,6 +57,9 @@ class StagedDevice : public Device {
                               bool keeps_contents = true);
 
   void begin_compute(Surfaces surfaces, std::uint64_t after_use) override;
+  void prepare_compute(Surfaces surfaces, std::uint64_t after_use) final {
+    begin_compute(surfaces, after_use);
+  }
   void begin_graphics(Surfaces surfaces, Work work, std::uint64_t after_release) override;
   void end_graphics(Surfaces surfaces, Work work, std::uint64_t use) override;
   void drain(SharedSurface& surface) override;

@@ -1,6 +1,7 @@
 #include "route/registered.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <utility>
 
@@ -30,6 +31,18 @@ class RegisteredSurface final : public SharedSurface, private Storage {
   [[nodiscard]] std::uint64_t native_handle() const noexcept override { return object_->native_handle(); }
 
   void require_unchanged() { object_->require_unchanged(); }
+
+  /// Sets the flags of its next map. Graphics may draw it again after a map that no kernel followed.
+  void set_map_flags(bool keeps_texels) {
+    unsigned flags =
+        desc().access == Access::read_only ? cudaGraphicsMapFlagsReadOnly : cudaGraphicsMapFlagsNone;
+    if (desc().access == Access::write_discard && !keeps_texels) flags = cudaGraphicsMapFlagsWriteDiscard;
+    if (flags == map_flags_) return;
+    INTEROPBENCH_CUDA(cudaGraphicsResourceSetMapFlags, resource(), flags);
+    map_flags_ = flags;
+  }
+
+  bool is_mapped = false;
   [[nodiscard]] MappedBuffer mapping() { return {serial_, view({}).handle, desc().bytes()}; }
 
   [[nodiscard]] cudaGraphicsResource_t resource() const {
@@ -57,11 +70,8 @@ class RegisteredSurface final : public SharedSurface, private Storage {
                __FILE__, __LINE__);
     registration_ = cuda::Registration(resource);
     parts_.resize(desc().part_count());
-    if (desc().access != Access::read_write) {
-      INTEROPBENCH_CUDA(cudaGraphicsResourceSetMapFlags, resource,
-                        desc().access == Access::read_only ? cudaGraphicsMapFlagsReadOnly
-                                                           : cudaGraphicsMapFlagsWriteDiscard);
-    }
+    map_flags_ = cudaGraphicsMapFlagsNone;
+    set_map_flags(false);
   }
 
   // The pointer or array may differ after each map, so it is asked for each time.
@@ -106,9 +116,12 @@ class RegisteredSurface final : public SharedSurface, private Storage {
   cudaStream_t stream_;
   std::unique_ptr<Registrable> object_;
   cuda::Registration registration_;
+  unsigned map_flags_ = cudaGraphicsMapFlagsNone;
   std::vector<cuda::ArrayObjects> parts_;
   std::vector<Retired> retired_;
 };
+
+RegisteredSurface& registered(SharedSurface* surface) { return *static_cast<RegisteredSurface*>(surface); }
 
 }  // namespace
 
@@ -166,25 +179,51 @@ Surface RegisteredDevice::share(std::unique_ptr<Registrable> object, const Surfa
   return own(std::make_unique<RegisteredSurface>(std::move(object), desc, compute_->stream()));
 }
 
-int RegisteredDevice::list_resources(Surfaces surfaces) {
+void RegisteredDevice::map(Surfaces surfaces, bool keeps_texels) {
   resources_.clear();
-  for (SharedSurface* surface : surfaces)
-    resources_.push_back(static_cast<RegisteredSurface*>(surface)->resource());
-  return static_cast<int>(resources_.size());
+  for (SharedSurface* surface : surfaces) {
+    registered(surface).require_unchanged();
+    if (registered(surface).is_mapped) continue;
+    registered(surface).set_map_flags(keeps_texels);
+    resources_.push_back(registered(surface).resource());
+  }
+  if (resources_.empty()) return;
+  INTEROPBENCH_CUDA(cudaGraphicsMapResources, static_cast<int>(resources_.size()), resources_.data(),
+                    compute_->stream());
+  for (SharedSurface* surface : surfaces) registered(surface).is_mapped = true;
+}
+
+void RegisteredDevice::unmap(Surfaces surfaces) {
+  resources_.clear();
+  for (SharedSurface* surface : surfaces) {
+    if (std::exchange(registered(surface).is_mapped, false))
+      resources_.push_back(registered(surface).resource());
+  }
+  if (resources_.empty()) return;
+  INTEROPBENCH_CUDA(cudaGraphicsUnmapResources, static_cast<int>(resources_.size()), resources_.data(),
+                    compute_->stream());
+}
+
+void RegisteredDevice::prepare_compute(Surfaces surfaces, std::uint64_t /*after_use*/) {
+  for (const SharedSurface* surface : surfaces) {
+    if (surface->desc().access_at_registration && surface->desc().access == Access::write_discard)
+      throw Error(
+          ErrorKind::unsupported,
+          "any map may drop the texels of a surface that was registered as write-discard, so it cannot "
+          "be acquired ahead: leave that flag out of its registration");
+  }
+  map(surfaces, true);
 }
 
 void RegisteredDevice::begin_compute(Surfaces surfaces, std::uint64_t /*after_use*/) {
-  for (SharedSurface* surface : surfaces) static_cast<RegisteredSurface*>(surface)->require_unchanged();
-  const int count = list_resources(surfaces);
-  INTEROPBENCH_CUDA(cudaGraphicsMapResources, count, resources_.data(), compute_->stream());
+  map(surfaces, false);
   std::copy_if(surfaces.begin(), surfaces.end(), std::back_inserter(mapped_),
                [](const SharedSurface* surface) { return surface->desc().resource == Resource::buffer; });
 }
 
 std::span<const MappedBuffer> RegisteredDevice::mapped_buffers() {
   listed_buffers_.clear();
-  for (SharedSurface* surface : mapped_)
-    listed_buffers_.push_back(static_cast<RegisteredSurface*>(surface)->mapping());
+  for (SharedSurface* surface : mapped_) listed_buffers_.push_back(registered(surface).mapping());
   return listed_buffers_;
 }
 
@@ -192,11 +231,17 @@ void RegisteredDevice::end_compute(Surfaces surfaces, std::uint64_t /*release*/)
   std::erase_if(mapped_, [surfaces](const SharedSurface* surface) {
     return std::find(surfaces.begin(), surfaces.end(), surface) != surfaces.end();
   });
-  const int count = list_resources(surfaces);
-  INTEROPBENCH_CUDA(cudaGraphicsUnmapResources, count, resources_.data(), compute_->stream());
+  unmap(surfaces);
+}
+
+void RegisteredDevice::begin_graphics(Surfaces surfaces, Work /*work*/, std::uint64_t /*after_release*/) {
+  unmap(surfaces);
 }
 
 // The graphics API keeps a deleted object alive for its own pending work.
-void RegisteredDevice::drain(SharedSurface& /*surface*/) { compute_->wait(); }
+void RegisteredDevice::drain(SharedSurface& surface) {
+  unmap(std::array{&surface});
+  compute_->wait();
+}
 
 }  // namespace interopbench
