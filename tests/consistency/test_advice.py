@@ -159,3 +159,8 @@ def test_the_migration_keeps_all_that_a_release_stored(tmp_path, release, name):
     new = json.loads((tmp_path / "new.json").read_text())
     assert_holds(new, json.loads(shown.stdout))
     assert new["advice"][0]["today"].startswith("produce/surface/gl/register/")
+
+
+def test_the_switch_in_idle_time_is_drawn_after_the_frame_and_not_counted(report):
+    text = report(RESULTS / "h100-advise-late.json").out
+    assert "acquired ahead), 2.78 ms" in text and text.count("~~~") == 1

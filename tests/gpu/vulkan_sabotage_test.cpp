@@ -13,6 +13,7 @@ namespace {
 bool has_descriptor_heaps = false;
 PFN_vkGetInstanceProcAddr real_instance_proc = nullptr;
 PFN_vkGetDeviceProcAddr real_device_proc = nullptr;
+PFN_vkEnumerateDeviceExtensionProperties real_extensions = nullptr;
 PFN_vkQueueSubmit real_submit = nullptr;
 PFN_vkCmdPipelineBarrier real_barrier = nullptr;
 
@@ -33,6 +34,15 @@ VKAPI_ATTR void VKAPI_CALL barrier_but_not_between_shaders(
   real_barrier(commands, from, to, flags, memory_count, memory, buffer_count, buffers, image_count, images);
 }
 
+VKAPI_ATTR VkResult VKAPI_CALL with_descriptor_heaps(VkPhysicalDevice gpu, const char* layer,
+                                                     std::uint32_t* count,
+                                                     VkExtensionProperties* extensions) {
+  const VkResult result = real_extensions(gpu, layer, count, extensions);
+  if (has_descriptor_heaps && extensions != nullptr) extensions[*count] = {"VK_EXT_descriptor_heap", 1};
+  if (has_descriptor_heaps) ++*count;
+  return result;
+}
+
 template <class Function>
 PFN_vkVoidFunction intercept(Function& real, PFN_vkVoidFunction found, Function replacement) {
   real = reinterpret_cast<Function>(found);
@@ -50,6 +60,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL sabotaged_device_proc(VkDevice device, 
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL sabotaged_instance_proc(VkInstance instance, const char* name) {
   const PFN_vkVoidFunction found = real_instance_proc(instance, name);
+  if (std::strcmp(name, "vkEnumerateDeviceExtensionProperties") == 0)
+    return intercept(real_extensions, found, with_descriptor_heaps);
   return std::strcmp(name, "vkGetDeviceProcAddr") == 0
              ? intercept(real_device_proc, found, sabotaged_device_proc)
              : found;

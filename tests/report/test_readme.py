@@ -6,6 +6,7 @@ import re
 import pytest
 
 FRAME = "produce/surface/{}/texture2d/rgba8/1920x1080"
+AHEAD = "/hz=144/wait=cpu/acquire=ahead"
 LOAD = "/cuda-ms=4/graphics-ms=2"
 
 
@@ -16,8 +17,8 @@ def readme(root):
 
 @pytest.fixture(scope="module")
 def cases(root):
-    """Where both files have a case, the suite's is taken."""
-    return {row["id"]: row for name in ("advise", "linux")
+    """Where several files have a case, the last one's is taken."""
+    return {row["id"]: row for name in ("advise", "linux", "acquire")
             for row in json.loads((root / f"results/h100-{name}.json").read_text())["cases"]}
 
 
@@ -30,9 +31,10 @@ def test_its_table_has_the_measured_losses(readme, cases):
         return [lost(route, ring), lost(route, ring, "/hz=144")]
 
     lines = readme.partition("| way | ms lost")[2].partition("\n\n")[0].splitlines()
-    assert [[cell.strip() for cell in line.split("|")[2:4]] for line in lines[2:]] == [
-        both("gl/register"), ["", lost("gl/register", pace="/hz=144/wait=cpu")], both("vulkan/timeline"),
-        ["", lost("vulkan/timeline", pace="/hz=144/wait=cpu")], both("vulkan/timeline", "/in-flight=3"),
+    assert [[cell.strip(" *") for cell in line.split("|")[2:4]] for line in lines[2:]] == [
+        both("gl/register"), ["", lost("gl/register", pace="/hz=144/wait=cpu")],
+        ["", lost("gl/register", pace=AHEAD)], both("vulkan/timeline"),
+        ["", lost("vulkan/timeline", pace=AHEAD)], both("vulkan/timeline", "/in-flight=3"),
         both("vulkan/in-queue"), both("vulkan/async-compute", "/in-flight=2")]
 
 

@@ -8,7 +8,7 @@ namespace interopbench::vulkan {
 
 // clang-format off
 #define INTEROPBENCH_VK_INSTANCE_FUNCTIONS(X) \
-  X(vkGetDeviceProcAddr) X(vkGetPhysicalDeviceExternalBufferProperties) \
+  X(vkEnumerateDeviceExtensionProperties) X(vkGetDeviceProcAddr) X(vkGetPhysicalDeviceExternalBufferProperties) \
   X(vkGetPhysicalDeviceExternalSemaphoreProperties) X(vkGetPhysicalDeviceFormatProperties) \
   X(vkGetPhysicalDeviceImageFormatProperties2) X(vkGetPhysicalDeviceMemoryProperties2) \
   X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceQueueFamilyProperties)

@@ -1,15 +1,28 @@
+#include <algorithm>
+
 #include "vulkan/interop/queue_device.hpp"
 
 namespace interopbench::vulkan {
 namespace {
 
+/// NVIDIA's driver 580 hands out the function without offering its extension, so that alone proves nothing.
+bool has_descriptor_heaps(const Gpu& gpu) {
+  const auto offered = enumerate<VkExtensionProperties>(gpu.vkEnumerateDeviceExtensionProperties,
+                                                        gpu.physical_device, nullptr);
+  const auto is_it = [](const VkExtensionProperties& extension) {
+    return std::string_view(extension.extensionName) == "VK_EXT_descriptor_heap";
+  };
+  return std::any_of(offered.begin(), offered.end(), is_it) &&
+         gpu.vkGetDeviceProcAddr(gpu.device, "vkCmdBindResourceHeapEXT") != nullptr;
+}
+
 class InQueueDevice final : public QueueDevice {
  public:
   explicit InQueueDevice(const Context& context) : QueueDevice(context, Route::in_queue) {
     // A kernel's handles index the driver's own table of descriptors, which a bound heap replaces.
-    if (gpu_.vkGetDeviceProcAddr(gpu_.device, "vkCmdBindResourceHeapEXT") == nullptr) return;
+    if (!has_descriptor_heaps(gpu_)) return;
     throw Error(ErrorKind::unsupported,
-                "the device has VK_EXT_descriptor_heap enabled, and kernels would read the wrong images in a "
+                "the device has descriptor heaps enabled, and kernels would read the wrong images in a "
                 "command buffer that binds a heap: use vulkan/async-compute");
   }
 

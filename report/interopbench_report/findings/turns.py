@@ -45,7 +45,8 @@ def stall(cases: Sequence[Case]) -> Finding | None:
         f"In {counted(len(stalled), 'case')}, CUDA's turn takes up to "
         f"{micros(max(case.stall for case in stalled))} longer than the same kernels alone.",
         f"On {listed(case.spec.route.label for case in cured)}, calling cudaStreamSynchronize just before "
-        "handing back (--wait cpu) pays at the loads below. It costs time in a frame that does not stall."
+        "handing back (--wait cpu) pays at the loads below. It costs time in a frame that does not stall, "
+        "and can beside another process that draws. 'interopbench advise' also tries acquiring ahead."
         if cured else "No case here shows a remedy. 'interopbench advise' tries those that are known.",
         ["Case", "Stall", "Frame", "With --wait cpu"],
         [[case_name(case), micros(case.stall), micros(case.time),
