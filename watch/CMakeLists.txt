@@ -1,8 +1,10 @@
 add_subdirectory(tracer)
 
 add_library(interopbench_watch STATIC
-  analysis/advise_command.cpp analysis/analysis.cpp analysis/findings.cpp analysis/frames.cpp analysis/observer.cpp
-  analysis/result.cpp analysis/sequencer.cpp analysis/tally.cpp analysis/turn_times.cpp
+  analysis/activities.cpp analysis/analysis.cpp analysis/failures.cpp analysis/findings.cpp analysis/frame.cpp
+  analysis/frames.cpp analysis/history.cpp analysis/limit.cpp analysis/observer.cpp analysis/phase_result.cpp
+  analysis/phases.cpp analysis/registry.cpp analysis/repetition.cpp analysis/result.cpp analysis/timeline.cpp
+  analysis/trace.cpp
   session.cpp summary.cpp)
 target_include_directories(interopbench_watch PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(interopbench_watch PUBLIC interopbench_cli)

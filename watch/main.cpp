@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <limits>
 
 #include "catalog/routes.hpp"
@@ -30,22 +32,49 @@ std::string why_untraced(const std::filesystem::path& tracer) {
 }
 
 /// Asked after the recording, so that it neither delays the program nor disturbs its frames.
-SystemInfo describe_system(const Installation& installation, const watch::Observer& observer) {
-  Supervisor supervisor(installation, Settings{}.timeout);
+SystemInfo describe_system(const Installation& installation, const watch::Observer& observer,
+                           bool has_ended) {
+  // The user is waiting for the summary. Asking makes no context, and so waits for no kernel.
+  constexpr double patience_seconds = 5;
+  Supervisor supervisor(installation, patience_seconds);
   supervisor.find_gpu(0, names_of(routes));
   SystemInfo system = supervisor.system();
   const watch::Observer::Process* process = observer.main_process();
-  if (process != nullptr && process->device < system.cuda.devices.size())
-    system.device = system.cuda.devices[process->device];
-  system.nvml.processes.reset();  // It may count the program itself.
+  if (process != nullptr && !process->devices.empty() &&
+      *process->devices.begin() < system.cuda.devices.size())
+    system.device = system.cuda.devices[*process->devices.begin()];
+  if (!has_ended) system.nvml.processes.reset();  // It may count the program itself.
   return system;
+}
+
+/// A Python program is named by its script or module.
+std::string program_name(const std::vector<std::string>& command) {
+  const auto base_name = [](const std::string& word) {
+    return platform::to_text(platform::to_path(word).filename());
+  };
+  const std::string first = base_name(command.front());
+  for (auto word = command.begin() + 1;
+       first.starts_with("python") && word < command.end() && *word != "-c" && *word != "-"; ++word) {
+    if (*word == "-W" || *word == "-X") {
+      ++word;
+    } else if (!word->starts_with('-')) {
+      return base_name(*word);
+    }
+  }
+  return first;
+}
+
+/// The run cannot be had again, so a working folder that cannot be written must not lose it.
+OutputFile& result_file(OutputFiles& files) {
+  if (files.out || ::access(".", W_OK) == 0) return files.result("interopbench-watch");
+  return files.result(platform::to_text(std::filesystem::temp_directory_path() / "interopbench-watch"));
 }
 
 void report(const watch::WatchResult& result, const watch::Observer& observer, OutputFiles& files) {
   print_message(watch_text(result));
   const watch::Observer::Process* process = observer.main_process();
   if (process == nullptr && !files.out) return;
-  OutputFile& out = files.result("interopbench-watch");
+  OutputFile& out = result_file(files);
   out.write(watch::watch_json(result));
   print_message(out.whereabouts("result") + "\n");
   if (!files.trace) return;
@@ -84,7 +113,7 @@ int watch_program(const std::vector<std::string>& words) {
   }
   if (command.empty())
     throw UsageError("watch needs a program to run, as in 'interopbench watch -- ./viewer'");
-  const std::string program = platform::to_text(platform::to_path(command.front()).filename());
+  const std::string program = program_name(command);
   const Installation installation{platform::own_executable().parent_path() / "interopbench", ""};
   std::optional<OutputFiles> files(std::in_place, options, watch::watch_kind);
   const std::filesystem::path tracer = watch::find_tracer(installation.own_program.parent_path());
@@ -107,12 +136,14 @@ int watch_program(const std::vector<std::string>& words) {
   try {
     watch::Observer observer;
     session->record(seconds, [&observer](const tracer::Event& event) {
-      if (event.kind == tracer::Kind::not_started && !observer.obstacle())
-        print_message(paragraph("interopbench: the program runs unwatched. " + watch::obstacle_text(event)));
+      const auto* refusal = std::get_if<tracer::NotStarted>(&event.payload);
+      if (refusal != nullptr && !observer.obstacle())
+        print_message(
+            paragraph("interopbench: the program runs unwatched. " + watch::obstacle_text(*refusal)));
       observer.add(event);
     });
     observer.finish();
-    const SystemInfo system = describe_system(installation, observer);
+    const SystemInfo system = describe_system(installation, observer, session->has_ended());
     watch::WatchResult result = watch::analyse(observer, system, started_us.count());
     if (!obstacle.empty()) result.problem = obstacle;
     if (session->lost_events() > 0)

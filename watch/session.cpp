@@ -1,4 +1,5 @@
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -32,7 +33,9 @@ void forward(int number, siginfo_t* info, void* /*context*/) {
   const int error = errno;
   // What the terminal or the program itself sent to the whole group has reached it already.
   const bool hung_up_alone = number == SIGHUP && ::getsid(0) == ::getpid();
-  if (watched_process > 0 && (info->si_code != SI_KERNEL || hung_up_alone) && info->si_pid != watched_process)
+  const bool has_left_group = ::getpgid(watched_process) != ::getpgrp();
+  if (watched_process > 0 && (info->si_code != SI_KERNEL || hung_up_alone || has_left_group) &&
+      info->si_pid != watched_process)
     ::kill(watched_process, number);
   errno = error;
 }
@@ -81,6 +84,8 @@ pid_t start(const std::vector<std::string>& command, char* const* environment) {
   const pid_t process = ::fork();
   if (process == 0) {
     std::signal(SIGCHLD, on_child);
+    // Whoever kills this process means the program.
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
     ::execvpe(words[0], words.data(), environment);
     const int error = errno;
@@ -98,6 +103,9 @@ pid_t start(const std::vector<std::string>& command, char* const* environment) {
   writer = Descriptor();
   if (process < 0 || ::read(reader.get(), &error, sizeof error) > 0)
     throw std::system_error(error, std::generic_category());
+  // Whoever is at the other end of these must see them close when the program closes them.
+  const Descriptor nothing = own(::open("/dev/null", O_RDWR));
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO}) ::dup2(nothing.get(), stream);
   return process;
 }
 
@@ -178,6 +186,8 @@ void Session::record(double seconds, const std::function<void(const tracer::Even
 }
 
 std::uint64_t Session::lost_events() const { return state_->buffer->dropped; }
+
+bool Session::has_ended() const { return state_->status.has_value(); }
 
 std::string Session::ending() const {
   if (!state_->status) return "still running";

@@ -23,6 +23,7 @@ class Session {
   void record(double seconds, const std::function<void(const tracer::Event&)>& take);
   /// Events that came faster than they were read.
   [[nodiscard]] std::uint64_t lost_events() const;
+  [[nodiscard]] bool has_ended() const;
   /// Such as "exit status 0", or "still running".
   [[nodiscard]] std::string ending() const;
 

@@ -3,8 +3,7 @@
 namespace interopbench::harness {
 namespace {
 
-/// Less is not worth a change, and is within what a machine drifts between two runs.
-double least_worth_us(const CaseResult& from) { return std::max(50.0, 0.01 * from.frame()->p50); }
+double least_worth_us(const CaseResult& from) { return harness::least_worth_us(from.frame()->p50); }
 
 bool beats(const CaseResult& way, const CaseResult& other) {
   // A disturbance only ever lengthens a time, so a quiet way proves nothing by beating a disturbed one.

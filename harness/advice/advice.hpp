@@ -5,6 +5,9 @@
 /// What a result says about leaving today's way. Times are microseconds a frame.
 namespace interopbench::harness {
 
+/// Less is not worth a change, and is within what a machine drifts between two runs.
+[[nodiscard]] inline double least_worth_us(double frame_us) { return std::max(50.0, 0.01 * frame_us); }
+
 enum class Effort : std::uint8_t { one_line, same_api, other_api };
 
 enum class Verdict : std::uint8_t {

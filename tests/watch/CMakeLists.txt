@@ -9,8 +9,8 @@ gtest_discover_tests(interopbench_watch_tests DISCOVERY_MODE PRE_TEST DISCOVERY_
                      PROPERTIES LABELS sanitize TIMEOUT 300)
 
 if(TARGET interopbench_tracer AND TARGET interopbench-vulkan AND NOT INTEROPBENCH_SANITIZE)
-  add_executable(interopbench_record_events record_events.cpp)
-  target_link_libraries(interopbench_record_events PRIVATE interopbench_watch)
+  add_executable(interopbench_events events.cpp)
+  target_link_libraries(interopbench_events PRIVATE interopbench_watch)
 
   add_library(interopbench_stand_in_cupti SHARED stand_in_cupti.cpp)
   set_target_properties(interopbench_stand_in_cupti PROPERTIES OUTPUT_NAME cupti SOVERSION ${CUDAToolkit_VERSION_MAJOR})

@@ -6,7 +6,6 @@ import os
 import pty
 import shutil
 import signal
-import struct
 import subprocess
 from pathlib import Path
 
@@ -17,8 +16,6 @@ BIN = Path(os.environ["BIN"])
 WATCH = [str(BIN / "interopbench"), "watch"]
 MESA = BIN / "interopbench_mesa_program"
 SCHEMA = json.loads((Path(__file__).resolve().parents[2] / "results/watch.schema.json").read_text())
-PRESENTED, SUBMITTED, STAMP = 11, 12, 13  # Kinds in tracer/event.hpp.
-
 traced = pytest.mark.skipif(not MESA.exists(), reason="this build has no tracer, which needs CUPTI's headers")
 on_display = pytest.mark.skipif("DISPLAY" not in os.environ, reason="there is no display")
 
@@ -109,7 +106,7 @@ def test_frames_are_seen_and_the_programs_gl_is_left_alone(words, frames_from):
     assert result.returncode == 0, result.stderr
     document = seen()
     assert (document["api"], document["frames_from"], document["findings"]) == ("gl", frames_from, [])
-    assert 36 <= document["frames"] <= 38 and document["per_frame"]["hand_offs"] == 1
+    assert 39 <= document["all_frames"] <= 40 and document["per_frame"]["hand_offs"] == 1
     assert document["shared"] == [{"resource": "texture2d", "format": "rgba16f", "size": [48, 32, 1],
                                    "bytes": 12288, "count": 1}]
     assert document["metrics"]["cuda_span_us"]["p50"] == 300
@@ -124,19 +121,19 @@ def test_frames_are_seen_and_the_programs_gl_is_left_alone(words, frames_from):
 
 @traced
 def test_a_context_that_takes_the_place_of_another_is_left_alone():
-    assert watch(MESA, "new-context").returncode == 0 and seen()["frames"] == 77
+    assert watch(MESA, "new-context").returncode == 0 and seen()["all_frames"] == 80
 
 
 @traced
 @pytest.mark.parametrize("word, status", [("crash", -signal.SIGABRT), ("_exit", 5)])
 def test_what_was_seen_outlasts_the_program(word, status):
-    assert watch(MESA, word).returncode == status and seen()["frames"] == 37
+    assert watch(MESA, word).returncode == status and seen()["all_frames"] == 40
 
 
 @traced
 def test_a_child_process_is_followed():
     assert watch("sh", "-c", f"'{MESA}' & wait").returncode == 0
-    assert (seen()["program"], seen()["frames"]) == ("sh", 37)
+    assert (seen()["program"], seen()["all_frames"]) == ("sh", 40)
 
 
 @traced
@@ -147,7 +144,7 @@ def test_a_failed_call_names_the_renderer():
 
 @traced
 def test_a_program_with_no_cuda_is_told_so():
-    assert "never started CUDA" in watch("true").prose and seen()["api"] == "none"
+    assert "CUDA was not seen" in watch("true").prose and seen()["api"] == "none"
 
 
 @traced
@@ -166,7 +163,7 @@ def test_an_installation_may_have_spaces_in_its_path_or_no_tracer(tmp_path):
     shutil.copy(BIN / "interopbench-watch", program[0].parent)
     assert "has no tracer" in watch(MESA, program=program).prose
     shutil.copytree(BIN.parent / "lib", tmp_path / "a b:c/lib")
-    assert watch(MESA, program=program).returncode == 0 and seen()["frames"] == 37
+    assert watch(MESA, program=program).returncode == 0 and seen()["all_frames"] == 40
 
 
 @traced
@@ -190,35 +187,39 @@ def test_a_python_module_keeps_an_egl_of_its_own():
 
 
 def record(*words):
-    result = subprocess.run([BIN / "interopbench_record_events", "events", "1000000", *words], timeout=300,
+    """The stamps, submits, presents and transfers, each with two numbers."""
+    result = subprocess.run([BIN / "interopbench_events", "record", "events", *words], timeout=60,
                             capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
-    return list(struct.iter_unpack("<B3xI8xq8xQ8xQ72x", Path("events").read_bytes()))
+    lines = subprocess.check_output([BIN / "interopbench_events", "list", "events"], text=True).splitlines()
+    events = collections.defaultdict(list)
+    for kind, first, second in map(str.split, lines):
+        events[kind].append((int(first), int(second)))
+    return events
 
 
 @traced
 def test_stamps_that_no_map_follows_are_read_at_unregistration():
-    """A frame's map, unmap and present each have one. Asking for the newest could flush, so it is left."""
-    assert sum(kind == STAMP for kind, *_ in record(MESA)) == 3 * 40 - 1
+    """A frame's map, finish, unmap, readback and present each have two. The last is never flushed."""
+    assert len(record(MESA)["stamp"]) == 2 * 5 * 40 + 1
 
 
 @traced
 @pytest.mark.parametrize("window", [[], pytest.param(["--window"], marks=on_display)])
 def test_the_layer_stamps_each_batch_and_the_pixels_stay_right(window):
-    events = record(BIN / "interopbench-vulkan", "run", "--route", "vulkan/staged", "--workload", "display",
-                    "--method", "surface", "--size", "64x64", "--rounds", "1", *window)
+    events = record(BIN / "interopbench-vulkan", "run", "--in-process", "--route", "vulkan/staged", "--workload",
+                    "display", "--method", "surface", "--size", "64x64", "--rounds", "1", *window)
     assert json.loads(next(Path().glob("*.json")).read_text())["cases"][0]["status"] == "ok"
-    kinds = collections.Counter(kind for kind, *_ in events)
-    assert kinds[SUBMITTED] > 20 and bool(kinds[PRESENTED]) == bool(window)
-    stamps = {(process, key): time for kind, process, time, key, _ in events if kind == STAMP}
-    times = [stamps[process, first + end] for kind, process, _, _, first in events if kind == SUBMITTED
-             for end in (0, 1)]
+    assert len(events["submit"]) > 20 and bool(events["present"]) == bool(window)
+    stamps = dict(events["stamp"])
+    times = [stamps[number] for numbers in events["submit"] for number in numbers]
     assert times == sorted(times)
 
 
 @traced
 def test_the_layer_waits_for_no_batch_and_lets_the_program_destroy_its_instance():
-    assert sum(kind == STAMP for kind, *_ in record(BIN / "interopbench_vulkan_program")) == 600
+    events = record(BIN / "interopbench_vulkan_program")
+    assert len(events["submit"]) >= 300 and len(events["stamp"]) >= 600
 
 
 @traced
@@ -227,5 +228,5 @@ def test_the_layer_is_clean_under_validation(monkeypatch):
     monkeypatch.setenv("BOTH", "VK_LAYER_INTEROPBENCH_watch:VK_LAYER_KHRONOS_validation")
     command = (f"VK_INSTANCE_LAYERS=$BOTH '{BIN}/interopbench-vulkan' run --in-process --route vulkan/staged "
                "--method surface --size 8x8 --rounds 1 >log 2>&1")
-    assert sum(kind == STAMP for kind, *_ in record("sh", "-c", command)) > 20
+    assert len(record("sh", "-c", command)["stamp"]) > 20
     assert "VUID" not in Path("log").read_text()

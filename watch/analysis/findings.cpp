@@ -2,158 +2,173 @@
 
 #include <cmath>
 
-#include "route/cuda_check.hpp"
+#include "advice/advice.hpp"
 #include "support/text.hpp"
-#include "system/diagnosis.hpp"
-#include "watch/analysis/steady.hpp"
 
 namespace interopbench::harness::watch {
 namespace {
 
 using MaybeFinding = std::optional<WatchFinding>;
 
-double as_ms(double us) { return std::round(us) / 1000; }
+class Search {
+ public:
+  Search(const Phase& phase, const Frame& typical, const PhaseResult& result)
+      : phase_(phase),
+        frame_(typical),
+        outline_(phase.outline()),
+        parts_(result.parts_us),
+        is_timed_(result.untimed.empty()) {}
 
-std::string of_frame(double us, const Steady& steady) {
-  return fmt::format("{:.2f} of your {:.2f} ms", us / 1000, steady.usual(Sum::frame_us) / 1000);
-}
+  [[nodiscard]] MaybeFinding many_hand_offs() const {
+    // A few hand-offs with drawing between them may each need what the last one made, and so may passes that
+    // take turns on one surface.
+    const bool could_be_one =
+        (outline_.hand_offs >= 4 && outline_.surfaces > 1) || frame_.turns_after_no_drawing > 0;
+    if (!is_timed_ || !could_be_one || outline_.hand_offs < 2 ||
+        !matters(switching_us() - 2.5 * frame_.switch_us - 10.0 * outline_.surfaces))
+      return {};
+    return finding(
+        "many-hand-offs", switching_us(), fmt::format("{} hand-offs a frame cost you", outline_.hand_offs),
+        "The GPU switches between CUDA's context and graphics' twice for each hand-off, however small the "
+        "surface.",
+        fmt::format("{}. Where a later kernel needs what was drawn in between, do all the drawing first.",
+                    frame_.uses_semaphores
+                        ? "Wait once, run all the kernels, and signal once"
+                        : "Map them in one call, run all the kernels, and unmap them in one call"));
+  }
 
-MaybeFinding many_hand_offs(const Steady& steady, const WatchResult& result) {
-  // More than any one hand-off takes.
-  constexpr double slow_turn_us = 1000;
-  const double hand_offs = steady.usual(Sum::hand_offs);
-  const double turns = steady.usual(Sum::turns);
-  const double gaps_us = result.median_us("gaps_us").value_or(0) * steady.frequency(Sum::turns);
-  // A few hand-offs with drawing between them may each need what the last one made.
-  // Passes that take turns on one surface depend on each other.
-  const bool has_many_surfaces = hand_offs >= 4 && (turns < 2 || steady.share(Sum::on_last_surface) < 0.5);
-  const bool could_be_one = has_many_surfaces || steady.share(Sum::after_no_drawing) > 0.4;
-  if (hand_offs < 2 || !could_be_one || gaps_us < 100 || steady.share(Sum::in_other_context) > 0.1 ||
-      (turns < 2 && gaps_us < slow_turn_us))
-    return {};
-  const double remaining = gaps_us / turns > slow_turn_us ? hand_offs : turns;
-  return WatchFinding{
-      "many-hand-offs",
-      fmt::format("{:g} hand-offs a frame cost you {}.", hand_offs, of_frame(gaps_us, steady)),
-      as_ms(gaps_us),
-      "The GPU switches between CUDA's context and graphics' twice for each hand-off, however small the "
-      "surface.",
-      fmt::format(
-          "{}. Where a later kernel needs what was drawn in between, do all the drawing first.{}",
-          result.api == "gl" ? "Map them in one call, run all the kernels, and unmap them in one call"
-                             : "Wait once, run all the kernels, and signal once",
-          result.frames_from == "presents"
-              ? ""
-              : " The program presents nothing, so these may be the frames of a ring, which are no fault."),
-      as_ms(gaps_us * (1 - 1 / remaining))};
-}
+  [[nodiscard]] MaybeFinding late_acquire() const {
+    if (!is_late()) return {};
+    return finding(
+        "late-acquire", extra_switches_us(),
+        fmt::format("CUDA works for {:.2f} ms before it acquires the surfaces, and the switches that this "
+                    "adds cost you",
+                    frame_.work_before_acquire_us / 1000),
+        "The acquire needs a signal from graphics, so the GPU leaves CUDA's work for graphics' context and "
+        "comes back.",
+        fmt::format("Acquire before the frame's first kernel, or when the frame before has been shown. Past "
+                    "about 2 ms of "
+                    "kernels, also call cudaStreamSynchronize just before you {}: neither pays alone then.",
+                    hand_back()));
+  }
 
-MaybeFinding register_every_frame(const Steady& steady, const Frames& frames) {
-  // A window that is resized now and then registers anew too.
-  if (steady.frequency(Sum::registrations) < 0.5) return {};
-  const double us = steady.a_frame(Sum::register_us);
-  const bool imports = frames.uses_semaphores() || frames.api() == Api::vulkan;
-  return WatchFinding{
-      "register-every-frame",
-      fmt::format("A frame has {}. Doing and undoing that holds the CPU for {}.",
-                  counted(static_cast<std::size_t>(std::ceil(steady.usual(Sum::registrations))),
-                          imports ? "import" : "registration"),
-                  of_frame(us, steady)),
-      as_ms(us),
-      "Sharing an object with CUDA is set-up work, far slower than a hand-off.",
-      fmt::format("{} each object once, keep its handle, and do it again only after a resize.",
-                  imports ? "Import" : "Register"),
-      as_ms(us)};
-}
+  [[nodiscard]] MaybeFinding stall() const {
+    if (is_late() || outline_.hand_offs == 0 || !matters(parts_.stall)) return {};
+    return finding(
+        "stall", parts_.stall, "With all its work queued, CUDA stands still for",
+        "Once CUDA has had the GPU for about 2 ms, the GPU turns to graphics, which is only waiting for "
+        "CUDA, and back.",
+        fmt::format("Try cudaStreamSynchronize just before you {}. It does not pay in every frame.",
+                    hand_back()));
+  }
 
-MaybeFinding memcpy_to_array(const Steady& steady) {
-  const double us = steady.a_frame(Sum::array_copy_us);
-  // A shorter copy is mostly its launch, which a kernel has too.
-  if (us < 15 || steady.usual(Sum::array_copy_bytes) < 1e6) return {};
-  return WatchFinding{
-      "memcpy-to-array",
-      fmt::format("Copying {:.1f} MB a frame between linear memory and an array takes {}.",
-                  steady.usual(Sum::array_copy_bytes) / 1e6, of_frame(us, steady)),
-      as_ms(us),
-      "cudaMemcpy reaches an array at about a third of the speed of a kernel.",
-      "Let your kernel use the array through a surface object, or copy with a kernel as CopyKernels does.",
-      as_ms(us * 2 / 3)};
-}
+  [[nodiscard]] MaybeFinding register_every_frame() const {
+    // The calls also wait for queued work, which no remedy shortens.
+    const double us = frame_.spent.of(Spent::in_registering);
+    if (outline_.registrations == 0 || !matters(us)) return {};
+    return finding(
+        "register-every-frame", us,
+        fmt::format("A frame has {}. Doing and undoing that leaves the GPU idle for",
+                    counted(outline_.registrations, frame_.uses_semaphores ? "import" : "registration")),
+        "Sharing an object with CUDA is set-up work, far slower than a hand-off.",
+        fmt::format("{} each object once, keep its handle, and do it again only after a resize.",
+                    frame_.uses_semaphores ? "Import" : "Register"));
+  }
 
-MaybeFinding stall(const Steady& steady, const Frames& frames) {
-  if (steady.frequency(Sum::stall_us) <= 0.5 * steady.frequency(Sum::turns)) return {};
-  const double us = steady.a_frame(Sum::stall_us);
-  return WatchFinding{
-      "stall",
-      fmt::format("CUDA's turn stands still for {}, with all its work queued.", of_frame(us, steady)),
-      as_ms(us),
-      "Once CUDA has had the GPU for about 2 ms, the GPU turns to graphics, which is only waiting for CUDA, "
-      "and back.",
-      fmt::format("Try cudaStreamSynchronize just before you {}. It does not pay in every frame, so let the "
-                  "advise command below measure it first. A kernel with one launch that has more work than "
-                  "its others looks the same.",
-                  frames.uses_semaphores() ? "signal and submit" : "unmap"),
-      as_ms(us)};
-}
+  [[nodiscard]] MaybeFinding leak() const {
+    if (outline_.registrations == 0 ||
+        phase_.handles_gained() < std::max<std::uint64_t>(8, phase_.frames() / 2))
+      return {};
+    return WatchFinding{"leak",
+                        fmt::format("In {}, {} more registrations or imports were made than undone.",
+                                    counted(phase_.frames(), "frame"), phase_.handles_gained()),
+                        0, "Each one that is never undone keeps memory and handles, until a call fails.",
+                        "Share each object once and keep its handle. Undo it before you delete the object or "
+                        "share it again."};
+  }
 
-MaybeFinding host_round_trip(const Steady& steady, const Frames& frames) {
-  const double us = steady.a_frame(Sum::host_copy_us);
-  // Shorter copies cost less than the hand-off that would replace them.
-  if (frames.has_shared() || frames.api() == Api::none || us < 100) return {};
-  const bool to_host = 2 * steady.mean(Sum::to_host_bytes) >= steady.mean(Sum::host_copy_bytes);
-  return WatchFinding{
-      "host-round-trip",
-      fmt::format(
-          "CUDA copies {:.1f} MB a frame {} the host, which takes {}, and shares nothing with graphics.",
-          steady.usual(Sum::host_copy_bytes) / 1e6, to_host ? "to" : "from", of_frame(us, steady)),
-      as_ms(us),
-      "If these are the pixels that graphics uses, they cross the bus twice, and graphics' half of the trip "
-      "comes on top.",
-      "Share the texture or buffer with CUDA instead. A hand-off has a cost too, so let the advise command "
-      "below say whether it pays at this size."};
-}
+  [[nodiscard]] MaybeFinding memcpy_to_array() const {
+    const double us = frame_.spent.of(Spent::array_copies);
+    // A small copy is mostly its launch, which a kernel has too.
+    if (!matters(us) || frame_.array_copy_bytes < 1'000'000) return {};
+    return finding(
+        "memcpy-to-array", us,
+        fmt::format("Copying {:.1f} MB a frame between linear memory and a shared array takes",
+                    static_cast<double>(frame_.array_copy_bytes) / 1e6),
+        "cudaMemcpy can reach an array far more slowly than a kernel does.",
+        "Let your kernel use the array through a surface object, or copy with a kernel as CopyKernels does.");
+  }
+
+  [[nodiscard]] MaybeFinding host_round_trip() const {
+    if (!matters(parts_.host_copies)) return {};
+    return finding(
+        "host-round-trip", parts_.host_copies,
+        fmt::format("{:.1f} MB a frame go from {} through {} memory. {}",
+                    static_cast<double>(frame_.host_copy_bytes) / 1e6,
+                    frame_.reads_from_graphics ? "graphics to CUDA" : "CUDA to graphics",
+                    frame_.has_pageable_copy ? "pageable" : "page-locked",
+                    frame_.sees_graphics_half ? "Both halves of that trip take"
+                                              : "Graphics' half cannot be seen, and CUDA's alone takes"),
+        "If these are the same data on both sides, they cross the bus twice.",
+        "Share the texture or buffer with CUDA instead. A hand-off has a cost too, so measure whether it "
+        "pays at this size.");
+  }
+
+  [[nodiscard]] MaybeFinding unmapped_array() const {
+    if (frame_.unmapped_copies == 0) return {};
+    return WatchFinding{
+        "unmapped-array",
+        fmt::format("CUDA copies {:.1f} MB a frame to or from an array that is not mapped.",
+                    static_cast<double>(frame_.array_copy_bytes) / 1e6),
+        0,
+        "An array is valid only from its map to its unmap. Outside that, nothing orders CUDA and graphics, "
+        "so a frame can tear, and another driver may fail.",
+        "Map the texture in each frame, ask for its array again, and unmap it before you draw."};
+  }
+
+ private:
+  [[nodiscard]] bool matters(double us) const { return us > least_worth_us(frame_.length_us); }
+  [[nodiscard]] double switching_us() const { return parts_.gaps - frame_.spent.of(Spent::in_registering); }
+  [[nodiscard]] const char* hand_back() const {
+    return frame_.uses_semaphores ? "signal and submit" : "unmap";
+  }
+
+  /// Beyond the two that each turn has.
+  [[nodiscard]] double extra_switches_us() const {
+    return switching_us() + parts_.stall - 2 * frame_.switch_us * outline_.turns - 10.0 * outline_.surfaces;
+  }
+
+  [[nodiscard]] bool is_late() const {
+    return is_timed_ && frame_.work_before_acquire_us > 200 && extra_switches_us() > frame_.switch_us &&
+           matters(extra_switches_us());
+  }
+
+  [[nodiscard]] WatchFinding finding(const char* code, double us, const std::string& lead, std::string cause,
+                                     std::string remedy) const {
+    return {code, fmt::format("{} {:.2f} of your {:.2f} ms.", lead, us / 1000, frame_.length_us / 1000),
+            std::round(us) / 1000, std::move(cause), std::move(remedy)};
+  }
+
+  const Phase& phase_;
+  const Frame& frame_;
+  const Outline& outline_;
+  const Parts& parts_;
+  bool is_timed_;
+};
 
 }  // namespace
 
-std::vector<WatchFinding> frame_findings(const Frames& frames, const WatchResult& result) {
-  const Steady steady(frames.cut().tally);
+std::vector<WatchFinding> findings_of(const Phase& phase, const Frame& typical, const PhaseResult& result) {
+  const Search search(phase, typical, result);
   std::vector<WatchFinding> findings;
   for (const MaybeFinding& finding :
-       {many_hand_offs(steady, result), register_every_frame(steady, frames), memcpy_to_array(steady),
-        stall(steady, frames), host_round_trip(steady, frames)}) {
+       {search.many_hand_offs(), search.late_acquire(), search.stall(), search.register_every_frame(),
+        search.leak(), search.memcpy_to_array(), search.host_round_trip(), search.unmapped_array()}) {
     if (finding) findings.push_back(*finding);
   }
-  std::stable_sort(findings.begin(), findings.end(), [](const WatchFinding& a, const WatchFinding& b) {
-    return a.ms_per_frame > b.ms_per_frame;
-  });
+  std::stable_sort(findings.begin(), findings.end(),
+                   [](const auto& a, const auto& b) { return a.ms_per_frame > b.ms_per_frame; });
   return findings;
-}
-
-WatchFinding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& system) {
-  WatchFinding finding{
-      "failed-call",
-      fmt::format("{} gave error {}, {}.", call.function, call.code,
-                  times == 1 ? "once" : counted(times, "time")),
-      0, fmt::format("That is {}.", explain_cuda_error(static_cast<int>(call.code))),
-      "Check what this call returns. 'interopbench doctor' tries this machine, and 'interopbench "
-      "formats' lists what can be shared."};
-  if (call.code == 1 && mentions(call.function, "RegisterImage")) {
-    finding.cause +=
-        " CUDA gives it for a texture that has no storage, or whose format it cannot share, such as "
-        "depth, snorm, 10-bit or compressed.";
-  }
-  // CUDA's other errors name their own cause.
-  if (!contains(std::array{201U, 219U, 304U, 999U}, call.code)) return finding;
-  if (call.lacked_gl_context) {
-    finding.cause = "No OpenGL context was current on the thread that called it.";
-    finding.remedy = "Make the context current on that thread, for every registration, map and unmap.";
-  } else if (!call.foreign_renderer.empty()) {
-    const Finding diagnosis =
-        diagnose_misplaced(system, "gl", "The program's OpenGL context", call.foreign_renderer);
-    finding.cause = diagnosis.cause;
-    finding.remedy = diagnosis.remedy;
-  }
-  return finding;
 }
 
 }  // namespace interopbench::harness::watch

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "system/system_info.hpp"
-#include "watch/analysis/observer.hpp"
+#include "watch/analysis/phases.hpp"
 #include "watch/analysis/result.hpp"
 
 namespace interopbench::harness::watch {
 
-/// What is wrong with the frames, the costliest first. `result` has their metrics.
-[[nodiscard]] std::vector<WatchFinding> frame_findings(const Frames& frames, const WatchResult& result);
-
-[[nodiscard]] WatchFinding explain(const FailedCall& call, std::uint64_t times, const SystemInfo& system);
+/// What is wrong with the phase's frames, the costliest first. None is about less than a change must save to
+/// pay.
+[[nodiscard]] std::vector<WatchFinding> findings_of(const Phase& phase, const Frame& typical,
+                                                    const PhaseResult& result);
 
 }  // namespace interopbench::harness::watch

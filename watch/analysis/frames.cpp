@@ -1,256 +1,160 @@
 #include "watch/analysis/frames.hpp"
 
-#include <cmath>
-#include <utility>
+#include <map>
+
+#include "watch/analysis/trace.hpp"
 
 namespace interopbench::harness::watch {
 namespace {
 
-using tracer::Copy;
+constexpr std::uint64_t start_up_frames = 3;
+constexpr std::uint64_t least_frames = 3;
+constexpr std::size_t max_phases = 24;
 
-constexpr std::size_t max_shared = 1 << 16;
-constexpr std::size_t max_work_in_turn = 1 << 14;
-constexpr std::size_t max_slices = 3000;
-/// 256 x 256 pixels of three bytes.
-constexpr std::uint64_t smallest_frame_bytes = 196'608;
-/// Two timestamps with nothing between them are closer.
-constexpr double least_drawing_us = 4;
+/// The one that presents and hands over most.
+std::uint32_t main_thread(Calls calls) {
+  std::map<std::uint32_t, std::size_t> counts;
+  for (const Call& call : calls)
+    counts[call.thread] += call.flushes() || call.is<tracer::Released, tracer::Transferred>() ? 1 : 0;
+  return std::max_element(counts.begin(), counts.end(),
+                          [](const auto& a, const auto& b) { return a.second < b.second; })
+      ->first;
+}
+
+/// The one that presents most. Of those that present about as often, `known` stays, or else the last to
+/// present, since a frame then ends when all its windows have shown it.
+std::uint64_t main_window(Calls calls, std::uint64_t known) {
+  std::map<std::uint64_t, std::size_t> counts;
+  std::size_t most = 0;
+  for (const Call& call : calls) {
+    if (call.window() != 0) most = std::max(most, ++counts[call.window()]);
+  }
+  const auto is_main = [&](std::uint64_t window) { return window != 0 && 10 * counts[window] >= 9 * most; };
+  if (is_main(known)) return known;
+  const auto last =
+      std::find_if(calls.rbegin(), calls.rend(), [&](const Call& call) { return is_main(call.window()); });
+  return last == calls.rend() ? 0 : last->window();
+}
+
+/// When the frame's last call has returned and its drawing has ended. Where the CPU runs ahead, its calls say
+/// nothing of the frames' pace. CUDA's work counts only with no drawing, since a stream may run on beside the
+/// frames.
+double end_of(const Call& last_call, FrameActivities activities) {
+  std::array<double, 2> ends{};
+  for (const Activity* activity : activities) {
+    if (activity->kind != Activity::Kind::visit)
+      ends.at(activity->is_cudas()) = std::max(ends.at(activity->is_cudas()), activity->ran.end);
+  }
+  return std::max(last_call.time.end, ends[0] > 0 ? ends[0] : ends[1]);
+}
 
 }  // namespace
 
-void Frames::add(Sum sum, double amount) {
-  for (Tally* tally : {&by_presents_, &by_hand_offs_, &by_host_copies_}) tally->add(sum, amount);
-}
-
-void Frames::add_slice(const char* track, const char* name, double begin, double end) {
-  if (slices_.size() == max_slices) slices_.pop_front();
-  slices_.push_back({track, name, begin, std::max(end - begin, 0.0)});
-}
-
-void Frames::on(const Activity& work) {
-  const double us = work.end - work.begin;
-  const auto bytes = static_cast<double>(work.bytes);
-  // Work on several streams at once counts once.
-  add(Sum::cuda_work_us, std::clamp(work.end - work_end_, 0.0, us));
-  work_end_ = std::max(work_end_, work.end);
-  if ((work.copy == Copy::to_host || work.copy == Copy::from_host) && work.bytes >= smallest_frame_bytes) {
-    if (host_copies_.starts_frame(2 * work.bytes + (work.copy == Copy::to_host ? 1 : 0)))
-      by_host_copies_.end_frames(work.begin);
-    add(Sum::host_copy_us, us);
-    add(Sum::host_copy_bytes, bytes);
-    add(Sum::to_host_bytes, work.copy == Copy::to_host ? bytes : 0);
-    add_slice("CUDA's host copies", work.copy == Copy::to_host ? "to the host" : "from the host", work.begin,
-              work.end);
-  }
-  if (!turn_) return;
-  if ((work.copy == Copy::to_array || work.copy == Copy::from_array) && turn_->releases == 0) {
-    add(Sum::array_copy_us, us);
-    add(Sum::array_copy_bytes, bytes);
-    add(Sum::from_array_bytes, work.copy == Copy::from_array ? bytes : 0);
-  }
-  std::vector<Activity>& works = turn_->releases == 0 ? turn_->inside : turn_->after;
-  if (turn_->inside.size() + turn_->after.size() < max_work_in_turn) {
-    works.push_back(work);
-  } else {
-    turn_->is_mixed = true;
-  }
-}
-
-void Frames::on(const Call& call) {
-  const Event& event = call.event;
-  switch (event.kind) {
-    case Kind::registered:
-    case Kind::described:
-    case Kind::unregistered: return note_registration(event);
-    case Kind::acquired: return acquire(call);
-    case Kind::released: return release(call);
-    case Kind::launched:
-      has_launched_ = true;
-      if (turn_ && turn_->releases == 0 && !turn_->first_launch) turn_->first_launch = micros(event.begin);
-      return;
-    case Kind::graphics_seen:
-    case Kind::presented:
-    case Kind::submitted: return note_graphics(call);
-    default: return;
-  }
-}
-
-void Frames::note_registration(const Event& event) {
-  add(Sum::register_us, micros(event.end - event.begin));
-  shapes_changed_ = true;
-  if (event.kind == Kind::unregistered) {
-    shared_.erase(event.key);
-    return add_slice("CPU", "unregister", micros(event.begin), micros(event.end));
-  }
-  add_slice("CPU", event.api == Api::gl ? "register" : "import", micros(event.begin), micros(event.end));
-  if (sharing_api_ == Api::none) sharing_api_ = event.api;
-  if (event.kind == Kind::registered) add(Sum::registrations, 1);
-  if (shared_.size() < max_shared) shared_[event.key] = {event.shape, event.stamp};
-}
-
-/// Not at the end, when the program has unregistered them all.
-void Frames::note_shapes() {
-  if (!std::exchange(shapes_changed_, false) || shared_.empty()) return;
-  shapes_.clear();
-  for (const auto& [handle, shared] : shared_) {
-    if (shared.shape.object != tracer::Object::semaphore) ++shapes_[shared.shape];
-  }
-}
-
-void Frames::begin_turn(const Event& event, std::uint64_t key) {
-  CudaTurn next{.api = event.api,
-                .key = key,
-                .context = event.context,
-                .called = micros(event.begin),
-                .last_present = std::exchange(last_present_, {}),
-                .graphics_end = std::exchange(last_submit_end_, {})};
-  if (turn_) {
-    turn_->flushes.push_back(next.called);
-    // With no wait before it, this turn is all the work since the last signal.
-    if (event.kind == Kind::released) {
-      next.inside = std::exchange(turn_->after, {});
-      next.first_launch = turn_->released;
-    }
-    end_turn(*turn_);
-    next.last_graphics_begin = turn_->graphics_begin;
-    next.before = std::move(turn_->after);
-  }
-  if (hand_offs_.starts_frame(key)) {
-    // Where the CPU runs ahead, its calls say nothing of the frames' pace.
-    by_hand_offs_.end_frames(std::max(next.called, turn_end_), frames_in_period());
-    period_spans_.clear();
-  }
-  turn_ = std::move(next);
-  uses_semaphores_ = event.api == Api::vulkan;
-  // OpenGL can draw with memory that Vulkan only allocated.
-  sharing_api_ = event.context != 0 ? Api::gl : event.api;
-  note_shapes();
-}
-
-/// A sequence of surfaces that repeats is one frame, unless the same drawing follows each hand-off in it. Then
-/// it is a ring, and each hand-off is a frame.
-std::uint32_t Frames::frames_in_period() const {
-  constexpr std::size_t longest_ring = 8;
-  if (period_spans_.empty() || period_spans_.size() > longest_ring) return 1;
-  const auto [least, most] = std::minmax_element(period_spans_.begin(), period_spans_.end());
-  return *least > least_drawing_us && *most < 2 * *least ? static_cast<std::uint32_t>(period_spans_.size())
-                                                         : 1;
-}
-
-void Frames::acquire(const Call& call) {
-  const Event& event = call.event;
-  // A handle that is made anew for each frame says nothing, but its GL object's name does.
-  std::uint64_t key = 0;
-  if (const auto shared = shared_.find(event.key); shared != shared_.end()) {
-    const bool is_known = std::exchange(shared->second.was_acquired, true);
-    key = event.api == Api::gl ? shared->second.name : (is_known ? event.key : 0);
-  }
-  const bool goes_on = turn_ && turn_->releases == 0 && (event.api == Api::gl || !has_launched_);
-  if (!goes_on) begin_turn(event, key);
-  CudaTurn& turn = turn_.value();
-  if (!goes_on && event.api == Api::gl) turn.graphics_end = call.stamp;
-  turn.is_mixed = turn.is_mixed || turn.context != event.context;
-  ++turn.acquires;
-  turn.surfaces += event.api == Api::gl ? event.count : 0;
-  has_launched_ = false;
-  add(Sum::map_us, micros(event.end - event.begin));
-  add_slice("CPU", event.api == Api::gl ? "map" : "wait", micros(event.begin), micros(event.end));
-}
-
-void Frames::release(const Call& call) {
-  const Event& event = call.event;
-  if (!turn_ ||
-      (event.api == Api::vulkan && turn_->releases >= std::max(turn_->acquires, 1U) && has_launched_))
-    begin_turn(event, event.key);
-  CudaTurn& turn = turn_.value();
-  turn.inside.insert(turn.inside.end(), turn.after.begin(), turn.after.end());
-  turn.after.clear();
-  ++turn.releases;
-  turn.released = micros(event.end);
-  turn.flushes = {turn.released};
-  turn.is_awaited = false;
-  turn.graphics_begin = call.stamp;
-  has_launched_ = false;
-  add(Sum::unmap_us, micros(event.end - event.begin));
-  add_slice("CPU", event.api == Api::gl ? "unmap" : "signal", micros(event.begin), micros(event.end));
-}
-
-void Frames::note_graphics(const Call& call) {
-  const Event& event = call.event;
-  drawing_api_ = event.api;
-  if (event.kind == Kind::graphics_seen) return;
-  const bool follows_release = turn_ && turn_->releases > 0;
-  // A submit that waits for no semaphore, such as an upload, does not wait for CUDA either.
-  const bool is_first_wait = follows_release && event.count > 0 && !std::exchange(turn_->is_awaited, true);
-  const bool is_first_flush = is_first_wait || (follows_release && turn_->flushes.size() == 1);
-  if (is_first_flush) turn_->flushes.push_back(micros(event.begin));
-  if (event.kind == Kind::presented) {
-    last_present_ = call.stamp;
-    by_presents_.end_frames(micros(event.begin));
-    note_shapes();
-    return add_slice("CPU", "present", micros(event.begin), micros(event.end));
-  }
-  if (turn_ && turn_->api == Api::gl) return;
-  if (is_first_flush) turn_->graphics_begin = call.stamp;
-  last_submit_end_ = call.end_stamp;
-  if (call.stamp && call.end_stamp) add(Sum::drawing_us, std::max(call.end_stamp->us - call.stamp->us, 0.0));
-}
-
-void Frames::end_turn(const CudaTurn& turn) {
-  const TurnTimes times = time_turn(turn);
-  const auto add_known = [this](Sum sum, Sum known, std::optional<double> us) {
-    add(sum, us.value_or(0));
-    add(known, us ? 1 : 0);
+std::vector<Range> Frames::cut(Calls calls, std::uint32_t thread, bool are_last) {
+  main_window_ = main_window(calls, main_window_);
+  std::vector<Range> ranges;
+  const auto add_repeats = [&](Range range) {
+    const std::vector<Range> repeats = repeats_in(calls.subspan(range.first, range.size()), thread);
+    for (const Range repeat : repeats)
+      ranges.push_back({range.first + repeat.first, range.first + repeat.last});
   };
-  const auto count_if = [this](Sum sum, bool holds) { add(sum, holds ? 1 : 0); };
-  add(Sum::turns, 1);
-  // Semaphores come in any number for one hand-off, whereas each map call can cost one.
-  add(Sum::hand_offs, turn.api == Api::gl ? std::max(turn.acquires, 1U) : 1);
-  add(Sum::surfaces, turn.surfaces);
-  add(Sum::stall_us, times.stall);
-  add(Sum::stall_in_kernels_us, times.stall_in_kernels);
-  add(Sum::outside_work_us, times.work_before);
-  if (times.cuda) turn_end_ = times.cuda->second;
-  add_known(Sum::cuda_span_us, Sum::with_cuda_span,
-            times.cuda ? std::optional(times.cuda->second - times.cuda->first) : std::nullopt);
-  add_known(Sum::graphics_span_us, Sum::with_graphics_span, times.graphics_span);
-  add_known(Sum::gaps_us, Sum::with_gaps, times.gaps);
-  add_known(Sum::to_cuda_us, Sum::with_each_gap, times.to_cuda);
-  count_if(Sum::overlapping, times.overlaps);
-  count_if(Sum::after_no_drawing, times.graphics_span.value_or(least_drawing_us) < least_drawing_us);
-  count_if(Sum::on_last_surface, std::exchange(last_key_, turn.key) == turn.key);
-  count_if(Sum::in_other_context,
-           turn.is_mixed || std::exchange(last_context_, turn.context) != turn.context);
-  if (turn.api == Api::gl) {
-    add(Sum::drawing_us, times.drawing);
-    count_if(Sum::with_bound_drawing, times.drawing_is_bound);
+  std::size_t first = 0;
+  for (std::size_t i = 0; main_window_ != 0 && i < calls.size(); ++i) {
+    if (calls[i].window() == main_window_) ranges.push_back({std::exchange(first, i + 1), i + 1});
   }
-  period_spans_.push_back(times.graphics_span.value_or(0));
-  if (turn.last_graphics_begin && turn.graphics_end && std::isfinite(turn.graphics_end->doubt_us))
-    add_slice("graphics", "turn", turn.last_graphics_begin->us, turn.graphics_end->us);
-  if (times.cuda) add_slice("CUDA", "turn", times.cuda->first, times.cuda->second);
+  // A program may show a splash screen, and then work with no window.
+  if (ranges.empty() || (are_last && ranges.size() <= start_up_frames) ||
+      calls.size() - first > std::max<std::size_t>(calls.size() / 2, 8 * ranges.back().size()))
+    add_repeats({first, calls.size()});
+  return ranges;
 }
 
-Frames::Cut Frames::cut() const {
-  // A program may present a splash screen, and then work with no window.
-  const auto covers = [this](const Tally& other, Sum sum) {
-    return 2 * by_presents_.steady_total()[sum] >= other.steady_total()[sum];
+void Frames::note_start_up(Calls calls) {
+  if (count_ >= start_up_frames) return;
+  for (const Call& call : calls) {
+    start_up_.end_us = std::max(start_up_.end_us, call.time.end);
+    if (call.is<tracer::Shared>()) ++start_up_.registrations;
+    if (call.is<tracer::Shared, tracer::Unshared>()) start_up_.register_us += call.time.length();
+  }
+}
+
+void Frames::add(const Frame& frame, Calls calls) {
+  ++count_;
+  // The largest, so that frames with no times go where their like went.
+  auto phase = phases_.end();
+  for (auto other = phases_.begin(); other != phases_.end(); ++other) {
+    if (other->takes(frame) && (phase == phases_.end() || other->frames() > phase->frames())) phase = other;
+  }
+  if (phase == phases_.end()) {
+    if (phases_.size() == max_phases)
+      phases_.erase(std::min_element(phases_.begin(), phases_.end(),
+                                     [](const Phase& a, const Phase& b) { return a.frames() < b.frames(); }));
+    phase = phases_.emplace(phases_.end(), frame);
+  }
+  phase->add(frame);
+  if (std::has_single_bit(phase->frames())) phase->surfaces = surfaces_in(calls);
+}
+
+void Frames::add_frames(Calls calls, const std::vector<Range>& ranges, std::uint32_t thread) {
+  const Activities activities = activities_of(calls);
+  const Timeline timeline(calls, activities, thread);
+  std::vector<const Activity*> by_call;
+  for (const Activity& activity : activities.all) by_call.push_back(&activity);
+  std::stable_sort(by_call.begin(), by_call.end(),
+                   [](const Activity* a, const Activity* b) { return a->call < b->call; });
+  const auto from_call = [&](std::size_t call) {
+    return std::partition_point(by_call.begin(), by_call.end(),
+                                [call](const Activity* it) { return it->call < call; });
   };
-  const bool hands_off = by_hand_offs_.steady_frames() > 0;
-  if (by_presents_.steady_frames() > 0 &&
-      (hands_off ? covers(by_hand_offs_, Sum::turns) : covers(by_host_copies_, Sum::host_copy_bytes)))
-    return {"presents", by_presents_};
-  if (!hands_off && drawing_api_ != Api::none) return {"host copies", by_host_copies_};
-  return {"hand-offs", by_hand_offs_};
+  std::size_t done = 0;
+  double last_end = 0;
+  std::optional<Pause> last_pause;
+  for (const Range range : ranges) {
+    note_start_up(calls.subspan(done, range.last - done));
+    const FrameActivities own(from_call(range.first), from_call(range.last));
+    const bool follows = done == range.first && done > 0;
+    const TimeSpan window{follows ? last_end : calls[range.first].time.begin,
+                          std::max(end_of(calls[range.last - 1], own), last_end)};
+    Frame frame = frame_of(calls, range.first, range.last, own, thread);
+    frame.outline.ends_in_present = calls[range.last - 1].window() != 0;
+    frame.is_timed = frame.is_timed && follows;
+    frame.length_us = window.length();
+    frame.spent = timeline.within(window);
+    frame.switch_us = activities.switch_us;
+    if (follows) frame.busy_before_pause_us = frame.pause.time.begin - last_pause.value().time.end;
+    add(frame, calls.subspan(range.first, range.size()));
+    done = range.last;
+    last_end = window.end;
+    last_pause = frame.pause;
+  }
+  constexpr std::size_t traced_frames = 12;
+  const Range traced{ranges[ranges.size() - std::min(ranges.size(), traced_frames)].first,
+                     ranges.back().last};
+  trace_ = trace_of(calls, traced, {from_call(traced.first), from_call(traced.last)});
 }
 
-std::vector<TraceSlice> Frames::trace() const {
-  std::vector<TraceSlice> slices(slices_.begin(), slices_.end());
-  std::stable_sort(slices.begin(), slices.end(),
-                   [](const auto& a, const auto& b) { return a.begin_us < b.begin_us; });
-  const double origin = slices.empty() ? 0 : slices.front().begin_us;
-  for (TraceSlice& slice : slices) slice.begin_us -= origin;
-  return slices;
+std::size_t Frames::read(Calls calls, bool are_last) {
+  if (calls.empty()) return 0;
+  const std::uint32_t thread = main_thread(calls);
+  const std::vector<Range> ranges = cut(calls, thread, are_last);
+  if (!ranges.empty()) add_frames(calls, ranges, thread);
+  const std::size_t framed = ranges.empty() ? 0 : ranges.back().last;
+  // A frame of more calls than this is lost, since the memory must stay bounded.
+  const std::size_t done = are_last ? calls.size() : std::max(framed, calls.size() / 4);
+  note_start_up(calls.subspan(framed, done - framed));
+  return done;
+}
+
+std::vector<const Phase*> Frames::phases() const {
+  std::vector<std::pair<double, const Phase*>> by_time;
+  for (const Phase& phase : phases_) {
+    if (phase.frames() >= least_frames) by_time.emplace_back(phase.total_us(), &phase);
+  }
+  std::stable_sort(by_time.begin(), by_time.end(),
+                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::vector<const Phase*> order;
+  for (const auto& [us, phase] : by_time) order.push_back(phase);
+  return order;
 }
 
 }  // namespace interopbench::harness::watch

@@ -1,73 +1,44 @@
 #pragma once
 
+#include <list>
+
 #include "measure/outcome.hpp"
-#include "watch/analysis/tally.hpp"
-#include "watch/analysis/turn_times.hpp"
+#include "watch/analysis/phases.hpp"
+#include "watch/analysis/repetition.hpp"
 
 namespace interopbench::harness::watch {
 
-/// Cuts one process' calls and work into turns, and those into frames.
-class Frames final : public Listener {
+/// Up to the end of the third frame, or with fewer frames the whole run.
+struct StartUpFacts {
+  double end_us = 0;
+  std::uint64_t registrations = 0;
+  double register_us = 0;
+};
+
+/// Cuts one process' calls into frames, and sorts those into phases.
+class Frames {
  public:
-  struct Cut {
-    std::string_view by;  ///< "presents", "hand-offs" or "host copies".
-    const Tally& tally;
-  };
+  /// As a History's reader.
+  std::size_t read(Calls calls, bool are_last);
 
-  void on(const Call& call) override;
-  void on(const Activity& work) override;
-
-  /// By the presents, where those go with the hand-offs, and otherwise by what repeats.
-  [[nodiscard]] Cut cut() const;
-  /// The API that CUDA shares with, or else the one that the program draws with.
-  [[nodiscard]] Api api() const { return sharing_api_ != Api::none ? sharing_api_ : drawing_api_; }
-  [[nodiscard]] bool uses_semaphores() const { return uses_semaphores_; }
-  /// How many of each kind of surface were shared at the last hand-off or present.
-  [[nodiscard]] const std::map<tracer::Shape, std::uint32_t>& shapes() const { return shapes_; }
-  [[nodiscard]] bool has_shared() const { return sharing_api_ != Api::none; }
-  /// The last turns, on the tracks "CPU", "CUDA" and "graphics".
-  [[nodiscard]] std::vector<TraceSlice> trace() const;
+  /// Those of at least a few frames, from the one that took most time on.
+  [[nodiscard]] std::vector<const Phase*> phases() const;
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+  [[nodiscard]] const StartUpFacts& start_up() const { return start_up_; }
+  /// The last frames, on the tracks "CPU", "CUDA" and "graphics".
+  [[nodiscard]] const std::vector<TraceSlice>& trace() const { return trace_; }
 
  private:
-  struct Shared {
-    tracer::Shape shape;
-    std::uint64_t name = 0;
-    bool was_acquired = false;
-  };
+  [[nodiscard]] std::vector<Range> cut(Calls calls, std::uint32_t thread, bool are_last);
+  void add_frames(Calls calls, const std::vector<Range>& ranges, std::uint32_t thread);
+  void add(const Frame& frame, Calls calls);
+  void note_start_up(Calls calls);
 
-  void add(Sum sum, double amount);
-  void note_registration(const Event& event);
-  void note_shapes();
-  void acquire(const Call& call);
-  void release(const Call& call);
-  void note_graphics(const Call& call);
-  void begin_turn(const Event& event, std::uint64_t key);
-  void end_turn(const CudaTurn& turn);
-  [[nodiscard]] std::uint32_t frames_in_period() const;
-  void add_slice(const char* track, const char* name, double begin, double end);
-
-  Tally by_presents_;
-  Tally by_hand_offs_;
-  Tally by_host_copies_;
-  Repetition hand_offs_;
-  Repetition host_copies_;
-  std::vector<double> period_spans_;  ///< Graphics' spans in the present period of hand-offs.
-
-  std::map<std::uint64_t, Shared> shared_;
-  std::map<tracer::Shape, std::uint32_t> shapes_;
-  bool shapes_changed_ = false;
-  std::optional<CudaTurn> turn_;
-  bool has_launched_ = false;  ///< Since the last acquire or release.
-  std::uint64_t last_context_ = 0;
-  std::uint64_t last_key_ = 0;
-  std::optional<Stamp> last_submit_end_;
-  std::optional<Stamp> last_present_;
-  double work_end_ = 0;
-  double turn_end_ = 0;  ///< Unlike `work_end_`, it leaves out streams that the hand-offs do not order.
-  Api sharing_api_ = Api::none;
-  Api drawing_api_ = Api::none;
-  bool uses_semaphores_ = false;
-  std::deque<TraceSlice> slices_;
+  std::list<Phase> phases_;
+  std::uint64_t count_ = 0;
+  std::uint64_t main_window_ = 0;
+  StartUpFacts start_up_;
+  std::vector<TraceSlice> trace_;
 };
 
 }  // namespace interopbench::harness::watch

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <set>
+#include <string>
 
 #include "watch/analysis/frames.hpp"
+#include "watch/analysis/history.hpp"
 
 namespace interopbench::harness::watch {
 
@@ -20,19 +22,18 @@ class Observer {
  public:
   struct Process {
     Frames frames;
-    Sequencer sequencer{frames};
+    History history{[this](Calls calls, bool are_last) { return frames.read(calls, are_last); }};
     bool uses_cuda = false;
     bool has_launched = false;
-    bool has_work = false;
-    bool uses_several_devices = false;
-    std::uint32_t device = 0;
-    std::uint64_t hand_offs = 0;
-    std::uint64_t graphics_events = 0;
+    bool has_shared = false;
+    Api api = Api::none;  ///< The one that CUDA shares with, or else the one that the program draws with.
+    std::string unseen_sharing;  ///< A function that it called.
+    std::set<std::uint8_t> devices;
+    std::uint64_t releases = 0;
     std::uint64_t events = 0;
-    std::string foreign_renderer;
   };
 
-  void add(const Event& event);
+  void add(const tracer::Event& event);
   /// After the last event.
   void finish();
 
@@ -41,14 +42,15 @@ class Observer {
   [[nodiscard]] std::size_t processes_that_share() const;
   [[nodiscard]] const std::map<FailedCall, std::uint64_t>& failed_calls() const { return failed_calls_; }
   /// The first that kept the tracer from starting.
-  [[nodiscard]] const std::optional<Event>& obstacle() const { return obstacle_; }
+  [[nodiscard]] const std::optional<tracer::NotStarted>& obstacle() const { return obstacle_; }
 
  private:
-  Process& process_of(const Event& event);
+  Process& process_of(const tracer::Event& event);
+  void note(const tracer::CallFailed& failure, Process& process);
 
   std::map<std::uint32_t, std::unique_ptr<Process>> processes_;
   std::map<FailedCall, std::uint64_t> failed_calls_;
-  std::optional<Event> obstacle_;
+  std::optional<tracer::NotStarted> obstacle_;
 };
 
 }  // namespace interopbench::harness::watch

@@ -15,8 +15,21 @@ struct Spread {
 
 struct PerFrame {
   double hand_offs = 0;
+  double turns = 0;
   double surfaces = 0;
   double registrations = 0;
+};
+
+/// Microseconds. They do not overlap, and add up to the frame.
+struct Parts {
+  double cuda = 0;
+  double graphics = 0;
+  double gaps = 0;
+  double stall = 0;
+  double host_copies = 0;
+  double idle = 0;
+
+  [[nodiscard]] double sharing() const { return gaps + stall + host_copies; }
 };
 
 struct StartUp {
@@ -39,7 +52,22 @@ struct WatchFinding {
   double ms_per_frame = 0;  ///< What it costs now.
   std::string cause;
   std::string remedy;
-  std::optional<double> estimated_saving_ms = {};
+};
+
+struct PhaseResult {
+  std::uint64_t frames = 0;
+  std::string frames_from;
+  double share_of_time = 0;
+  double frame_us = 0;
+  Parts parts_us;
+  std::vector<std::string> upper_bounds;  ///< The parts that may be smaller.
+  std::string untimed;                    ///< Why `parts_us` does not show what sharing costs.
+  std::string limit;
+  double hz = 0;
+  PerFrame per_frame;
+  std::vector<SharedSurfaces> shared;
+  std::map<std::string, Spread, std::less<>> metrics;
+  std::vector<WatchFinding> findings;
 };
 
 struct WatchResult {
@@ -50,21 +78,16 @@ struct WatchResult {
   std::string ending;
   std::string problem;  ///< Why nothing could be seen.
   std::string api = "none";
-  std::uint64_t frames = 0;  ///< Steady ones.
-  std::string frames_from;
+  std::uint64_t all_frames = 0;
   StartUp start_up;
-  PerFrame per_frame;
-  std::vector<SharedSurfaces> shared;
-  std::map<std::string, Spread, std::less<>> metrics;
+  /// The one that took most time. Its findings are the whole program's, and the file has its fields at the
+  /// top.
+  PhaseResult phase;
+  std::vector<PhaseResult> other_phases;
+  std::string disturbance;           ///< Why the times may hold other processes'.
   std::vector<std::string> summary;  ///< The sentences with which the terminal and the report open.
-  std::vector<WatchFinding> findings;
   std::vector<std::string> notes;
   std::vector<std::string> advise;
-
-  [[nodiscard]] std::optional<double> median_us(std::string_view metric) const {
-    const auto found = metrics.find(metric);
-    return found == metrics.end() ? std::nullopt : std::optional(found->second.p50);
-  }
 };
 
 [[nodiscard]] std::string watch_json(const WatchResult& result);

@@ -19,11 +19,15 @@ add_library(interopbench_tracer MODULE
   cuda/injection.cpp
   cuda/work.cpp
   gl/context.cpp
-  gl/presents.cpp
+  gl/hooks.cpp
+  gl/interposing.cpp
   gl/stamps.cpp
   recorder.cpp
+  thread_calls.cpp
   vulkan/layer.cpp
   vulkan/queue_stamps.cpp)
+# It defines functions that OpenGL's header declares otherwise.
+set_source_files_properties(gl/interposing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 interopbench_unite(interopbench_tracer)
 set(folder "${PROJECT_BINARY_DIR}/lib/interopbench")
 set_target_properties(interopbench_tracer PROPERTIES

@@ -8,7 +8,7 @@ namespace interopbench::tracer {
 
 /// The variable that holds the path of the buffer, and the name of its memory file.
 inline constexpr const char* buffer_variable = "INTEROPBENCH_WATCH";
-inline constexpr const char* buffer_name = "interopbench-watch-1";
+inline constexpr const char* buffer_name = "interopbench-watch-2";
 
 /// Shared memory that all watched threads and processes write and `watch` reads, so what was written outlasts
 /// a crash. It starts as zeros. A writer never waits: when the buffer is full, the event is only counted.

@@ -49,10 +49,10 @@ std::int64_t now() {
 
 bool is_recording() { return buffer() != nullptr && !buffer()->ended; }
 
-void record(Event event) {
-  if (buffer() == nullptr) return;
-  event.process = own_process;
-  buffer()->write(event);
+void record(const Payload& payload) {
+  static std::atomic<std::uint32_t> threads;
+  thread_local const std::uint32_t own_thread = ++threads;
+  if (EventBuffer* events = buffer()) events->write({own_process, own_thread, payload});
 }
 
 std::uint64_t number_stamps(std::uint64_t count) {

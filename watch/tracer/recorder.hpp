@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cerrno>
 #include <exception>
 
@@ -16,7 +17,9 @@ namespace interopbench::tracer {
 /// False where no `watch` listens, or its recording has ended.
 [[nodiscard]] bool is_recording();
 
-void record(Event event);
+void record(const Payload& payload);
+
+inline std::atomic<bool> has_started_cuda = false;
 
 /// The first of `count` numbers for GPU timestamps.
 [[nodiscard]] std::uint64_t number_stamps(std::uint64_t count);
@@ -29,15 +32,15 @@ class ClockReader {
   void read_if_due(Api api, Read read) {
     const std::int64_t start = now();
     if (start < due_) return;
-    Event best{.kind = Kind::clock, .api = api, .end = INT64_MAX};
+    ClockRead best{{0, INT64_MAX}, api};
     for (int i = 0; i < 3; ++i) {
       const std::int64_t before = now();
       const std::uint64_t reading = read();
       const std::int64_t after = now();
-      if (reading != 0 && after - before < best.end - best.begin)
-        best = {.kind = Kind::clock, .api = api, .begin = before, .end = after, .key = reading};
+      if (reading != 0 && after - before < best.call.end - best.call.begin)
+        best = {{before, after}, api, reading};
     }
-    if (best.key != 0) record(best);
+    if (best.reading != 0) record(best);
     // On a driver where this is slow, it still takes under 0.2% of the time.
     due_ = start + std::max<std::int64_t>(250'000'000, 500 * (now() - start));
   }

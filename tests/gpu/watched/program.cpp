@@ -1,5 +1,6 @@
 // interopbench_watched gl|glx|vulkan MODE FRAMES [stamps] is a program for `interopbench watch` to watch.
-// MODE is `healthy`, `one-call`, `loaded` or a finding's code. targets.py runs them all.
+// MODE is `healthy`, `one-call`, `loaded`, on Vulkan `both-ways` or `unstamped`, or a finding's code.
+// targets.py runs them all.
 
 #include "program.hpp"
 
@@ -51,6 +52,8 @@ void Program::take_turn(cudaArray_t array, Extent size, std::uint32_t frame) {
   if (stamps) store_clock(clock + 1, stream_);
 }
 
+void Program::compute_briefly() { compute(static_cast<float*>(scratch_), 100, stream_); }
+
 void Program::forget_arrays() {
   cudaStreamSynchronize(stream_);
   for (const auto& [array, surface] : std::exchange(surfaces_, {})) cudaDestroySurfaceObject(surface);
@@ -67,7 +70,8 @@ void Program::run(const std::function<void(std::uint32_t)>& frame, const std::fu
     if (mode == "stall") std::this_thread::sleep_until(due);
     if (number == warm_up) start = Clock::now();
   }
-  fmt::print(R"({{"frame_us": {})", harness::microseconds_since(start) / (frames - warm_up));
+  fmt::print(R"({{"frames": {}, "frame_us": {})", frames,
+             harness::microseconds_since(start) / (frames - warm_up));
   if (stamps) {
     std::vector<std::uint64_t> cuda(2 * (std::size_t{frames} + 1));
     INTEROPBENCH_CUDA(cudaMemcpy, cuda.data(), scratch_, 8 * cuda.size(), cudaMemcpyDeviceToHost);

@@ -19,6 +19,7 @@ class Program {
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   /// CUDA's turn: its work, which ends with every texel of the array being `frame`.
   void take_turn(cudaArray_t array, Extent size, std::uint32_t frame);
+  void compute_briefly();
   /// The objects of arrays that are about to go.
   void forget_arrays();
   /// Runs `frame` for each number from 1, and prints the times as JSON. `graphics_stamps` gives the begin and

@@ -39,18 +39,30 @@ void run_vulkan(const CudaDevice& cuda, Program& program) {
   gpu.run_now(
       [&](VkCommandBuffer commands) { vkCmdResetQueryPool(commands, queries.get(), 0, query_count); });
 
-  const auto frame = [&](std::uint32_t number) {
-    if (program.mode == "register-every-frame") share();
+  const std::uint32_t turns = program.mode == "both-ways" ? 2 : 1;
+  // The tracer can put no timestamp into such a submit, as it can put none into a transfer queue.
+  const std::uint32_t first_device = 0;
+  const std::uint32_t device_mask = 1;
+  const VkDeviceGroupSubmitInfo in_group{VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO,
+                                         nullptr,
+                                         1,
+                                         &first_device,
+                                         1,
+                                         &device_mask,
+                                         1,
+                                         &first_device};
+  const auto turn = [&](std::uint32_t number, std::uint64_t value) {
     VkSemaphore done = read.semaphore.get();
-    const std::uint64_t reusable = number - std::min<std::uint64_t>(number, buffers.size());
+    const std::uint64_t reusable = value - std::min<std::uint64_t>(value, buffers.size());
     const VkSemaphoreWaitInfo wait{VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, nullptr, 0, 1, &done, &reusable};
     check(vkWaitSemaphores(device, &wait, UINT64_MAX), "vkWaitSemaphores");
 
-    read.cuda_waits(number - 1, program.stream());
-    program.take_turn(shared->array, frame_desc.extent, number);
-    written.cuda_signals(number, program.stream());
+    read.cuda_waits(value - 1, program.stream());
+    value % turns == 1 % turns ? program.take_turn(shared->array, frame_desc.extent, number)
+                               : program.compute_briefly();
+    written.cuda_signals(value, program.stream());
 
-    VkCommandBuffer commands = buffers.at(number % buffers.size());
+    VkCommandBuffer commands = buffers.at(value % buffers.size());
     const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     check(vkBeginCommandBuffer(commands, &begin), "vkBeginCommandBuffer");
     shared->hand_over(gpu, commands, copy, true);
@@ -64,12 +76,19 @@ void run_vulkan(const CudaDevice& cuda, Program& program) {
       vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries.get(), 2 * number + 1);
     check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
     VkSemaphore ready = written.semaphore.get();
-    const std::uint64_t value = number;
-    const VkTimelineSemaphoreSubmitInfo values{
-        VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, nullptr, 1, &value, 1, &value};
+    const VkTimelineSemaphoreSubmitInfo values{VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                               program.mode == "unstamped" ? &in_group : nullptr,
+                                               1,
+                                               &value,
+                                               1,
+                                               &value};
     const VkSubmitInfo submit{
         VK_STRUCTURE_TYPE_SUBMIT_INFO, &values, 1, &ready, &all, 1, &commands, 1, &done};
     check(vkQueueSubmit(gpu.queue, 1, &submit, VK_NULL_HANDLE), "vkQueueSubmit");
+  };
+  const auto frame = [&](std::uint32_t number) {
+    if (program.mode == "register-every-frame") share();
+    for (std::uint32_t i = 1; i <= turns; ++i) turn(number, (number - 1) * turns + i);
   };
   program.run(frame, finish, [&] {
     std::vector<std::uint64_t> times(query_count);

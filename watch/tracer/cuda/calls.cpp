@@ -1,72 +1,25 @@
-#include <atomic>
 #include <cstring>
 
 #include "watch/tracer/cuda/cupti.hpp"
+#include "watch/tracer/cuda/roles.hpp"
 #include "watch/tracer/gl/stamps.hpp"
 #include "watch/tracer/recorder.hpp"
+#include "watch/tracer/thread_calls.hpp"
 
 namespace interopbench::tracer::cuda {
 namespace {
 
-// clang-format off
-enum class Role : std::uint8_t {
-  none, launch, copy, only_failures,
-  register_image, register_buffer, register_old, unregister, map, unmap, map_old, unmap_old,
-  import_memory, import_semaphore, map_import_array, map_import_buffer, destroy_import, wait, signal,
-};
-// clang-format on
-
-struct Rule {
-  std::string_view prefix;
-  Role role;
-};
-
-/// By name, since a function has a number for each of its versions. The first that matches counts.
-constexpr auto rules = std::to_array<Rule>({
-    {"cuGraphicsGLRegisterImage", Role::register_image},
-    {"cuGraphicsGLRegisterBuffer", Role::register_buffer},
-    {"cuGraphicsUnregisterResource", Role::unregister},
-    {"cuGraphicsMapResources", Role::map},
-    {"cuGraphicsUnmapResources", Role::unmap},
-    {"cuGLRegisterBufferObject", Role::register_old},
-    {"cuGLMapBufferObject", Role::map_old},
-    {"cuGLUnmapBufferObject", Role::unmap_old},
-    {"cuImportExternalMemory", Role::import_memory},
-    {"cuImportExternalSemaphore", Role::import_semaphore},
-    {"cuExternalMemoryGetMappedMipmappedArray", Role::map_import_array},
-    {"cuExternalMemoryGetMappedBuffer", Role::map_import_buffer},
-    {"cuDestroyExternal", Role::destroy_import},
-    {"cuWaitExternalSemaphores", Role::wait},
-    {"cuSignalExternalSemaphores", Role::signal},
-    {"cuLaunch", Role::launch},
-    {"cuGraphLaunch", Role::launch},
-    {"cuMemset", Role::launch},
-    {"cuMemcpy", Role::copy},
-    {"cuGraphics", Role::only_failures},
-    {"cuGL", Role::only_failures},
-    {"cuSurfObjectCreate", Role::only_failures},
-    {"cuTexObjectCreate", Role::only_failures},
-    // The runtime refuses some calls before the driver sees them, and its names are those in the user's code.
-    {"cudaGraphics", Role::only_failures},
-    {"cudaGL", Role::only_failures},
-    {"cudaImportExternal", Role::only_failures},
-    {"cudaExternalMemory", Role::only_failures},
-    {"cudaWaitExternal", Role::only_failures},
-    {"cudaSignalExternal", Role::only_failures},
-    {"cudaCreateSurfaceObject", Role::only_failures},
-    {"cudaCreateTextureObject", Role::only_failures},
-    {"cudaMemcpy2DToArray", Role::only_failures},
-    {"cudaMemcpy2DFromArray", Role::only_failures},
-    {"cudaMemcpyToArray", Role::only_failures},
-    {"cudaMemcpyFromArray", Role::only_failures},
-    {"cudaMemcpy3D", Role::only_failures},
-});
-
 std::array<Role, CUPTI_DRIVER_TRACE_CBID_SIZE> driver_roles{};
-std::atomic<bool> awaits_launch = false;
-std::atomic<bool> has_seen_graphics = false;
+
+/// The driver's call that this thread is in.
+struct DriverCall {
+  std::uint32_t depth = 0;
+  bool is_traced = false;
+  std::int64_t begin = 0;
+  gl::Bracket bracket;
+};
+thread_local DriverCall current;
 thread_local bool is_in_runtime = false;
-thread_local Event call;  ///< The driver's call that this thread is in.
 
 /// A call's parameters are a struct of them in order, which is the same in all its versions.
 template <class Parameters>
@@ -78,7 +31,8 @@ const Parameters& parameters(const CUpti_CallbackData& data) {
 struct RegisterParameters {
   CUgraphicsResource* resource;
   GLuint name;
-  GLenum target;  ///< Of an image.
+  GLenum target_or_flags;  ///< A buffer has no target.
+  unsigned image_flags;
 };
 struct OldMapParameters {
   void* address;
@@ -114,140 +68,174 @@ Shape shape_of(const CUDA_ARRAY3D_DESCRIPTOR& array) {
 
 void record_failure(const CUpti_CallbackData& data, int code) {
   const std::string_view name = data.functionName;
-  Event event{
-      .kind = Kind::failed_call, .count = static_cast<std::uint32_t>(code), .begin = now(), .end = now()};
-  event.set_text(name.substr(0, name.find('_')));
-  if (name.find("GL") != std::string_view::npos || name.find("Graphics") != std::string_view::npos) {
-    const gl::Context context = gl::current_context(gl::Search::now);
-    if (context) context.record_renderer();
-    event.api = Api::gl;
-    event.context = context.handle;
+  CallFailed failure{name.substr(0, name.find('_')), static_cast<std::uint32_t>(code)};
+  failure.needs_gl =
+      name.find("GL") != std::string_view::npos || name.find("Graphics") != std::string_view::npos;
+  if (const gl::Context context = failure.needs_gl ? gl::current_context(gl::Search::now) : gl::Context{}) {
+    failure.has_gl_context = true;
+    failure.is_on_nvidia = context.text(GL_VENDOR).starts_with("NVIDIA");
+    failure.renderer = context.text(GL_RENDERER);
   }
-  record(event);
+  record(failure);
 }
 
-void note_registration(std::uint64_t key, GLuint name, GLenum target) {
+/// The flags of registering and of mapping have the same two lowest bits.
+void record_promise(std::uint64_t handle, unsigned flags) {
+  record(Promised{handle, static_cast<Promise>((flags & 3) % 3)});
+}
+
+void record_registration(Span call, std::uint64_t handle, GLuint name, GLenum target) {
   const gl::Context context = gl::current_context(gl::Search::now);
-  call.kind = Kind::registered;
-  call.key = key;
-  call.stamp = name;
-  if (context) call.shape = context.describe(name, target);
+  record(Shared{call, Sharing::gl_object, handle, name, context ? context.describe(name, target) : Shape{}});
 }
 
-void note_hand_off(Kind kind, Api api, unsigned count, std::uint64_t key) {
-  const gl::Context context = gl::current_context(gl::Search::now_and_then);
-  call.kind = kind;
-  call.api = api;
-  call.count = count;
-  call.key = key;
-  call.context = context.handle;
-  // GL's wait for a semaphore comes after this call, so a stamp here would be too early.
-  if (api == Api::gl && kind == Kind::released) call.stamp = gl::stamp(context);
-  if (api == Api::gl && kind == Kind::acquired) gl::collect_stamps(context);
-  awaits_launch = true;
+template <class Handle>
+void list(const Handle* handles, unsigned count) {
+  for (unsigned i = 0; i < count; ++i) record(Listed{key_of(handles[i])});
 }
 
-void note_import(Kind kind, const void* handle, Shape shape) {
-  call.kind = kind;
-  call.api = Api::vulkan;
-  call.key = key_of(handle);
-  call.shape = shape;
+template <class Description>
+Copied between_ends(Span call, const CUpti_CallbackData& data) {
+  const Description& copy = *parameters<const Description*>(data);
+  return {call, data.correlationId,
+          copy.dstMemoryType == CU_MEMORYTYPE_ARRAY ? key_of(copy.dstArray) : copy.dstDevice,
+          copy.srcMemoryType == CU_MEMORYTYPE_ARRAY ? key_of(copy.srcArray) : copy.srcDevice};
 }
 
-/// Fills in `call`, which has succeeded.
-void note(Role role, const CUpti_CallbackData& data) {
-  const Kind hand_off =
-      role == Role::map || role == Role::map_old || role == Role::wait ? Kind::acquired : Kind::released;
-  call.api = Api::gl;
+void record_sharing(Role role, Span call, const CUpti_CallbackData& data) {
   switch (role) {
     case Role::register_image:
     case Role::register_buffer: {
       const auto& given = parameters<RegisterParameters>(data);
-      return note_registration(key_of(*given.resource), given.name,
-                               role == Role::register_image ? given.target : GL_ARRAY_BUFFER);
+      const bool is_image = role == Role::register_image;
+      record_registration(call, key_of(*given.resource), given.name,
+                          is_image ? given.target_or_flags : GL_ARRAY_BUFFER);
+      return record_promise(key_of(*given.resource), is_image ? given.image_flags : given.target_or_flags);
     }
     case Role::register_old:
-      return note_registration(parameters<GLuint>(data), parameters<GLuint>(data), GL_ARRAY_BUFFER);
+      return record_registration(call, parameters<GLuint>(data), parameters<GLuint>(data), GL_ARRAY_BUFFER);
+    case Role::register_egl:
+      return record(Shared{call, Sharing::egl_image, key_of(*parameters<void**>(data))});
+    case Role::unregister_old: return record(Unshared{call, parameters<GLuint>(data)});
     case Role::unregister:
-      // A program that queues all its frames at once has no later map at which their stamps are ready.
       gl::collect_stamps(gl::current_context(gl::Search::now_and_then));
-      [[fallthrough]];
-    case Role::destroy_import: return note_import(Kind::unregistered, parameters<const void*>(data), {});
-    case Role::map:
-    case Role::unmap: {
-      const auto& given = parameters<cuGraphicsMapResources_params>(data);
-      return note_hand_off(hand_off, Api::gl, given.count, given.count == 0 ? 0 : key_of(given.resources[0]));
+      return record(Unshared{call, key_of(parameters<const void*>(data))});
+    case Role::set_flags: {
+      const auto& given = parameters<cuGraphicsResourceSetMapFlags_v2_params>(data);
+      return record_promise(key_of(given.resource), given.flags);
     }
-    case Role::map_old: return note_hand_off(hand_off, Api::gl, 1, parameters<OldMapParameters>(data).buffer);
-    case Role::unmap_old: return note_hand_off(hand_off, Api::gl, 1, parameters<GLuint>(data));
-    case Role::wait:
-    case Role::signal: {
-      const auto& given = parameters<cuWaitExternalSemaphoresAsync_params>(data);
-      return note_hand_off(hand_off, Api::vulkan, given.numExtSems,
-                           given.numExtSems == 0 ? 0 : key_of(given.extSemArray[0]));
+    case Role::get_array: {
+      const auto& given = parameters<cuGraphicsSubResourceGetMappedArray_params>(data);
+      return record(Exposed{key_of(given.resource), key_of(*given.pArray)});
+    }
+    case Role::get_pointer: {
+      const auto& given = parameters<cuGraphicsResourceGetMappedPointer_v2_params>(data);
+      if (given.pDevPtr != nullptr)
+        record(Exposed{key_of(given.resource), *given.pDevPtr, given.pSize == nullptr ? 1 : *given.pSize});
+      return;
     }
     case Role::import_memory: {
       const auto& given = parameters<cuImportExternalMemory_params>(data);
-      return note_import(Kind::registered, *given.extMem_out, {.bytes = given.memHandleDesc->size});
+      return record(
+          Shared{call, Sharing::memory, key_of(*given.extMem_out), 0, {.bytes = given.memHandleDesc->size}});
     }
     case Role::import_semaphore:
-      return note_import(Kind::registered, *parameters<cuImportExternalSemaphore_params>(data).extSem_out,
-                         {Object::semaphore});
+      return record(Shared{call, Sharing::semaphore, key_of(*parameters<void**>(data))});
     case Role::map_import_array: {
       const auto& given = parameters<cuExternalMemoryGetMappedMipmappedArray_params>(data);
-      return note_import(Kind::described, given.extMem, shape_of(given.mipmapDesc->arrayDesc));
+      return record(
+          Exposed{key_of(given.extMem), key_of(*given.mipmap), 0, shape_of(given.mipmapDesc->arrayDesc)});
     }
     case Role::map_import_buffer: {
       const auto& given = parameters<cuExternalMemoryGetMappedBuffer_params>(data);
-      return note_import(Kind::described, given.extMem,
-                         {.object = Object::buffer, .bytes = given.bufferDesc->size});
+      const std::uint64_t bytes = given.bufferDesc->size;
+      return record(
+          Exposed{key_of(given.extMem), *given.devPtr, bytes, {.object = Object::buffer, .bytes = bytes}});
     }
+    case Role::unseen_sharing: return record(SharedUnseen{std::string_view(data.functionName)});
     default: return;
   }
 }
 
-void enter_driver(Role role, const CUpti_CallbackData& data) {
-  if (role == Role::copy && !has_seen_graphics && gl::current_context(gl::Search::now_and_then)) {
-    has_seen_graphics = true;
-    record({.kind = Kind::graphics_seen, .api = Api::gl});
+bool is_map(Role role) { return role == Role::map || role == Role::map_old; }
+bool is_unmap(Role role) { return role == Role::unmap || role == Role::unmap_old; }
+
+void record_hand_off(Role role, Span call, GlStamps stamps, const CUpti_CallbackData& data) {
+  if (role == Role::map || role == Role::unmap) {
+    const auto& given = parameters<cuGraphicsMapResources_params>(data);
+    list(given.resources, given.count);
+  } else if (role == Role::map_old || role == Role::unmap_old) {
+    record(
+        Listed{role == Role::map_old ? parameters<OldMapParameters>(data).buffer : parameters<GLuint>(data)});
   }
-  if (role == Role::launch || role == Role::copy) {
-    if (awaits_launch && awaits_launch.exchange(false))
-      record({.kind = Kind::launched, .correlation = data.correlationId, .begin = now(), .end = now()});
-    return;
+  if (is_map(role) || role == Role::wait_semaphores) {
+    record(Acquired{call, is_map(role), gl::current_context(gl::Search::now_and_then).handle, stamps});
+  } else {
+    record(Released{call, is_unmap(role), stamps});
   }
-  call = {.correlation = data.correlationId};
-  if (role == Role::map || role == Role::map_old)
-    call.stamp = gl::stamp_before_map(gl::current_context(gl::Search::now));
-  call.begin = now();
+}
+
+/// The call has succeeded.
+void record_call(Role role, Span call, GlStamps stamps, const CUpti_CallbackData& data) {
+  switch (role) {
+    case Role::launch: return record(Launched{call, data.correlationId});
+    case Role::wait: return record(Waited{call});
+    case Role::copy: return record(Copied{call, data.correlationId});
+    case Role::copy_linear: {
+      const auto& given = parameters<cuMemcpyAsync_params>(data);
+      return record(Copied{call, data.correlationId, given.dst, given.src});
+    }
+    case Role::copy_2d: return record(between_ends<CUDA_MEMCPY2D>(call, data));
+    case Role::copy_3d: return record(between_ends<CUDA_MEMCPY3D>(call, data));
+    case Role::map:
+    case Role::unmap:
+    case Role::map_old:
+    case Role::unmap_old:
+    case Role::wait_semaphores:
+    case Role::signal_semaphores: return record_hand_off(role, call, stamps, data);
+    default: return record_sharing(role, call, data);
+  }
+}
+
+void enter_driver(Role role) {
+  if (current.depth++ > 0) return;
+  if (role == Role::poll) note_poll(Api::none);
+  current.is_traced = role != Role::poll && !is_in_traced_call && is_recording();
+  if (!current.is_traced) return;
+  is_in_traced_call = true;
+  current.begin = begin_call();
+  current.bracket =
+      is_map(role) || is_unmap(role) ? gl::Bracket(gl::current_context(gl::Search::now)) : gl::Bracket();
+}
+
+void leave_driver(Role role, int code, const CUpti_CallbackData& data) {
+  if (current.depth == 0 || --current.depth > 0 || !current.is_traced) return;
+  is_in_traced_call = false;
+  const GlStamps stamps = current.bracket.close(is_map(role) && code == 0);
+  const Span call = end_call(current.begin);
+  if (code == 0) return record_call(role, call, stamps, data);
+  const bool is_own_work =
+      role == Role::launch || role == Role::wait || (role >= Role::copy && role <= Role::copy_3d);
+  if (!is_in_runtime && !is_own_work) record_failure(data, code);
 }
 
 void CUPTIAPI on_call(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* details) {
   unnoticed([&] {
-    if (!is_recording()) return;
     const auto& data = *static_cast<const CUpti_CallbackData*>(details);
-    const bool is_runtime = domain == CUPTI_CB_DOMAIN_RUNTIME_API;
-    const Role role = is_runtime ? Role::only_failures : driver_roles.at(id);
-    if (is_runtime) is_in_runtime = data.callbackSite == CUPTI_API_ENTER;
-    if (data.callbackSite == CUPTI_API_ENTER) return is_runtime ? void() : enter_driver(role, data);
-    if (role == Role::launch || role == Role::copy) return;
+    const bool enters = data.callbackSite == CUPTI_API_ENTER;
     int code = 0;
-    std::memcpy(&code, data.functionReturnValue, sizeof code);
-    if (code != 0 && !is_in_runtime) record_failure(data, code);
-    if (code != 0 || role == Role::only_failures) return;
-    call.end = now();
-    note(role, data);
-    record(call);
+    if (!enters) std::memcpy(&code, data.functionReturnValue, sizeof code);
+    if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
+      return enters ? enter_driver(driver_roles.at(id)) : leave_driver(driver_roles.at(id), code, data);
+    is_in_runtime = enters;
+    if (code != 0 && is_recording()) record_failure(data, code);
   });
 }
 
 Role role_of(const Cupti& cupti, CUpti_CallbackDomain domain, CUpti_CallbackId id) {
   const char* name = nullptr;
-  if (cupti.GetCallbackName(domain, id, &name) != CUPTI_SUCCESS || name == nullptr) return Role::none;
-  const auto* rule = std::find_if(rules.begin(), rules.end(), [name](const Rule& row) {
-    return std::string_view(name).starts_with(row.prefix);
-  });
-  return rule == rules.end() ? Role::none : rule->role;
+  return cupti.GetCallbackName(domain, id, &name) != CUPTI_SUCCESS || name == nullptr ? Role::none
+                                                                                      : role_named(name);
 }
 
 }  // namespace

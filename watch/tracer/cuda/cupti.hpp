@@ -28,7 +28,7 @@ inline void require(CUptiResult result) {
   if (result != CUPTI_SUCCESS) throw CuptiError{result};
 }
 
-/// Records the calls that share and hand over, and the first launch after each. It comes first, as it fails
+/// Records the calls of roles.hpp. It comes first, as it fails
 /// where another profiler holds CUPTI. The argument of both must live for ever.
 void trace_calls(const Cupti& cupti);
 

@@ -33,34 +33,30 @@ bool load(Cupti& cupti) {
   void* library = load_library();
   ::dlerror();  // The program must not find our error.
   bool has_all = library != nullptr;
-#define INTEROPBENCH_TRACER_LOAD(name)                                                                     \
-  has_all = has_all &&                                                                                     \
-            (cupti.name = reinterpret_cast<decltype(cupti.name)>(next_dlsym()(library, "cupti" #name))) != \
+#define INTEROPBENCH_TRACER_LOAD(name)                                                                       \
+  has_all = has_all &&                                                                                       \
+            (cupti.name = reinterpret_cast<decltype(cupti.name)>(system_dlsym()(library, "cupti" #name))) != \
                 nullptr;
   INTEROPBENCH_TRACER_CUPTI(INTEROPBENCH_TRACER_LOAD)
 #undef INTEROPBENCH_TRACER_LOAD
   return has_all;
 }
 
-void record_obstacle(Obstacle obstacle, std::string_view words) {
-  Event event{.kind = Kind::not_started, .count = static_cast<std::uint32_t>(obstacle)};
-  event.set_text(words);
-  record(event);
-}
-
 void start() {
+  using Obstacle = NotStarted::Obstacle;
   static Cupti cupti;
   if (!is_recording() || cupti.Subscribe != nullptr) return;
-  if (!load(cupti)) return record_obstacle(Obstacle::no_cupti, library_name());
+  if (!load(cupti)) return record(NotStarted{Obstacle::no_cupti, {library_name()}});
   try {
     trace_calls(cupti);
     trace_work(cupti);
-    record({.kind = Kind::started, .begin = now(), .end = now()});
+    has_started_cuda = true;
+    record(Started{});
   } catch (const CuptiError& error) {
     const char* words = "";
     cupti.GetResultString(error.result, &words);
     const bool is_held = error.result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
-    record_obstacle(is_held ? Obstacle::other_profiler : Obstacle::cupti_failed, words);
+    record(NotStarted{is_held ? Obstacle::other_profiler : Obstacle::cupti_failed, {words}});
   }
 }
 

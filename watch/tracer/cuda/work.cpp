@@ -23,27 +23,25 @@ pid_t traced_process = 0;
 std::mutex flushing;
 bool has_stopped = false;
 
-Copy copy_of(std::uint8_t kind) {
+Job job_of(std::uint8_t kind) {
   switch (kind) {
-    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOA: return Copy::to_array;
-    case CUPTI_ACTIVITY_MEMCPY_KIND_ATOD: return Copy::from_array;
+    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOA: return Job::to_array;
+    case CUPTI_ACTIVITY_MEMCPY_KIND_ATOD: return Job::from_array;
     case CUPTI_ACTIVITY_MEMCPY_KIND_DTOH:
-    case CUPTI_ACTIVITY_MEMCPY_KIND_ATOH: return Copy::to_host;
+    case CUPTI_ACTIVITY_MEMCPY_KIND_ATOH: return Job::to_host;
     case CUPTI_ACTIVITY_MEMCPY_KIND_HTOD:
-    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOA: return Copy::from_host;
-    default: return Copy::none;
+    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOA: return Job::from_host;
+    default: return Job::device_copy;
   }
 }
 
 template <class Record>
-void record_work(const Record& work, Event event) {
+void record_work(const Record& work, Worked event) {
   if (work.start == 0 || work.end < work.start) return;  // It had not finished at the exit.
-  event.kind = Kind::work;
+  event.ran = {static_cast<std::int64_t>(work.start), static_cast<std::int64_t>(work.end)};
   event.device = static_cast<std::uint8_t>(work.deviceId);
   event.correlation = work.correlationId;
-  event.count = work.streamId;
-  event.begin = static_cast<std::int64_t>(work.start);
-  event.end = static_cast<std::int64_t>(work.end);
+  event.stream = work.streamId;
   record(event);
 }
 
@@ -51,15 +49,18 @@ void record_work(const Record& work, Event event) {
 void record_activity(const CUpti_Activity& activity) {
   if (activity.kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
     const auto& kernel = reinterpret_cast<const CUpti_ActivityKernel9&>(activity);
-    std::uint64_t key = std::hash<std::string_view>()(kernel.name == nullptr ? "" : kernel.name);
-    for (const std::int32_t side : {kernel.gridX, kernel.gridY, kernel.gridZ})
-      key = key * 65'599 + static_cast<std::uint64_t>(side);
-    record_work(kernel, {.key = key});
+    std::uint32_t grid = 0;
+    for (const std::int32_t side : {kernel.gridX, kernel.gridY, kernel.gridZ, kernel.blockX, kernel.blockY})
+      grid = grid * 65'599 + static_cast<std::uint32_t>(side);
+    record_work(kernel, {.grid = grid,
+                         .name = std::hash<std::string_view>()(kernel.name == nullptr ? "" : kernel.name)});
   } else if (activity.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
     const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpy5&>(activity);
-    record_work(copy, {.copy = copy_of(copy.copyKind), .shape = {.bytes = copy.bytes}});
+    const bool is_pageable = copy.srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE ||
+                             copy.dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
+    record_work(copy, {.job = job_of(copy.copyKind), .is_pageable = is_pageable, .bytes = copy.bytes});
   } else if (activity.kind == CUPTI_ACTIVITY_KIND_MEMSET) {
-    record_work(reinterpret_cast<const CUpti_ActivityMemset4&>(activity), {});
+    record_work(reinterpret_cast<const CUpti_ActivityMemset4&>(activity), {.job = Job::memset});
   }
 }
 

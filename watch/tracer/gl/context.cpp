@@ -127,11 +127,15 @@ Shape Context::describe(GLuint name, GLenum target) const {
   return shape;
 }
 
-void Context::record_renderer() const {
-  Event event{.kind = Kind::renderer,
-              .count = text_of(gl->GetString(GL_VENDOR)).starts_with("NVIDIA") ? 1U : 0U};
-  event.set_text(text_of(gl->GetString(GL_RENDERER)));
-  record(event);
+std::pair<std::uint32_t, std::uint32_t> Context::bound_texture_size(GLenum target, GLuint level) const {
+  const auto ask = [&](GLenum side) {
+    GLint value = 0;
+    gl->GetTexLevelParameteriv(target, static_cast<GLint>(level), side, &value);
+    return static_cast<std::uint32_t>(value);
+  };
+  return {ask(GL_TEXTURE_WIDTH), ask(GL_TEXTURE_HEIGHT) * ask(GL_TEXTURE_DEPTH)};
 }
+
+std::string_view Context::text(GLenum name) const { return text_of(gl->GetString(name)); }
 
 }  // namespace interopbench::tracer::gl

@@ -19,6 +19,7 @@ namespace interopbench::tracer::gl {
   each(PFNGLGETQUERYOBJECTUI64VPROC, GetQueryObjectui64v) \
   each(PFNGLGETSTRINGIPROC, GetStringi) \
   each(PFNGLGETSTRINGPROC, GetString) \
+  each(PFNGLGETTEXLEVELPARAMETERIVPROC, GetTexLevelParameteriv) \
   each(PFNGLGETTEXTURELEVELPARAMETERIVPROC, GetTextureLevelParameteriv) \
   each(PFNGLISQUERYPROC, IsQuery) \
   each(PFNGLOBJECTLABELPROC, ObjectLabel) \
@@ -41,7 +42,9 @@ struct Context {
   [[nodiscard]] bool has_extension(std::string_view name) const;
   /// Of an object that exists. `target` is GL_ARRAY_BUFFER for any buffer.
   [[nodiscard]] Shape describe(GLuint name, GLenum target) const;
-  void record_renderer() const;
+  /// The width, and the rows of all slices, of a level of the texture that is bound there.
+  [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> bound_texture_size(GLenum target, GLuint level) const;
+  [[nodiscard]] std::string_view text(GLenum name) const;
 };
 
 /// Looking for a library that is not loaded is slow, so a frequent caller sees one up to a second late.

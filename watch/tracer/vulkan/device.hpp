@@ -14,8 +14,17 @@ namespace interopbench::tracer::vulkan {
   each(DestroyCommandPool) each(DestroyDevice) each(DestroyEvent) each(DestroyQueryPool) each(EndCommandBuffer) \
   each(GetCalibratedTimestampsEXT) each(GetDeviceProcAddr) each(GetDeviceQueue) each(GetDeviceQueue2) \
   each(GetEventStatus) each(GetQueryPoolResults) each(QueuePresentKHR) each(QueueSubmit) each(QueueSubmit2) \
-  each(QueueSubmit2KHR) each(ResetEvent)
+  each(QueueSubmit2KHR) each(ResetEvent) \
+  each(AcquireNextImageKHR) each(DeviceWaitIdle) each(GetFenceStatus) each(GetSemaphoreCounterValue) \
+  each(GetSemaphoreCounterValueKHR) each(QueueWaitIdle) each(WaitForFences) each(WaitSemaphores) each(WaitSemaphoresKHR)
 // clang-format on
+
+template <class Predicate>
+const VkBaseInStructure* find_in_chain(const void* chain, Predicate matches) {
+  const auto* link = static_cast<const VkBaseInStructure*>(chain);
+  while (link != nullptr && !matches(*link)) link = link->pNext;
+  return link;
+}
 
 /// A device as the next layer has it.
 struct Device {

@@ -1,10 +1,12 @@
-// A Vulkan layer that stamps each submit and sees presents. Every other call goes straight to the next layer.
+// A Vulkan layer that stamps each submit and sees presents and waits. Every other call goes straight to the
+// next layer.
 
 #include <map>
 #include <memory>
 #include <mutex>
 
-#include "watch/tracer/vulkan/queue_stamps.hpp"
+#include "watch/tracer/thread_calls.hpp"
+#include "watch/tracer/vulkan/submits.hpp"
 
 namespace interopbench::tracer::vulkan {
 namespace {
@@ -65,13 +67,6 @@ Table<Object>& table() {
 const void* owner_of(const void* handle) { return *static_cast<const void* const*>(handle); }
 
 TracedDevice& device_of(const void* handle) { return *table<TracedDevice>().find(owner_of(handle)); }
-
-template <class Predicate>
-const VkBaseInStructure* find_in_chain(const void* chain, Predicate matches) {
-  const auto* link = static_cast<const VkBaseInStructure*>(chain);
-  while (link != nullptr && !matches(*link)) link = link->pNext;
-  return link;
-}
 
 /// The loader means its links to be changed.
 template <class Info>
@@ -191,63 +186,60 @@ VKAPI_ATTR void VKAPI_CALL get_queue2(VkDevice handle, const VkDeviceQueueInfo2*
     device.queues.add(*queue, device.next, info->queueFamilyIndex);
 }
 
-void enclose(VkSubmitInfo& submit, QueueStamps& stamps, std::vector<VkCommandBuffer>& buffers) {
-  // This structure has an entry for each command buffer.
-  const auto is_of_group = [](const VkBaseInStructure& link) {
-    return link.sType == VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO;
-  };
-  if (submit.commandBufferCount == 0 || find_in_chain(submit.pNext, is_of_group) != nullptr) return;
-  buffers.reserve(submit.commandBufferCount + 3);
-  const auto bracket = stamps.next(submit.waitSemaphoreCount);
-  if (!bracket) return;
-  if (bracket->reset != VK_NULL_HANDLE) buffers.push_back(bracket->reset);
-  buffers.push_back(bracket->before);
-  buffers.insert(buffers.end(), submit.pCommandBuffers, submit.pCommandBuffers + submit.commandBufferCount);
-  buffers.push_back(bracket->after);
-  submit.commandBufferCount = static_cast<std::uint32_t>(buffers.size());
-  submit.pCommandBuffers = buffers.data();
+/// Calls `next()`, and then `record_call(span)`.
+template <class Next, class RecordCall>
+VkResult timed(Next next, RecordCall record_call) {
+  if (is_in_traced_call || !is_recording()) return next();
+  std::int64_t begin = 0;
+  unnoticed([&] { begin = begin_call(); });
+  const VkResult result = next();
+  unnoticed([&] { record_call(end_call(begin)); });
+  return result;
 }
 
-void enclose(VkSubmitInfo2& submit, QueueStamps& stamps, std::vector<VkCommandBufferSubmitInfo>& buffers) {
-  if (submit.commandBufferInfoCount == 0) return;
-  buffers.reserve(submit.commandBufferInfoCount + 3);
-  const auto bracket = stamps.next(submit.waitSemaphoreInfoCount);
-  if (!bracket) return;
-  if (bracket->reset != VK_NULL_HANDLE)
-    buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->reset});
-  buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->before});
-  buffers.insert(buffers.end(), submit.pCommandBufferInfos,
-                 submit.pCommandBufferInfos + submit.commandBufferInfoCount);
-  buffers.push_back({VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr, bracket->after});
-  submit.commandBufferInfoCount = static_cast<std::uint32_t>(buffers.size());
-  submit.pCommandBufferInfos = buffers.data();
-}
-
-template <auto next, class Submit, class Buffer>
+template <auto next, class Submit>
 VKAPI_ATTR VkResult VKAPI_CALL queue_submit(VkQueue queue, std::uint32_t count, const Submit* submits,
                                             VkFence fence) {
   TracedDevice& device = device_of(queue);
   QueueStamps* stamps = device.queues.find(queue);
-  std::vector<Submit> enclosed;
-  std::vector<std::vector<Buffer>> buffers;
-  unnoticed([&] {
-    if (stamps == nullptr || !is_recording()) return;
-    stamps->collect();
-    buffers.resize(count);
-    enclosed.assign(submits, submits + count);
-    for (std::uint32_t i = 0; i < count; ++i) enclose(enclosed[i], *stamps, buffers[i]);
+  std::optional<StampedSubmits<Submit>> stamped;
+  const auto submit = [&] {
+    unnoticed([&] {
+      if (!is_recording()) return;
+      // Before the submit, since Mesa waits for the whole queue when it is asked for a result.
+      if (stamps != nullptr) stamps->collect();
+      stamped.emplace(std::span(submits, count), stamps);
+    });
+    const std::span<const Submit> given = stamped ? stamped->submits() : std::span(submits, count);
+    const VkResult result =
+        (device.next.*next)(queue, static_cast<std::uint32_t>(given.size()), given.data(), fence);
+    if (result != VK_SUCCESS && stamps != nullptr) stamps->give_up();
+    return result;
+  };
+  return timed(submit, [&](Span call) {
+    if (stamped) stamped->record_at(call);
   });
-  const VkResult result =
-      (device.next.*next)(queue, count, enclosed.empty() ? submits : enclosed.data(), fence);
-  if (result != VK_SUCCESS && stamps != nullptr) stamps->give_up();
-  return result;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL queue_present(VkQueue queue, const VkPresentInfoKHR* info) {
-  unnoticed([] {
-    if (is_recording()) record({.kind = Kind::presented, .api = Api::vulkan, .begin = now(), .end = now()});
+  return timed([&] { return device_of(queue).next.QueuePresentKHR(queue, info); },
+               [&](Span call) {
+                 record(Presented{call, Api::vulkan, reinterpret_cast<std::uint64_t>(info->pSwapchains[0])});
+               });
+}
+
+enum class Blocking : std::uint8_t { never, on_gpu, on_display };
+
+template <auto next, Blocking blocking, class Handle, class... Arguments>
+VKAPI_ATTR VkResult VKAPI_CALL wait(Handle handle, Arguments... arguments) {
+  const auto call_next = [&] { return (device_of(handle).next.*next)(handle, arguments...); };
+  if (blocking == Blocking::never) {
+    unnoticed([] { note_poll(Api::vulkan); });
+    return call_next();
+  }
+  return timed(call_next, [](Span call) {
+    blocking == Blocking::on_gpu ? record(Waited{call, Api::vulkan}) : record(Presented{call, Api::vulkan});
   });
-  return device_of(queue).next.QueuePresentKHR(queue, info);
 }
 
 template <class Function>
@@ -265,12 +257,22 @@ PFN_vkVoidFunction device_hook(std::string_view name, PFN_vkVoidFunction next) {
   if (name == "vkGetDeviceQueue") return untyped(get_queue);
   if (name == "vkGetDeviceQueue2") return untyped(get_queue2);
   if (name == "vkQueuePresentKHR") return untyped(queue_present);
-  if (name == "vkQueueSubmit")
-    return untyped(queue_submit<&Device::QueueSubmit, VkSubmitInfo, VkCommandBuffer>);
-  if (name == "vkQueueSubmit2")
-    return untyped(queue_submit<&Device::QueueSubmit2, VkSubmitInfo2, VkCommandBufferSubmitInfo>);
-  if (name == "vkQueueSubmit2KHR")
-    return untyped(queue_submit<&Device::QueueSubmit2KHR, VkSubmitInfo2, VkCommandBufferSubmitInfo>);
+  if (name == "vkQueueSubmit") return untyped(queue_submit<&Device::QueueSubmit, VkSubmitInfo>);
+  if (name == "vkQueueSubmit2") return untyped(queue_submit<&Device::QueueSubmit2, VkSubmitInfo2>);
+  if (name == "vkQueueSubmit2KHR") return untyped(queue_submit<&Device::QueueSubmit2KHR, VkSubmitInfo2>);
+#define INTEROPBENCH_TRACER_WAIT(function, blocking) \
+  if (name == "vk" #function)                        \
+    return untyped(static_cast<PFN_vk##function>(wait<&Device::function, Blocking::blocking>));
+  INTEROPBENCH_TRACER_WAIT(AcquireNextImageKHR, on_display)
+  INTEROPBENCH_TRACER_WAIT(DeviceWaitIdle, on_gpu)
+  INTEROPBENCH_TRACER_WAIT(QueueWaitIdle, on_gpu)
+  INTEROPBENCH_TRACER_WAIT(WaitForFences, on_gpu)
+  INTEROPBENCH_TRACER_WAIT(WaitSemaphores, on_gpu)
+  INTEROPBENCH_TRACER_WAIT(WaitSemaphoresKHR, on_gpu)
+  INTEROPBENCH_TRACER_WAIT(GetFenceStatus, never)
+  INTEROPBENCH_TRACER_WAIT(GetSemaphoreCounterValue, never)
+  INTEROPBENCH_TRACER_WAIT(GetSemaphoreCounterValueKHR, never)
+#undef INTEROPBENCH_TRACER_WAIT
   return next;
 }
 

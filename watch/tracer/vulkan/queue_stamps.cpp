@@ -22,7 +22,7 @@ bool QueueStamps::make_pools() {
     return false;
   const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, family_};
   const VkQueryPoolCreateInfo queries{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0,
-                                      VK_QUERY_TYPE_TIMESTAMP, static_cast<std::uint32_t>(2 * slots_.size())};
+                                      VK_QUERY_TYPE_TIMESTAMP, static_cast<std::uint32_t>(3 * slots_.size())};
   return device_.CreateCommandPool(device_.handle, &pool, nullptr, &commands_) == VK_SUCCESS &&
          device_.CreateQueryPool(device_.handle, &queries, nullptr, &queries_) == VK_SUCCESS;
 }
@@ -47,16 +47,20 @@ bool QueueStamps::prepare(std::uint32_t index) {
   Bracket& bracket = slot.bracket;
   // The last stage, so that the first stamp follows the submit's semaphores whatever stage they hold back.
   constexpr VkPipelineStageFlagBits stage = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
-  const auto reset = [&] { device_.CmdResetQueryPool(bracket.reset, queries_, 2 * index, 2 * group); };
-  const auto before = [&] { device_.CmdWriteTimestamp(bracket.before, stage, queries_, 2 * index); };
+  const auto reset = [&] { device_.CmdResetQueryPool(bracket.reset, queries_, 3 * index, 3 * group); };
+  const auto before_waits = [&] {
+    device_.CmdWriteTimestamp(bracket.before_waits, stage, queries_, 3 * index + 2);
+  };
+  const auto before = [&] { device_.CmdWriteTimestamp(bracket.before, stage, queries_, 3 * index); };
   const auto after = [&] {
-    device_.CmdWriteTimestamp(bracket.after, stage, queries_, 2 * index + 1);
+    device_.CmdWriteTimestamp(bracket.after, stage, queries_, 3 * index + 1);
     device_.CmdSetEvent(bracket.after, slot.done, stage);
   };
   const VkEventCreateInfo event{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
   return device_.CreateEvent(device_.handle, &event, nullptr, &slot.done) == VK_SUCCESS &&
          (index % group != 0 || make_commands(bracket.reset, reset)) &&
-         make_commands(bracket.before, before) && make_commands(bracket.after, after);
+         make_commands(bracket.before_waits, before_waits) && make_commands(bracket.before, before) &&
+         make_commands(bracket.after, after);
 }
 
 void QueueStamps::collect() {
@@ -74,35 +78,30 @@ void QueueStamps::collect() {
   for (; !has_failed_ && collected_ != issued_; ++collected_) {
     const auto index = static_cast<std::uint32_t>(collected_ % slots_.size());
     const Slot& slot = slots_.at(index);
-    std::array<std::uint64_t, 2> ticks{};
+    std::array<std::uint64_t, 3> ticks{};
+    const std::uint32_t count = slot.waits ? 3 : 2;
     if (device_.GetEventStatus(device_.handle, slot.done) != VK_EVENT_SET ||
-        device_.GetQueryPoolResults(device_.handle, queries_, 2 * index, 2, sizeof ticks, ticks.data(),
+        device_.GetQueryPoolResults(device_.handle, queries_, 3 * index, count, sizeof ticks, ticks.data(),
                                     sizeof ticks[0], VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
       return;
     has_failed_ = device_.ResetEvent(device_.handle, slot.done) != VK_SUCCESS;
-    for (std::uint64_t i = 0; i < ticks.size(); ++i) {
-      record({.kind = Kind::stamp,
-              .api = Api::vulkan,
-              .begin = static_cast<std::int64_t>(nanoseconds(ticks.at(i))),
-              .key = slot.number + i});
-    }
+    for (std::uint32_t i = 0; i < count; ++i)
+      record(Stamped{Api::vulkan, slot.number + i, nanoseconds(ticks.at(i))});
   }
 }
 
-std::optional<QueueStamps::Bracket> QueueStamps::next(std::uint32_t waits) {
+std::optional<QueueStamps::Bracket> QueueStamps::next(Submitted& submit) {
   const auto index = static_cast<std::uint32_t>(issued_ % slots_.size());
   Slot& slot = slots_.at(index);
   has_failed_ = has_failed_ || (commands_ == VK_NULL_HANDLE && !make_pools()) ||
                 (slot.bracket.before == VK_NULL_HANDLE && !prepare(index));
   if (has_failed_ || issued_ - collected_ + group > slots_.size()) return {};
   ++issued_;
-  slot.number = number_stamps(2);
-  record({.kind = Kind::submitted,
-          .api = Api::vulkan,
-          .count = waits,
-          .begin = now(),
-          .end = now(),
-          .stamp = slot.number});
+  slot.number = number_stamps(3);
+  slot.waits = submit.waits;
+  submit.begin = slot.number;
+  submit.end = slot.number + 1;
+  if (submit.waits) submit.before_waits = slot.number + 2;
   return slot.bracket;
 }
 

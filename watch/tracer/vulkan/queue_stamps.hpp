@@ -15,6 +15,9 @@ class QueueStamps {
     /// Goes first, unless it is null. A stamp that follows a reset in one command buffer is taken before
     /// NVIDIA's GPU has switched to graphics.
     VkCommandBuffer reset = VK_NULL_HANDLE;
+    /// For a submit of its own before one that waits. It runs when the GPU first turns to graphics, which may
+    /// be in the middle of CUDA's work.
+    VkCommandBuffer before_waits = VK_NULL_HANDLE;
     VkCommandBuffer before = VK_NULL_HANDLE;
     VkCommandBuffer after = VK_NULL_HANDLE;
   };
@@ -27,8 +30,8 @@ class QueueStamps {
 
   /// Records the stamps that the GPU has taken.
   void collect();
-  /// Records a submit, in which the caller puts these around the submit's own command buffers.
-  [[nodiscard]] std::optional<Bracket> next(std::uint32_t waits);
+  /// The caller puts these around a submit's own command buffers. Their stamps' numbers go into `submit`.
+  [[nodiscard]] std::optional<Bracket> next(Submitted& submit);
   /// After a submit that failed, whose stamps will never come.
   void give_up() { has_failed_ = true; }
 
@@ -42,6 +45,7 @@ class QueueStamps {
     /// them.
     VkEvent done = VK_NULL_HANDLE;
     std::uint64_t number = 0;
+    bool waits = false;
   };
 
   [[nodiscard]] bool make_pools();

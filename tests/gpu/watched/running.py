@@ -1,0 +1,61 @@
+"""Starts the test programs, one at a time on the GPU. One that hangs ends the whole script."""
+
+import contextlib
+import fcntl
+import json
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+Document = dict[str, Any]
+PYTORCH = [sys.executable, str(Path(__file__).with_name("pytorch") / "programs.py")]
+TIMEOUT_SECONDS = 120
+
+
+def start(command: Sequence[str | Path]) -> "subprocess.Popen[str]":
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+                            start_new_session=True)
+
+
+def kill(process: "subprocess.Popen[str]") -> None:
+    if process.poll() is None:
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def finish(process: "subprocess.Popen[str]") -> list[Document]:
+    """What it printed as JSON. A failure is shown, and gives nothing."""
+    try:
+        out, err = process.communicate(timeout=TIMEOUT_SECONDS)
+    except subprocess.TimeoutExpired:
+        kill(process)
+        print(f"HUNG   {process.args!r}", flush=True)
+        sys.exit(124)
+    if process.returncode != 0:
+        print(f"FAILED {process.args!r}: {err[-1500:]}", flush=True)
+    return [json.loads(line) for line in out.splitlines() if line.startswith("{")]
+
+
+def run(command: Sequence[str | Path]) -> list[Document]:
+    return finish(start(command))
+
+
+def run_pytorch(programs: Sequence[str], prefix: Callable[[str], Sequence[str | Path]],
+                folder: Path) -> dict[str, list[Document]]:
+    """Each in a process of its own. They import PyTorch at once, and then take turns."""
+    with contextlib.ExitStack() as stack:
+        waiting = []
+        for number, program in enumerate(programs):
+            lock = stack.enter_context((folder / f"{number}.lock").open("w"))
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            process = start([*prefix(program), *PYTORCH, "--lock", lock.name, program])
+            stack.callback(kill, process)
+            waiting.append((program, lock, process))
+        printed = {}
+        for program, lock, process in waiting:
+            lock.close()
+            printed[program] = finish(process)
+        return printed
