@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "measure/statistics.hpp"
+#include "measure/turn_recorder.hpp"
 
 namespace interopbench::harness {
 namespace {
@@ -18,22 +19,41 @@ Load with_work(Load load, const LoadShape& shape, double work) {
   return load;
 }
 
-/// The load's milliseconds, from queued frames of it. Of a long one, a part is enough.
-double time_load(FrameContext& frame, const LoadRunner& runner, const Load& load, int frames) {
+template <class Body>
+void take_turn(FrameContext& frame, Side side, Body body) {
+  frame.flush();
+  if (side == Side::cuda) frame.with_cuda({}, [&](const Lease&) { body(); });
+  if (side == Side::graphics) frame.with_graphics({}, Work::draw, body);
+}
+
+/// The load's milliseconds, from queued frames of it. Of a long one, a part is enough. The GPU's clock counts
+/// where there is one, since a busy CPU sees the end of the frames late.
+double time_load(CaseContext& context, const LoadRunner& runner, const Load& load, int frames) {
   Load part = load;
   part.launches = std::min(load.launches, 16U);
   std::array<double, 3> samples{};
+  TurnRecorder recorder(context, 2 * samples.size());
+  const bool has_clock = recorder.works() && !context.graphics.adapter().software;
+  const auto stamp = [&] {
+    if (!has_clock) return;
+    recorder.begin_hand_off({});
+    take_turn(context.frame, load.side, [] {});
+    recorder.end_hand_off();
+  };
+  if (has_clock) recorder.start();
   for (double& sample : samples) {
     const Clock::time_point start = Clock::now();
-    for (int i = 0; i < frames; ++i) {
-      frame.flush();
-      if (load.side == Side::cuda) frame.with_cuda({}, [&](const Lease&) { runner.run(part, 1); });
-      if (load.side == Side::graphics) frame.with_graphics({}, Work::draw, [&] { runner.run(part, 1); });
-    }
-    frame.finish();
-    sample = microseconds_since(start) / 1000 / frames * load.launches / part.launches;
+    stamp();
+    for (int i = 0; i < frames; ++i) take_turn(context.frame, load.side, [&] { runner.run(part, 1); });
+    stamp();
+    context.frame.finish();
+    sample = microseconds_since(start);
   }
-  return median(samples);
+  if (const std::optional<Timeline> stamps = has_clock ? recorder.stop() : std::nullopt) {
+    for (std::size_t i = 0; i < samples.size(); ++i)
+      samples.at(i) = stamps->hand_offs[2 * i + 1].turns[0].begin - stamps->hand_offs[2 * i].turns[0].end;
+  }
+  return median(samples) / 1000 / frames * load.launches / part.launches;
 }
 
 }  // namespace
@@ -78,7 +98,7 @@ Load size_load(Graphics& graphics, WorkloadKernels& kernels, Side side, double m
   for (int steps_left = 12; steps_left > 0 && !(best && error(*best) < 0.004);) {
     const bool warm = microseconds_since(start) > warm_up_us;
     Load load = with_work(largest, shape, work);
-    load.measured_ms = time_load(context.frame, runner, load, frames);
+    load.measured_ms = time_load(context, runner, load, frames);
     if (warm && (!best || error(load) < error(*best))) best = load;
     if (warm) --steps_left;
     const double done = static_cast<double>(load.rows) * load.iterations;

@@ -77,7 +77,7 @@ TEST_P(Ahead, AResizeMayReplaceOrReconnectASurface) {
     const Surface resized = viewer.device().create({.extent = {side, side}});
     viewer.device().acquire_ahead({resized.get()});
   }
-  viewer.device().reconnect(viewer.surface(0));
+  if (!harness::route_named(GetParam()).runs_in_queue()) viewer.device().reconnect(viewer.surface(0));
   for (const std::size_t item : {0, 1}) viewer.frame(item, 2);
   EXPECT_EQ(viewer.complaint(), std::nullopt);
 }

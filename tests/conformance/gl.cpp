@@ -21,7 +21,8 @@ harness::Backend& backend() {
 bool is_known_limit(const harness::Case& spec) {
   if (spec.route == "gl/external" &&
       (spec.resource == Resource::renderbuffer || spec.method == "renderbuffer" ||
-       spec.format == Format::rgb8 || spec.format == Format::rgba_unsized)) {
+       (spec.resource != Resource::buffer &&
+        (spec.format == Format::rgb8 || spec.format == Format::rgba_unsized)))) {
     return true;
   }
   if (spec.method == "texel-buffer" && info(spec.format).kind == ChannelKind::snorm) return true;

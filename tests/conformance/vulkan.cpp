@@ -14,9 +14,7 @@ bool is_known_limit(const harness::Case& spec) {
   if (harness::route_named(spec.route).runs_in_queue()) {
     const bool stream_call =
         spec.method == "memcpy" || spec.method == "device-to-device" || spec.method == "register-every-frame";
-    const bool no_storage =
-        info(spec.format).kind == ChannelKind::srgb ||
-        (spec.format == Format::d32f && spec.method != "shader-copy" && spec.method != "pixel-buffer");
+    const bool no_storage = info(spec.format).kind == ChannelKind::srgb && spec.resource != Resource::buffer;
     if (stream_call || no_storage) return true;
   }
   return spec.resource == Resource::renderbuffer || spec.method == "renderbuffer" ||

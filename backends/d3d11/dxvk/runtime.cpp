@@ -14,9 +14,11 @@ namespace interopbench::d3d11 {
 void prepare_runtime(bool for_sharing) {
   hook::set_enabled(for_sharing);
   // DXVK needs SDL even with no window, and would write logs and a cache into the user's folders.
+  // NVIDIA's driver stops loading after about a hundred unloads, and each DXGI factory would unload it.
   for (const auto& [name, value] : {std::pair("DXVK_WSI_DRIVER", "SDL3"),
                                     {"SDL_VIDEO_DRIVER", "offscreen"},
                                     {"SDL_NO_SIGNAL_HANDLERS", "1"},
+                                    {"VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING", "1"},
                                     {"DXVK_LOG_PATH", "none"},
                                     {"DXVK_SHADER_CACHE", "0"}}) {
     setenv(name, value, 0);
