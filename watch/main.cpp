@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <limits>
 
 #include "catalog/routes.hpp"
@@ -66,8 +64,11 @@ std::string program_name(const std::vector<std::string>& command) {
 
 /// The run cannot be had again, so a working folder that cannot be written must not lose it.
 OutputFile& result_file(OutputFiles& files) {
-  if (files.out || ::access(".", W_OK) == 0) return files.result("interopbench-watch");
-  return files.result(platform::to_text(std::filesystem::temp_directory_path() / "interopbench-watch"));
+  try {
+    return files.result("interopbench-watch");
+  } catch (const UsageError&) {
+    return files.result(platform::to_text(std::filesystem::temp_directory_path() / "interopbench-watch"));
+  }
 }
 
 void report(const watch::WatchResult& result, const watch::Observer& observer, OutputFiles& files) {

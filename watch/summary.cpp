@@ -36,6 +36,11 @@ std::string limit_sentence(const PhaseResult& phase) {
         "The program's own CPU time limits the frame, and leaves the GPU idle for {}. A saving shows only as "
         "far as the program waits for the GPU.",
         milliseconds(phase.parts_us.idle));
+  if (phase.limit == "pace" && phase.hz == 0)
+    return fmt::format(
+        "The program sleeps for a fixed time, and leaves the GPU idle for {}. A saving would shorten only "
+        "the rest of the frame.",
+        milliseconds(phase.parts_us.idle));
   const std::string rate = fmt::format("{:.4g} Hz", phase.hz);
   const std::string holder = phase.limit == "pace" ? "The program sleeps or waits between frames, at " + rate
                                                    : (phase.hz > 0 ? "The display holds the frames to " + rate

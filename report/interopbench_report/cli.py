@@ -9,11 +9,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from .compare.watches import WatchComparison
 from .views import rendering
 from .views.csv_table import render_csv
 from .errors import ReportError
 from .escaping import printable
-from .input.loading import load_files, load_runs
+from .input.loading import load_files
+from .input.watched import Watched
+from .model import Run
 from .views.report import Report, build_report
 from .views.writing import STDOUT, refuse_overwrites, write
 
@@ -76,7 +79,8 @@ def _report_parser() -> argparse.ArgumentParser:
 def _compare_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"{_PROGRAM} compare", allow_abbrev=False,
-        description="Gives each case that two result files share a verdict.",
+        description="Gives each case that two result files share a verdict. Of two files of watch, it "
+                    "compares the parts of the frame.",
         epilog="Exit status: 0 the cases were judged, and none failed, was lost or became slower; 1 one did, "
                "or the new run is incomplete; 2 bad usage or a bad file; 3 nothing failed, but some cases "
                "could not be judged.")
@@ -123,12 +127,32 @@ def _report(options: argparse.Namespace) -> int:
 
 
 def _compare(options: argparse.Namespace) -> int:
+    runs, watched = load_files([options.old, options.new])
+    if runs and watched:
+        raise ReportError(f"{watched[0].name} comes from `interopbench watch`, and {runs[0].name} does not. "
+                          "Give two files of one kind.")
+    return _compare_runs(runs, options) if runs else _compare_watched(watched, options)
+
+
+def _status(failures: Sequence[str], doubts: Sequence[str]) -> int:
+    return _REGRESSION if failures else _NOT_JUDGED if doubts else _DONE
+
+
+def _compare_runs(runs: Sequence[Run], options: argparse.Namespace) -> int:
     from .compare.comparison import Rules, compare  # Loads SciPy.
     from .compare.as_json import render_comparison_json
-    old, new = load_runs([options.old, options.new])
     rules = Rules(options.threshold, options.metric, options.strict, options.allow_lost)
-    comparison = compare(old, new, rules)
-    status = _REGRESSION if comparison.failures else _NOT_JUDGED if comparison.doubts else _DONE
+    comparison = compare(runs[0], runs[1], rules)
+    status = _status(comparison.failures, comparison.doubts)
     write(STDOUT, render_comparison_json(comparison, status) if options.json
           else rendering.render_comparison(comparison))
+    return status
+
+
+def _compare_watched(watched: Sequence[Watched], options: argparse.Namespace) -> int:
+    if options.metric or options.strict or options.allow_lost:
+        raise ReportError("Watch files have no cases, so only --threshold and --json apply.")
+    comparison = WatchComparison(watched[0], watched[1], options.threshold)
+    status = _status(comparison.failures, comparison.doubts)
+    write(STDOUT, comparison.as_json(status) if options.json else rendering.render_comparison(comparison))
     return status

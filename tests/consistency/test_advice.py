@@ -69,7 +69,8 @@ def test_a_ring_is_advised_only_on_a_frame_with_work(report, advised):
     empty = [case(frame_us=340, **EMPTY), case("gl/external", frame_us=130, in_flight=3, **EMPTY)]
     assert "No ordinary change" in report(advised(empty)).prose
     loaded = [frame(), frame("gl/external", 6100, in_flight=3, latency_us=7000)]
-    assert "ring of 3 sets of surfaces, which saves 0.30 ms and adds 0.60 ms of" in report(advised(loaded)).prose
+    prose = report(advised(loaded)).prose
+    assert "ring of 3 sets of surfaces, which saves 0.30 ms and adds 0.60 ms of" in prose
 
 
 @pytest.mark.parametrize("tuning", [{"wait": "cpu"}, {"in_flight": 3}])

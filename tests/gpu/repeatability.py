@@ -75,12 +75,12 @@ def judge(folder: Path) -> Iterator[tuple[bool, str]]:
     """Whether each target is met, and its figures."""
     sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "report"))
     from interopbench_report.compare.comparison import Comparison, Rules, compare
-    from interopbench_report.input.loading import load_runs
+    from interopbench_report.input.loading import load_files
     from interopbench_report.machines import Machine
     from interopbench_report.rankings.margins import is_faster
     from interopbench_report.rankings.ranking import rank
 
-    load = functools.cache(lambda path: load_runs([path])[0])
+    load = functools.cache(lambda path: load_files([path])[0][0])
 
     def compared(old: Path, new: Path) -> Comparison:
         return compare(load(old), load(new), Rules())

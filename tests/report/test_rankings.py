@@ -1,4 +1,4 @@
-"""The report's side of tests/consistency/rankings.json. The program's is in tests/harness/ranking_test.cpp."""
+"""The report's side of tests/consistency/rankings.json. The program's is harness/ranking_test.cpp."""
 
 import itertools
 import json
@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from synthetic import case, metric, run
 
-from interopbench_report.input.loading import load_runs
+from interopbench_report.input.loading import load_files
 from interopbench_report.machines import Machine
 from interopbench_report.rankings.margins import is_faster
 from interopbench_report.rankings.ranking import rank
@@ -28,7 +28,7 @@ def record(way, load):
 def test_it_ranks_as_the_shared_table_says(tmp_path, row):
     path = tmp_path / "run.json"
     path.write_text(json.dumps(run([record(way, row.get("load", "")) for way in row["ways"]])))
-    machine = Machine(load_runs([path]))
+    machine = Machine(load_files([path])[0])
     cases, (ranking,) = machine.cases, rank(machine)["produce"]
     pairs = itertools.permutations(range(len(cases)), 2)
     assert [[a, b] for a, b in pairs if is_faster(cases[a], cases[b])] == row["faster"]

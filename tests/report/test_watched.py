@@ -1,5 +1,7 @@
 """The report on a file of `interopbench watch`."""
 
+import json
+
 import pytest
 from synthetic import case, run, watched
 
@@ -10,8 +12,9 @@ FORMS = [[], ["--markdown", "-"], ["--html", "-"]]
 def test_every_form_has_the_loss_the_finding_and_the_command(report, flags):
     text = report(watched(summary=["The program wrote this."]), *flags).prose
     for words in ("The program wrote this.", "cost you 21.00 of your 23.00 ms", "Map them in one call.",
-                  "The estimated saving is 20.67 ms", "interopbench advise --count 64"):
+                  "21.00 ms", "interopbench advise --count 64"):
         assert words in text
+    assert "20.67" not in text
 
 
 def test_a_file_with_no_sentences_gives_its_facts(report):
@@ -38,3 +41,40 @@ def test_what_needs_cases_refuses_it(report):
         refused = report(*arguments)
         assert refused.status == 2 and "interopbench watch" in refused.err
     assert "At frames" in report(watched(frames="many")).err
+
+
+def framed(limit="gpu", hz=0, findings=(), **parts):
+    parts = {"cuda": 2100, "graphics": 170, "gaps": 650, "stall": 0, "host_copies": 0, "idle": 80, **parts}
+    rows = [{"code": code, "evidence": "", "ms_per_frame": 0, "cause": "", "remedy": ""} for code in findings]
+    return watched(summary=["Sharing costs this."], frame_us=sum(parts.values()), parts_us=parts, limit=limit,
+                   hz=hz, findings=rows)
+
+
+@pytest.mark.parametrize("flags", FORMS)
+def test_the_parts_and_the_other_phases_are_shown(report, flags):
+    document = {**framed(), "upper_bounds": ["graphics"], "other_phases": [{"frames": 30, "frame_us": 9000}]}
+    text = report(document, *flags).prose
+    for words in ("2.10 ms", "at most 0.17 ms", "0.65 ms", "30 frames of 9.00 ms"):
+        assert words in text
+
+
+def test_compare_shows_before_and_after(report):
+    files = framed(findings=["late-acquire"]), framed(gaps=290)
+    result = report("compare", *files)
+    assert result.status == 0
+    for words in ("gaps 0.65 ms 0.29 ms -0.36 ms", "gone: late-acquire", "The frame is 0.36 ms shorter"):
+        assert words in result.prose
+    document = json.loads(report("compare", *files, "--json").out)
+    assert {"part": "gaps", "old_us": 650, "new_us": 290} in document["parts"]
+    assert report("compare", *files, "--strict").status == 2
+
+
+@pytest.mark.parametrize("old, new, status", [
+    (framed(), framed(gaps=700), 0), (framed(), framed(gaps=1000), 1), (framed(), framed(idle=2000), 1),
+    (framed("pace", 144, idle=4000), framed("pace", 144, gaps=1650, idle=3000), 1),
+    (framed(), framed(findings=["leak"]), 1), (watched(), framed(), 3),
+    (framed(), {**framed(), "untimed": "No timestamps."}, 3),
+    (framed(), {**framed(), "disturbance": "Busy."}, 3),
+    (framed(), watched(frames=0, metrics={}), 3)])
+def test_compare_passes_only_what_it_judged(report, old, new, status):
+    assert report("compare", old, new).status == status

@@ -4,169 +4,148 @@
 
 namespace interopbench::harness::watch {
 
-/// The events of an imaginary program on an imaginary GPU, which runs one side at a time and takes
-/// `to_cuda_us` and `to_graphics_us` to change sides. The GPU's times arrive late, as real ones do.
+/// Sends the events of an OpenGL program on a GPU that does one thing at a time, in the order of the calls.
+/// Times are microseconds.
 class MadeUpProgram {
  public:
-  static constexpr double to_cuda_us = 170;
-  static constexpr double to_graphics_us = 150;
+  static constexpr double switch_us = 160;
+  static constexpr tracer::Shape picture{
+      tracer::Object::texture2d, tracer::Number::floating, 4, 16, 1920, 1080, 1};
 
-  Api api = Api::gl;
-  std::uint32_t process = 1;
-  std::uint32_t correlation = 0;
-  double tie_error_us = 0;
-  std::optional<double> tie_doubt_us = 2;  ///< Empty where graphics' clock cannot be read.
+  explicit MadeUpProgram(Observer& observer, std::uint32_t process = 1)
+      : observer_(observer), process_(process) {
+    send(tracer::Started{});
+    send(tracer::ClockRead{call(0), Api::gl, static_cast<std::uint64_t>(epoch + nanos(cpu_us_))});
+  }
+
   bool loses_work = false;
+  std::uint32_t correlation = 0;
+  std::uint32_t thread = 1;
+  std::uint32_t stream = 7;
 
-  explicit MadeUpProgram(Observer& observer, std::uint32_t number = 1)
-      : process(number), observer_(observer) {
-    send({Kind::started});
+  void send(const tracer::Payload& payload) { observer_.add({process_, thread, payload}); }
+
+  void share(std::uint64_t handle, std::uint32_t name, double us = 500, tracer::Shape shape = picture) {
+    const std::uint64_t before = flushed_stamp();
+    send(tracer::Shared{call(us), tracer::Sharing::gl_object, handle, name, shape, {before, stamp()}});
+    send(tracer::Exposed{handle, array_of(handle)});
+  }
+  void unshare(std::uint64_t handle) {
+    const std::uint64_t before = flushed_stamp();
+    send(tracer::Unshared{call(100), handle, {before, stamp()}});
   }
 
-  void share(std::uint64_t handle, std::uint64_t name, double us = 500) {
-    call({.kind = Kind::registered,
-          .key = handle,
-          .stamp = name,
-          .shape = {tracer::Object::texture2d, tracer::Number::floating, 4, 16, 1920, 1080, 1}},
-         us);
+  void acquire(const std::vector<std::uint64_t>& handles) {
+    for (const std::uint64_t handle : handles) send(tracer::Listed{handle});
+    const std::uint64_t before = flushed_stamp();
+    send(tracer::Acquired{call(4), true, 7, {before, stamp()}});
   }
-  void unshare(std::uint64_t handle) { call({.kind = Kind::unregistered, .key = handle}, 100); }
-
-  void acquire(std::uint64_t handle, std::uint32_t count = 1) {
-    call({.kind = Kind::acquired,
-          .count = count,
-          .key = handle,
-          .context = api == Api::gl ? 7U : 0U,
-          .stamp = api == Api::gl ? stamp() : 0},
-         4);
-    gpu_us_ += to_cuda_us;
-    has_launched_ = false;
+  void release(const std::vector<std::uint64_t>& handles) {
+    for (const std::uint64_t handle : handles) send(tracer::Listed{handle});
+    send(tracer::Released{call(4), true, {stamp(), stamp()}});
   }
 
-  void run(double us, std::uint64_t kernel = 1, tracer::Copy copy = tracer::Copy::none,
-           std::uint64_t bytes = 0) {
-    if (!std::exchange(has_launched_, true)) {
-      call({.kind = Kind::launched}, 0);
-    } else {
-      ++correlation;
-    }
-    gpu_us_ = std::max(gpu_us_, cpu_us_ += 1);
-    work(gpu_us_, gpu_us_ + us, {.copy = copy, .count = 1, .key = kernel, .shape = {.bytes = bytes}});
-    gpu_us_ += us;
+  void run(double us, std::uint64_t kernel = 1) {
+    send(tracer::Launched{call(3), ++correlation});
+    work(us, {.name = kernel});
   }
-  /// A kernel on a stream that the hand-offs do not order.
-  void run_beside(double from_now_us, double us) {
+  void copy_to_array(std::uint64_t handle, double us, std::uint64_t bytes) {
+    send(tracer::Copied{call(3), ++correlation, array_of(handle), 1});
+    work(us, {.job = Job::to_array, .bytes = bytes});
+  }
+  void copy_to_host(double us, std::uint64_t bytes) {
     ++correlation;
-    work(gpu_us_ + from_now_us, gpu_us_ + from_now_us + us, {.count = 2, .key = 99});
+    work(us, {.job = Job::to_host, .is_pageable = true, .bytes = bytes});
+    send(tracer::Copied{call(gpu_us_ - cpu_us_), correlation});
   }
   void pause_gpu(double us) { gpu_us_ += us; }
 
-  void release(std::uint64_t handle) {
-    gpu_us_ = std::max(gpu_us_, cpu_us_) + to_graphics_us;
-    call({.kind = Kind::released,
-          .count = 1,
-          .key = handle,
-          .context = api == Api::gl ? 7U : 0U,
-          .stamp = api == Api::gl ? stamp() : 0},
-         4);
-    has_launched_ = false;
+  void draw(double us) { unflushed_.push_back({us, 0}); }
+  void upload(double us, std::uint32_t width, std::uint32_t height) {
+    const tracer::Span span = call(us);
+    const std::uint64_t before = stamp();
+    draw(us / 10);
+    send(tracer::Transferred{span, false, 0, width, height, 4ULL * width * height, {before, stamp()}});
+  }
+  void flush() {
+    const std::uint64_t before = flushed_stamp();
+    send(tracer::Flushed{call(3), false, {before, stamp()}});
+  }
+  void present(std::uint64_t window = 1) {
+    const std::uint64_t before = flushed_stamp();
+    send(tracer::Presented{call(10), Api::gl, window, {before, stamp()}});
+  }
+  void finish() {
+    const std::uint64_t before = flushed_stamp();
+    send(tracer::Waited{call(gpu_us_ - cpu_us_ + 2), Api::gl, false, {before, stamp()}});
   }
 
-  /// A Vulkan batch that waits for nothing, and so runs at once.
-  void upload(double us) {
-    const double busy_until_us = std::exchange(gpu_us_, cpu_us_);
-    draw(us, 0);
-    gpu_us_ = busy_until_us;
-  }
-
-  void draw(double us, std::uint32_t waits = 1) {
-    if (api == Api::vulkan)
-      send({.kind = Kind::submitted,
-            .api = api,
-            .count = waits,
-            .begin = nanos(cpu_us_),
-            .end = nanos(cpu_us_),
-            .stamp = stamp()});
-    gpu_us_ += us;
-    if (api == Api::vulkan) stamp();
-  }
-
-  /// A whole hand-off, and the drawing after it.
   void hand_off(std::uint64_t handle, double cuda_us, double graphics_us) {
-    acquire(handle);
+    acquire({handle});
     run(cuda_us);
-    release(handle);
+    release({handle});
     draw(graphics_us);
   }
 
-  void present() {
-    send({.kind = Kind::presented,
-          .api = api,
-          .begin = nanos(cpu_us_),
-          .end = nanos(cpu_us_),
-          .stamp = api == Api::gl ? stamp() : 0});
-  }
-  void wait_for_gpu() { cpu_us_ = std::max(cpu_us_, gpu_us_); }
-  void sleep(double us) { cpu_us_ += us; }
-  void send(Event event) {
-    event.process = process;
-    observer_.add(event);
+  void compute(double us) { cpu_us_ += us; }
+  void sleep(double us) {
+    compute(us);
+    send(tracer::Slept{nanos(us)});
   }
 
-  /// With `hz` they are paced, and otherwise the CPU stays a frame ahead of the GPU.
+  /// With `hz` it sleeps until each is due.
   template <class Frame>
   void frames(int count, Frame frame, double hz = 0) {
     for (int i = 0; i < count; ++i) {
       const double due_us = cpu_us_;
-      const double last_end_us = gpu_us_;
       frame(i);
-      cpu_us_ = std::max(cpu_us_, hz > 0 ? due_us + 1e6 / hz : last_end_us);
-      if (i % 10 == 9) deliver();
+      if (hz > 0) sleep(due_us + 1e6 / hz - cpu_us_);
     }
-    deliver();
   }
 
  private:
-  static constexpr std::int64_t graphics_epoch = 1'700'000'000'000'000'000;
+  /// Of graphics' clock.
+  static constexpr std::int64_t epoch = 1'700'000'000'000'000'000;
   static std::int64_t nanos(double us) { return static_cast<std::int64_t>(us * 1000); }
+  static std::uint64_t array_of(std::uint64_t handle) { return handle << 32; }
 
-  void call(Event event, double us) {
-    event.api = api;
-    event.correlation = ++correlation;
-    event.begin = nanos(cpu_us_);
-    event.end = nanos(cpu_us_ += us);
-    send(event);
+  tracer::Span call(double us) { return {nanos(cpu_us_), nanos(cpu_us_ += us)}; }
+
+  void start_on_gpu(bool is_cuda) {
+    gpu_us_ = std::max(gpu_us_, cpu_us_) + (std::exchange(is_with_cuda_, is_cuda) == is_cuda ? 0 : switch_us);
   }
-  void work(double begin_us, double end_us, Event event) {
-    event.kind = Kind::work;
+
+  void work(double us, tracer::Worked event) {
+    start_on_gpu(true);
+    event.ran = {nanos(gpu_us_), nanos(gpu_us_ += us)};
     event.correlation = correlation;
-    event.begin = nanos(begin_us);
-    event.end = nanos(end_us);
-    if (!loses_work) late_.push_back(event);
+    event.stream = stream;
+    if (!loses_work) send(event);
   }
+
   std::uint64_t stamp() {
-    gpu_us_ = std::max(gpu_us_, cpu_us_);
-    late_.push_back(
-        {.kind = Kind::stamp, .api = api, .begin = graphics_epoch + nanos(gpu_us_), .key = ++stamps_});
+    unflushed_.push_back({0, ++stamps_});
     return stamps_;
   }
-  void deliver() {
-    if (tie_doubt_us) {
-      send({.kind = Kind::clock,
-            .api = api,
-            .begin = nanos(cpu_us_ - *tie_doubt_us),
-            .end = nanos(cpu_us_ + *tie_doubt_us),
-            .key = static_cast<std::uint64_t>(graphics_epoch + nanos(cpu_us_ + tie_error_us))});
+
+  std::uint64_t flushed_stamp() {
+    stamp();
+    start_on_gpu(false);
+    for (const auto& [us, number] : std::exchange(unflushed_, {})) {
+      gpu_us_ += us;
+      if (number != 0)
+        send(tracer::Stamped{Api::gl, number, static_cast<std::uint64_t>(epoch + nanos(gpu_us_))});
     }
-    for (const Event& event : std::exchange(late_, {})) send(event);
+    return stamps_;
   }
 
   Observer& observer_;
+  std::uint32_t process_;
   double cpu_us_ = 1e6;
   double gpu_us_ = 1e6;
+  bool is_with_cuda_ = false;
   std::uint64_t stamps_ = 0;
-  bool has_launched_ = true;
-  std::vector<Event> late_;
+  std::vector<std::pair<double, std::uint64_t>> unflushed_;  ///< Drawing, or a stamp's number.
 };
 
 }  // namespace interopbench::harness::watch

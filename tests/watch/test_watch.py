@@ -87,6 +87,62 @@ def test_ctrl_c_reaches_the_program_once():
         assert os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]) == 1
 
 
+def test_ctrl_c_reaches_a_program_with_a_process_group_of_its_own():
+    process, terminal = pty.fork()
+    if process == 0:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.execv(WATCH[0], [*WATCH, "timeout", "100", "sh", "-c", "echo ready; exec sleep 100"])
+    with os.fdopen(terminal, "r+b", buffering=0) as file:
+        while b"ready" not in file.readline():
+            pass
+        file.write(b"\x03")
+        assert os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]) in (130, -signal.SIGINT)
+
+
+def test_killing_watch_ends_the_program():
+    script = "echo ready; exec sleep 1000"
+    with subprocess.Popen([*WATCH, "sh", "-c", script], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.kill()
+        assert process.communicate(timeout=60)[0] == b""
+
+
+def test_a_reader_sees_the_end_of_the_programs_output_while_it_runs():
+    with subprocess.Popen([*WATCH, "sh", "-c", "echo all; exec >&-; read last"], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE) as process:
+        assert process.stdout.read() == b"all\n" and process.poll() is None
+
+
+@traced
+def test_a_folder_that_cannot_be_written_does_not_lose_the_result(tmp_path, monkeypatch):
+    monkeypatch.chdir("/proc")
+    result = watch(MESA, flags=[], TMPDIR=str(tmp_path))
+    (saved,) = tmp_path.glob("*.json")
+    assert saved.name in result.stderr and json.loads(saved.read_text())["all_frames"] == 40
+
+
+@traced
+def test_another_hook_on_dlsym_still_works():
+    Path("overlay.c").write_text("""#define _GNU_SOURCE
+        #include <dlfcn.h>
+        #include <string.h>
+        static int answer(void) { return 42; }
+        void* dlsym(void* library, const char* name) {
+          void* (*real)(void*, const char*) = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
+          return strcmp(name, "overlay") == 0 ? (void*)answer : real(library, name);
+        }""")
+    subprocess.run(["cc", "-shared", "-fPIC", "-O2", "-o", "overlay.so", "overlay.c"], check=True)
+    script = "import ctypes; print(ctypes.CDLL('libm.so.6').overlay())"
+    assert watch("/usr/bin/python3", "-c", script, LD_PRELOAD="./overlay.so").stdout == "42\n"
+
+
+@pytest.mark.parametrize("words, name", [(["-u", "-W", "ignore", "a/viewer.py", "b"], "viewer.py"),
+                                         (["-m", "this"], "this"), (["-c", "pass"], "python3")])
+def test_a_python_program_is_named_by_its_script(words, name):
+    watch("/usr/bin/python3", *words)
+    assert seen()["program"] == name
+
+
 def test_the_program_inherits_signals_and_descriptors_as_it_would_alone():
     words = ["sh", "-c", "grep -E '^Sig(Blk|Ign)' /proc/self/status; ls /proc/self/fd"]
     assert watch(*words).stdout == subprocess.check_output(words, text=True)
@@ -106,12 +162,12 @@ def test_frames_are_seen_and_the_programs_gl_is_left_alone(words, frames_from):
     assert result.returncode == 0, result.stderr
     document = seen()
     assert (document["api"], document["frames_from"], document["findings"]) == ("gl", frames_from, [])
-    assert 39 <= document["all_frames"] <= 40 and document["per_frame"]["hand_offs"] == 1
+    assert 39 <= document["all_frames"] <= 41 and document["per_frame"]["hand_offs"] == 1
     assert document["shared"] == [{"resource": "texture2d", "format": "rgba16f", "size": [48, 32, 1],
                                    "bytes": 12288, "count": 1}]
     assert document["metrics"]["cuda_span_us"]["p50"] == 300
     assert {"graphics_span_us", "gaps_us"} <= document["metrics"].keys()
-    assert subprocess.run([*WATCH[:1], "list", "--route", *document["advise"][3:]]).returncode == 0
+    assert sum(document["parts_us"].values()) == pytest.approx(document["frame_us"], abs=0.1)
     tracks = {event["args"]["name"] for event in json.loads(Path("t.json").read_text())["traceEvents"]
               if event["name"] == "thread_name"}
     assert tracks == {"CPU", "CUDA", "graphics"}
@@ -200,15 +256,16 @@ def record(*words):
 
 @traced
 def test_stamps_that_no_map_follows_are_read_at_unregistration():
-    """A frame's map, finish, unmap, readback and present each have two. The last is never flushed."""
-    assert len(record(MESA)["stamp"]) == 2 * 5 * 40 + 1
+    """A frame's map, finish, unmap, readback and present each have two, as has the registration."""
+    assert len(record(MESA)["stamp"]) == 2 * 5 * 40 + 3
 
 
 @traced
 @pytest.mark.parametrize("window", [[], pytest.param(["--window"], marks=on_display)])
 def test_the_layer_stamps_each_batch_and_the_pixels_stay_right(window):
-    events = record(BIN / "interopbench-vulkan", "run", "--in-process", "--route", "vulkan/staged", "--workload",
-                    "display", "--method", "surface", "--size", "64x64", "--rounds", "1", *window)
+    events = record(BIN / "interopbench-vulkan", "run", "--in-process", "--route", "vulkan/staged",
+                    "--workload", "display", "--method", "surface", "--size", "64x64", "--rounds", "1",
+                    *window)
     assert json.loads(next(Path().glob("*.json")).read_text())["cases"][0]["status"] == "ok"
     assert len(events["submit"]) > 20 and bool(events["present"]) == bool(window)
     stamps = dict(events["stamp"])

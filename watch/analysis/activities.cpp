@@ -82,11 +82,19 @@ std::vector<double> next_flushes(Calls calls) {
   return flushes;
 }
 
+/// A call that takes longer than a launch is waiting for the GPU, unless it has much to take from the host.
+double ready_time(const Call& call, TimeSpan ran, bool is_staged = false) {
+  constexpr double longest_launch_us = 50;
+  return std::min(
+      {call.time.end, ran.begin, is_staged ? call.time.end : call.time.begin + longest_launch_us});
+}
+
 void add_submit(std::vector<Activity>& all, const Call& call, std::size_t index) {
   if (const auto& stamp = call.stamp_before_waits)
     all.push_back({Kind::visit, {*stamp, *stamp}, call.time.begin, index});
-  if (call.first_stamp && call.last_stamp)
-    all.push_back({Kind::drawing, {*call.first_stamp, *call.last_stamp}, call.time.begin, index});
+  if (!call.first_stamp || !call.last_stamp) return;
+  const TimeSpan ran{*call.first_stamp, *call.last_stamp};
+  all.push_back({Kind::drawing, ran, ready_time(call, ran), index});
 }
 
 /// OpenGL sends its commands when it is flushed, so what lies between two stamps of one flush ran without a
@@ -102,11 +110,13 @@ std::vector<Activity> graphics_activities(Calls calls, const HostTrips& trips) {
     // The driver also flushes when it likes, and then the GPU may run out of commands.
     const auto add = [&](Kind kind, TimeSpan ran, double flushed) {
       const bool was_early = ran.begin < flushed;
-      all.push_back({kind, ran, was_early ? std::min(call.time.begin, ran.begin) : flushed, i, was_early});
+      const double sent = call.time.end < ran.begin ? call.time.begin : ran.begin;
+      all.push_back({kind, ran, was_early ? sent : flushed, i, was_early});
     };
     const std::optional<double> begin = std::exchange(opened[call.thread], call.last_stamp);
     if (begin && call.first_stamp) {
-      const bool is_asked_for = call.flushes() && !call.is<tracer::Acquired>();
+      const bool is_asked_for =
+          call.flushes() && !call.is<tracer::Acquired, tracer::Shared, tracer::Unshared>();
       const bool is_empty = *call.first_stamp - *begin < least_drawing_us && !is_asked_for;
       add(is_empty ? Kind::visit : Kind::drawing, {*begin, *call.first_stamp}, flushes[i]);
     }
@@ -233,8 +243,9 @@ Activities activities_of(Calls calls) {
   const Interruptions interruptions(calls, result.all, result.switch_us);
   for (std::size_t i = 0; i < calls.size(); ++i) {
     for (const CudaWork& work : calls[i].work) {
-      // A copy that blocks returns only when it has run.
-      const double ready = calls[i].time.end < work.ran.begin ? calls[i].time.end : calls[i].time.begin;
+      const double ready =
+          ready_time(calls[i], work.ran,
+                     work.what.job == Job::from_host && work.what.is_pageable && work.what.bytes > 1'000'000);
       if (work.what.job != Job::kernel) {
         result.all.push_back({kind_of_copy(calls[i], work, trips), work.ran, ready, i});
         continue;

@@ -40,18 +40,14 @@ struct CudaWork {
   [[nodiscard]] bool crosses_bus() const { return what.job == Job::to_host || what.job == Job::from_host; }
 };
 
-/// What is registered or imported at some moment.
-struct Inventory {
-  SharedObjects surfaces;  ///< Not all, if there are thousands.
-  std::uint64_t handles = 0;
-};
-
 struct Call {
   tracer::Payload event;
   TimeSpan time;
   std::uint32_t thread = 0;
   double slept_us = 0;  ///< Before it.
-  std::shared_ptr<const Inventory> inventory = {};
+  std::shared_ptr<const SharedObjects> inventory =
+      {};                       ///< What is shared then; not all, if there are thousands.
+  std::uint64_t handles = 0;    ///< The registrations and imports that are alive.
   SharedObjects surfaces = {};  ///< Those that it maps, unmaps, registers or copies to or from.
   bool writes_surface = false;
   bool touches_unmapped = false;
@@ -81,6 +77,7 @@ struct Call {
     if (const auto* wait = as<tracer::Waited>()) return wait->api == Api::gl && !wait->is_incidental;
     if (const auto* flush = as<tracer::Flushed>()) return !flush->is_semaphore_wait;
     if (const auto* acquire = as<tracer::Acquired>()) return acquire->is_map;
+    if (is<tracer::Shared, tracer::Unshared>()) return first_stamp.has_value();
     return is<tracer::Submitted>() || window() != 0;
   }
 };

@@ -65,7 +65,7 @@ class Search {
   [[nodiscard]] MaybeFinding register_every_frame() const {
     // The calls also wait for queued work, which no remedy shortens.
     const double us = frame_.spent.of(Spent::in_registering);
-    if (outline_.registrations == 0 || !matters(us)) return {};
+    if (outline_.registrations == 0 || !phase_.is_steady() || !matters(us)) return {};
     return finding(
         "register-every-frame", us,
         fmt::format("A frame has {}. Doing and undoing that leaves the GPU idle for",

@@ -82,10 +82,9 @@ SharedObjects surfaces_in(Calls calls) {
   }
   SharedObjects surfaces;
   for (const auto& [identity, surface] : distinct) surfaces.push_back(surface);
-  const auto last = std::find_if(calls.rbegin(), calls.rend(), [](const Call& call) {
-    return call.inventory && !call.inventory->surfaces.empty();
-  });
-  return surfaces.empty() && last != calls.rend() ? last->inventory->surfaces : surfaces;
+  const auto last = std::find_if(calls.rbegin(), calls.rend(),
+                                 [](const Call& call) { return call.inventory && !call.inventory->empty(); });
+  return surfaces.empty() && last != calls.rend() ? *last->inventory : surfaces;
 }
 
 Frame frame_of(Calls all_calls, std::size_t first, std::size_t last, FrameActivities activities,
@@ -116,7 +115,7 @@ Frame frame_of(Calls all_calls, std::size_t first, std::size_t last, FrameActivi
     if (call.is<tracer::Shared>()) ++frame.outline.registrations;
     if (call.is<tracer::Launched, tracer::Copied>()) frame.outline.has_cuda_work = true;
     if (call.touches_unmapped) ++frame.unmapped_copies;
-    if (call.inventory) frame.handles = call.inventory->handles;
+    frame.handles = call.handles;
     frame.is_timed = frame.is_timed && !call.lacks_times;
   }
   turns.finish();

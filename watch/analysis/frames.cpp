@@ -21,19 +21,31 @@ std::uint32_t main_thread(Calls calls) {
       ->first;
 }
 
-/// The one that presents most. Of those that present about as often, `known` stays, or else the last to
-/// present, since a frame then ends when all its windows have shown it.
-std::uint64_t main_window(Calls calls, std::uint64_t known) {
-  std::map<std::uint64_t, std::size_t> counts;
-  std::size_t most = 0;
-  for (const Call& call : calls) {
-    if (call.window() != 0) most = std::max(most, ++counts[call.window()]);
+/// The one that presents most, with those that it replaced or that replaced it. Of windows that present about
+/// as often, a `known` one stays, or else the last to present, since a frame ends when all have shown it.
+std::set<std::uint64_t> main_windows(Calls calls, const std::set<std::uint64_t>& known) {
+  struct Line {
+    std::set<std::uint64_t> windows;
+    double presents = 0;
+  };
+  std::map<std::uint64_t, std::pair<std::size_t, double>> lives;  // Its last present, and how many.
+  for (std::size_t i = 0; i < calls.size(); ++i)
+    lives[calls[i].window()] = {i, lives[calls[i].window()].second + 1};
+  lives.erase(0);
+  std::map<std::size_t, Line> lines;  // By their last present.
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    const auto life = lives.extract(calls[i].window());
+    if (!life) continue;
+    const auto later = lines.lower_bound(i);
+    Line line = later == lines.begin() ? Line{} : std::move(lines.extract(std::prev(later)).mapped());
+    line.windows.insert(life.key());
+    line.presents += life.mapped().second * (known.contains(life.key()) ? 1.1 : 1);
+    lines[life.mapped().first] = std::move(line);
   }
-  const auto is_main = [&](std::uint64_t window) { return window != 0 && 10 * counts[window] >= 9 * most; };
-  if (is_main(known)) return known;
-  const auto last =
-      std::find_if(calls.rbegin(), calls.rend(), [&](const Call& call) { return is_main(call.window()); });
-  return last == calls.rend() ? 0 : last->window();
+  const auto most = std::max_element(lines.rbegin(), lines.rend(), [](const auto& a, const auto& b) {
+    return a.second.presents < b.second.presents;
+  });
+  return most == lines.rend() ? known : most->second.windows;
 }
 
 /// When the frame's last call has returned and its drawing has ended. Where the CPU runs ahead, its calls say
@@ -51,7 +63,7 @@ double end_of(const Call& last_call, FrameActivities activities) {
 }  // namespace
 
 std::vector<Range> Frames::cut(Calls calls, std::uint32_t thread, bool are_last) {
-  main_window_ = main_window(calls, main_window_);
+  main_windows_ = main_windows(calls, main_windows_);
   std::vector<Range> ranges;
   const auto add_repeats = [&](Range range) {
     const std::vector<Range> repeats = repeats_in(calls.subspan(range.first, range.size()), thread);
@@ -59,8 +71,8 @@ std::vector<Range> Frames::cut(Calls calls, std::uint32_t thread, bool are_last)
       ranges.push_back({range.first + repeat.first, range.first + repeat.last});
   };
   std::size_t first = 0;
-  for (std::size_t i = 0; main_window_ != 0 && i < calls.size(); ++i) {
-    if (calls[i].window() == main_window_) ranges.push_back({std::exchange(first, i + 1), i + 1});
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    if (main_windows_.contains(calls[i].window())) ranges.push_back({std::exchange(first, i + 1), i + 1});
   }
   // A program may show a splash screen, and then work with no window.
   if (ranges.empty() || (are_last && ranges.size() <= start_up_frames) ||
@@ -91,7 +103,7 @@ void Frames::add(const Frame& frame, Calls calls) {
                                      [](const Phase& a, const Phase& b) { return a.frames() < b.frames(); }));
     phase = phases_.emplace(phases_.end(), frame);
   }
-  phase->add(frame);
+  phase->add(frame, count_);
   if (std::has_single_bit(phase->frames())) phase->surfaces = surfaces_in(calls);
 }
 

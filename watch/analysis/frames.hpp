@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 
 #include "measure/outcome.hpp"
 #include "watch/analysis/phases.hpp"
@@ -36,7 +37,7 @@ class Frames {
 
   std::list<Phase> phases_;
   std::uint64_t count_ = 0;
-  std::uint64_t main_window_ = 0;
+  std::set<std::uint64_t> main_windows_;
   StartUpFacts start_up_;
   std::vector<TraceSlice> trace_;
 };

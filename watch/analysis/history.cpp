@@ -27,6 +27,7 @@ Call& History::add_call(const tracer::Event& event, tracer::Span span) {
   Call& call = calls_.emplace_back(Call{event.payload, {micros(span.begin), micros(span.end)}, event.thread});
   call.slept_us = std::exchange(threads_[event.thread].slept_us, 0);
   if (!call.is<tracer::Shared, tracer::Unshared>()) call.inventory = registry_.inventory();
+  call.handles = registry_.handles();
   return call;
 }
 

@@ -29,7 +29,7 @@ std::optional<bool> pause_makes_up_for_work(const std::vector<Frame>& sample, do
   const double longer_us = median(busy[1]) - median(busy[0]);
   const double noise_us =
       (percentile(pauses[0], 0.75) - percentile(pauses[0], 0.25)) / std::sqrt(static_cast<double>(third));
-  if (longer_us < 6 * noise_us) return {};
+  if (longer_us < std::max(6 * noise_us, 2.0)) return {};
   return median(pauses[0]) - median(pauses[1]) > longer_us / 2;
 }
 
@@ -49,8 +49,11 @@ Pacing pacing_of(const std::vector<Frame>& sample, const Frame& typical) {
       idle_us > 0.02 * frame_us && typical.pause.time.length() > std::max(0.02 * frame_us, 100.0);
   const bool sleeps =
       typical.slept_us > 0.1 * frame_us && std::min(typical.slept_us, spent.of(Spent::own)) > idle_us / 2;
-  if (pauses && (sleeps || pause_makes_up_for_work(sample, frame_us).value_or(is_a_displays_rate(hz))))
-    return {typical.pause.is_present && !sleeps ? Limit::present : Limit::pace, hz};
+  const std::optional<bool> keeps_time = pause_makes_up_for_work(sample, frame_us);
+  // A sleep of a fixed length holds no rate.
+  if (pauses && sleeps) return {Limit::pace, keeps_time.value_or(true) ? hz : 0};
+  if (pauses && keeps_time.value_or(is_a_displays_rate(hz)))
+    return {typical.pause.is_present ? Limit::present : Limit::pace, hz};
   if (idle_us < 0.15 * frame_us) return {Limit::gpu};
   if (spent.of(Spent::in_present) < idle_us / 2) return {Limit::cpu};
   // The display may hold the GPU back, and the program only through that.

@@ -25,7 +25,8 @@ void Phase::Sample::offer(const Frame& frame) {
   if (const std::uint64_t place = random() % offered; place < most) frames[place] = frame;
 }
 
-void Phase::add(const Frame& frame) {
+void Phase::add(const Frame& frame, std::uint64_t number) {
+  if (std::exchange(last_number_, number) + 1 != number) ++runs_;
   ++frames_;
   last_handles_ = frame.handles;
   (frame.is_timed ? timed_ : untimed_).offer(frame);

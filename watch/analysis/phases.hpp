@@ -12,10 +12,13 @@ class Phase {
   explicit Phase(const Frame& first) : outline_(first.outline), first_handles_(first.handles) {}
 
   [[nodiscard]] bool takes(const Frame& frame) const;
-  void add(const Frame& frame);
+  /// `number` is its place among all the program's frames.
+  void add(const Frame& frame, std::uint64_t number);
 
   [[nodiscard]] const Outline& outline() const { return outline_; }
   [[nodiscard]] std::uint64_t frames() const { return frames_; }
+  /// False for frames that come singly among others, as at a resize.
+  [[nodiscard]] bool is_steady() const { return 2 * runs_ <= frames_; }
   /// Those with all their times, if there are any.
   [[nodiscard]] const std::vector<Frame>& sample() const {
     return timed_.frames.empty() ? untimed_.frames : timed_.frames;
@@ -40,6 +43,8 @@ class Phase {
 
   Outline outline_;
   std::uint64_t frames_ = 0;
+  std::uint64_t runs_ = 0;
+  std::uint64_t last_number_ = 0;
   double usual_work_us_ = 0;
   std::uint64_t first_handles_;
   std::uint64_t last_handles_ = 0;

@@ -13,7 +13,7 @@ constexpr std::size_t max_given_for_one = 64;
 std::shared_ptr<const SharedObject> Registry::add(const tracer::Shared& event) {
   remove(event.handle);
   ++handles_;
-  inventory_.reset();
+  if (entries_.size() <= max_listed) inventory_.reset();
   if (entries_.size() == max_entries) {
     remove(entries_.begin()->first);
     ++handles_;
@@ -36,7 +36,7 @@ std::shared_ptr<const SharedObject> Registry::remove(std::uint64_t handle) {
   if (!entry) return {};
   for (const std::uint64_t given : entry.mapped().given) given_.erase(given);
   --handles_;
-  inventory_.reset();
+  if (entries_.size() <= max_listed) inventory_.reset();
   return entry.mapped().surface;
 }
 
@@ -72,13 +72,13 @@ Registry::Entry* Registry::holding(std::uint64_t array_or_address) {
   return is_inside ? with_handle(found->second.handle) : nullptr;
 }
 
-std::shared_ptr<const Inventory> Registry::inventory() {
+std::shared_ptr<const SharedObjects> Registry::inventory() {
   if (inventory_) return inventory_;
-  Inventory now{.handles = handles_};
-  for (auto entry = entries_.begin(); entry != entries_.end() && now.surfaces.size() < max_listed; ++entry) {
-    if (entry->second.surface) now.surfaces.push_back(entry->second.surface);
+  SharedObjects now;
+  for (auto entry = entries_.begin(); entry != entries_.end() && now.size() < max_listed; ++entry) {
+    if (entry->second.surface) now.push_back(entry->second.surface);
   }
-  return inventory_ = std::make_shared<const Inventory>(std::move(now));
+  return inventory_ = std::make_shared<const SharedObjects>(std::move(now));
 }
 
 }  // namespace interopbench::harness::watch

@@ -24,7 +24,8 @@ class Registry {
   [[nodiscard]] Entry* with_handle(std::uint64_t handle);
   [[nodiscard]] Entry* holding(std::uint64_t array_or_address);
 
-  [[nodiscard]] std::shared_ptr<const Inventory> inventory();
+  [[nodiscard]] std::shared_ptr<const SharedObjects> inventory();
+  [[nodiscard]] std::uint64_t handles() const { return handles_; }
 
  private:
   struct Given {
@@ -36,7 +37,7 @@ class Registry {
   std::map<std::uint64_t, Given> given_;
   std::uint64_t handles_ = 0;
   std::uint64_t imports_ = 0;
-  std::shared_ptr<const Inventory> inventory_;
+  std::shared_ptr<const SharedObjects> inventory_;
 };
 
 }  // namespace interopbench::harness::watch

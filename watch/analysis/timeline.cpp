@@ -56,7 +56,7 @@ class Holes {
           {std::max(last.ran.end, visits.front() - switch_us_), std::min(visits.front(), queued.begin)});
     if (queued.length() < least_switch_us) {
       if (!was_starved) claims_.push_back({queued, short_hole(last, next)});
-    } else if (last.is_cudas() != next.is_cudas() || acquires_.between(last.call, next.call) > 0) {
+    } else if (last.is_cudas() != next.is_cudas() || handed_.between(last.call, next.call) > 0) {
       add_gaps(last, visits, next, queued);
     } else if (next.is_cudas()) {
       add_within_cuda(!visits.empty(), next, queued, was_starved);

@@ -12,7 +12,7 @@
 namespace interopbench::tracer {
 
 /// Raise it with any change to this file: recordings hold these structs as they lie in memory.
-inline constexpr std::uint32_t event_version = 2;
+inline constexpr std::uint32_t event_version = 3;
 
 /// Cut to a fixed length, so that an event owns no memory.
 struct Text {
@@ -82,11 +82,13 @@ struct Shared {
   std::uint64_t handle = 0;
   std::uint32_t gl_name = 0;
   Shape shape = {};
+  GlStamps stamps = {};
 };
 
 struct Unshared {
   Span call;
   std::uint64_t handle = 0;
+  GlStamps stamps = {};
 };
 
 /// The flags of a registration or of its maps.
@@ -212,6 +214,7 @@ struct Worked {
   Job job = Job::kernel;
   bool is_pageable = false;
   std::uint8_t device = 0;
+  bool is_precompiled = false;  ///< By its name, the kernel is a library's.
   std::uint32_t correlation = 0;
   std::uint32_t stream = 0;
   std::uint32_t grid = 0;  ///< A hash of a kernel's grid and block.

@@ -42,14 +42,6 @@ def _public_names(paths: Sequence[Path]) -> list[str]:
                       else f"{path.name} ({namesakes[path.name].index(path) + 1})") for path in paths]
 
 
-def load_runs(paths: Sequence[Path]) -> list[Run]:
-    runs, watched = load_files(paths)
-    if watched:
-        raise ReportError(f"{watched[0].name} comes from `interopbench watch`, and has no cases. "
-                          "Give the files of `run` or `advise`.")
-    return runs
-
-
 def _run(document: dict[str, Any], name: str) -> Run:
     environment = document["environment"]
     described = {key: value for key, value in environment.items() if key != "warnings"}

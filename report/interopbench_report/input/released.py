@@ -51,8 +51,17 @@ def verdict_fields(spec: Spec, metrics: Mapping[str, Metric]) -> dict[str, Any]:
             "overhead_us": times[0] - times[1] - times[2] if len(times) == 3 else None}
 
 
-def watch_summary(document: Mapping[str, Any]) -> list[str]:
-    """The facts of a watch file of 1.1, which has no sentences of its own."""
+def watch_fields(document: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a watch file that 1.1 did not write."""
+    medians = {name: metric["p50"] for name, metric in document["metrics"].items()}
+    if gaps := medians.get("to_cuda_us", 0) + medians.get("to_graphics_us", 0):
+        medians.setdefault("gaps_us", gaps)
+    names = {"cuda": "cuda_span_us", "graphics": "graphics_span_us", "gaps": "gaps_us"}
+    return {"summary": _watch_summary(document), "frame_us": medians.get("frame_us", 0),
+            "parts_us": {part: medians[name] for part, name in names.items() if name in medians}}
+
+
+def _watch_summary(document: Mapping[str, Any]) -> list[str]:
     if problem := document.get("problem"):
         return [f"Nothing was seen. {problem}"]
     if not document["frames"] or "frame_us" not in document["metrics"]:

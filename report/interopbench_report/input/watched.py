@@ -1,14 +1,17 @@
 """A file of `interopbench watch` in memory."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..escaping import printable
-from ..timeline import Timeline, timeline_of
-from ..wording import millis
+from ..wording import counted, millis
 from . import released
+
+PARTS = {"cuda": "CUDA", "graphics": "graphics", "gaps": "gaps", "stall": "stall",
+         "host_copies": "host copies", "idle": "idle"}
+SHARING_PARTS = ("gaps", "stall", "host_copies")
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,18 @@ class WatchFinding:
     evidence: str
     cause: str
     remedy: str
-    saving: str  # Empty where there is no estimate.
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    length: float
+    is_sharing: bool
+    is_bound: bool
+
+    @property
+    def text(self) -> str:
+        return ("at most " if self.is_bound else "") + millis(self.length)
 
 
 @dataclass(frozen=True)
@@ -26,26 +40,37 @@ class Watched:
     program: str
     gpu: str
     sentences: Sequence[str]
-    timelines: Sequence[Timeline]
+    frame: float  # Zero where there were no frames.
+    hz: float
+    parts: Mapping[str, Part]  # They add up to the frame, except in a file of 1.1.
+    doubt: str  # Why the parts cannot be held against another file's.
     findings: Sequence[WatchFinding]
     notes: Sequence[str]
     ending: str
     advise: str
 
+    @property
+    def shown_parts(self) -> list[Part]:
+        return [part for part in self.parts.values() if part.length >= 5]
+
 
 def watched_from(document: dict[str, Any], name: str) -> Watched:
-    medians = {metric: float(figures["p50"]) for metric, figures in document["metrics"].items()}
-    findings = [WatchFinding(printable(row["code"]), printable(row["evidence"]), printable(row["cause"]),
-                             printable(row["remedy"]),
-                             millis(1e3 * row["estimated_saving_ms"]) if "estimated_saving_ms" in row else "")
-                for row in document["findings"]]
+    document = {**released.watch_fields(document), **document}
     environment = document["environment"]
-    timeline = timeline_of("A steady frame, with all its turns and gaps summed", medians)
+    parts = {key: Part(title, document["parts_us"][key], key in SHARING_PARTS,
+                       key in document.get("upper_bounds", []))
+             for key, title in PARTS.items() if key in document["parts_us"]}
+    phases = [f"Another phase had {counted(int(phase['frames']), 'frame')} of {millis(phase['frame_us'])}."
+              for phase in document.get("other_phases", [])]
+    doubt = (document.get("untimed") or document.get("disturbance")
+             or ("" if "idle" in parts else "It has no frames, or is from release 1.1."))
     return Watched(
         name=name, program=printable(document["program"]),
         gpu=printable(str(environment.get("gpu", {}).get("name", ""))),
-        sentences=[printable(text) for text in document.get("summary") or released.watch_summary(document)],
-        timelines=[timeline] if timeline else [], findings=findings,
-        notes=[printable(text) for text in (*environment.get("warnings", []), *document.get("notes", []))],
+        sentences=[printable(text) for text in document["summary"]],
+        frame=document["frame_us"], hz=document.get("hz", 0), parts=parts, doubt=printable(doubt),
+        findings=[WatchFinding(*(printable(row[key]) for key in ("code", "evidence", "cause", "remedy")))
+                  for row in document["findings"]],
+        notes=[*phases, *map(printable, (*environment.get("warnings", []), *document.get("notes", [])))],
         ending=f"The program's end: {printable(document['ending'])}." if document.get("ending") else "",
         advise=shlex.join(map(printable, document["advise"])))

@@ -11,6 +11,7 @@ import jinja2
 
 from ..rankings import answers
 from .. import catalog, escaping, wording
+from ..compare.watches import WatchComparison
 from ..model import Case
 from .report import Report
 
@@ -44,8 +45,9 @@ def render_summary(report: Report, brief: bool = False) -> str:
     return _render("summary.txt", {}, report=report, brief=brief).replace("\N{NO-BREAK SPACE}", " ")
 
 
-def render_comparison(comparison: "Comparison") -> str:
-    return _render("comparison.txt", {}, comparison=comparison).replace("\N{NO-BREAK SPACE}", " ")
+def render_comparison(comparison: "Comparison | WatchComparison") -> str:
+    template = "watches.txt" if isinstance(comparison, WatchComparison) else "comparison.txt"
+    return _render(template, {}, comparison=comparison).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _render(template: str, options: dict[str, Any], **values: object) -> str:

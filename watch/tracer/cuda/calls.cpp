@@ -84,9 +84,10 @@ void record_promise(std::uint64_t handle, unsigned flags) {
   record(Promised{handle, static_cast<Promise>((flags & 3) % 3)});
 }
 
-void record_registration(Span call, std::uint64_t handle, GLuint name, GLenum target) {
+void record_registration(Span call, GlStamps stamps, std::uint64_t handle, GLuint name, GLenum target) {
   const gl::Context context = gl::current_context(gl::Search::now);
-  record(Shared{call, Sharing::gl_object, handle, name, context ? context.describe(name, target) : Shape{}});
+  record(Shared{call, Sharing::gl_object, handle, name, context ? context.describe(name, target) : Shape{},
+                stamps});
 }
 
 template <class Handle>
@@ -102,24 +103,26 @@ Copied between_ends(Span call, const CUpti_CallbackData& data) {
           copy.srcMemoryType == CU_MEMORYTYPE_ARRAY ? key_of(copy.srcArray) : copy.srcDevice};
 }
 
-void record_sharing(Role role, Span call, const CUpti_CallbackData& data) {
+void record_sharing(Role role, Span call, GlStamps stamps, const CUpti_CallbackData& data) {
   switch (role) {
     case Role::register_image:
     case Role::register_buffer: {
       const auto& given = parameters<RegisterParameters>(data);
       const bool is_image = role == Role::register_image;
-      record_registration(call, key_of(*given.resource), given.name,
+      record_registration(call, stamps, key_of(*given.resource), given.name,
                           is_image ? given.target_or_flags : GL_ARRAY_BUFFER);
       return record_promise(key_of(*given.resource), is_image ? given.image_flags : given.target_or_flags);
     }
     case Role::register_old:
-      return record_registration(call, parameters<GLuint>(data), parameters<GLuint>(data), GL_ARRAY_BUFFER);
+      return record_registration(call, stamps, parameters<GLuint>(data), parameters<GLuint>(data),
+                                 GL_ARRAY_BUFFER);
     case Role::register_egl:
       return record(Shared{call, Sharing::egl_image, key_of(*parameters<void**>(data))});
-    case Role::unregister_old: return record(Unshared{call, parameters<GLuint>(data)});
+    case Role::unregister_old: return record(Unshared{call, parameters<GLuint>(data), stamps});
+    case Role::destroy_import: return record(Unshared{call, key_of(parameters<const void*>(data))});
     case Role::unregister:
       gl::collect_stamps(gl::current_context(gl::Search::now_and_then));
-      return record(Unshared{call, key_of(parameters<const void*>(data))});
+      return record(Unshared{call, key_of(parameters<const void*>(data)), stamps});
     case Role::set_flags: {
       const auto& given = parameters<cuGraphicsResourceSetMapFlags_v2_params>(data);
       return record_promise(key_of(given.resource), given.flags);
@@ -158,6 +161,7 @@ void record_sharing(Role role, Span call, const CUpti_CallbackData& data) {
 }
 
 bool is_map(Role role) { return role == Role::map || role == Role::map_old; }
+bool is_registering(Role role) { return role >= Role::register_image && role <= Role::unregister_old; }
 bool is_unmap(Role role) { return role == Role::unmap || role == Role::unmap_old; }
 
 void record_hand_off(Role role, Span call, GlStamps stamps, const CUpti_CallbackData& data) {
@@ -193,7 +197,7 @@ void record_call(Role role, Span call, GlStamps stamps, const CUpti_CallbackData
     case Role::unmap_old:
     case Role::wait_semaphores:
     case Role::signal_semaphores: return record_hand_off(role, call, stamps, data);
-    default: return record_sharing(role, call, data);
+    default: return record_sharing(role, call, stamps, data);
   }
 }
 
@@ -204,8 +208,9 @@ void enter_driver(Role role) {
   if (!current.is_traced) return;
   is_in_traced_call = true;
   current.begin = begin_call();
-  current.bracket =
-      is_map(role) || is_unmap(role) ? gl::Bracket(gl::current_context(gl::Search::now)) : gl::Bracket();
+  current.bracket = is_map(role) || is_unmap(role) || is_registering(role)
+                        ? gl::Bracket(gl::current_context(gl::Search::now))
+                        : gl::Bracket();
 }
 
 void leave_driver(Role role, int code, const CUpti_CallbackData& data) {

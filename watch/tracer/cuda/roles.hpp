@@ -12,9 +12,10 @@ namespace interopbench::tracer::cuda {
 enum class Role : std::uint8_t {
   none, only_failures, launch, wait, poll, unseen_sharing,
   copy, copy_linear, copy_2d, copy_3d,
-  register_image, register_buffer, register_old, register_egl, unregister, unregister_old, set_flags,
+  register_image, register_buffer, register_old, unregister, unregister_old, register_egl, set_flags,
   map, unmap, map_old, unmap_old, get_array, get_pointer,
-  import_memory, import_semaphore, map_import_array, map_import_buffer, wait_semaphores, signal_semaphores,
+  import_memory, import_semaphore, destroy_import, map_import_array, map_import_buffer,
+  wait_semaphores, signal_semaphores,
 };
 // clang-format on
 
@@ -40,7 +41,7 @@ enum class Role : std::uint8_t {
       {"cuImportExternalSemaphore", Role::import_semaphore},
       {"cuExternalMemoryGetMappedMipmappedArray", Role::map_import_array},
       {"cuExternalMemoryGetMappedBuffer", Role::map_import_buffer},
-      {"cuDestroyExternal", Role::unregister},
+      {"cuDestroyExternal", Role::destroy_import},
       {"cuWaitExternalSemaphores", Role::wait_semaphores},
       {"cuSignalExternalSemaphores", Role::signal_semaphores},
       {"cuEGLStream", Role::unseen_sharing},

@@ -35,6 +35,14 @@ Job job_of(std::uint8_t kind) {
   }
 }
 
+bool is_from_a_library(std::string_view kernel) {
+  // The first is PyTorch's namespace, as it is mangled.
+  constexpr std::array marks{"N2at", "cublas", "cudnn",  "cutlass", "nvjet", "xmma", "gemm",
+                             "fft",  "npp",    "triton", "cupy",    "optix", "nccl"};
+  return std::any_of(marks.begin(), marks.end(),
+                     [kernel](const char* mark) { return kernel.find(mark) != std::string_view::npos; });
+}
+
 template <class Record>
 void record_work(const Record& work, Worked event) {
   if (work.start == 0 || work.end < work.start) return;  // It had not finished at the exit.
@@ -52,8 +60,10 @@ void record_activity(const CUpti_Activity& activity) {
     std::uint32_t grid = 0;
     for (const std::int32_t side : {kernel.gridX, kernel.gridY, kernel.gridZ, kernel.blockX, kernel.blockY})
       grid = grid * 65'599 + static_cast<std::uint32_t>(side);
-    record_work(kernel, {.grid = grid,
-                         .name = std::hash<std::string_view>()(kernel.name == nullptr ? "" : kernel.name)});
+    const std::string_view name = kernel.name == nullptr ? "" : kernel.name;
+    record_work(kernel, {.is_precompiled = is_from_a_library(name),
+                         .grid = grid,
+                         .name = std::hash<std::string_view>()(name)});
   } else if (activity.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
     const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpy5&>(activity);
     const bool is_pageable = copy.srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE ||

@@ -1,4 +1,4 @@
-"""PyTorch programs as people write them, for `interopbench watch`. Each times itself, and prints that as JSON.
+"""PyTorch programs as people write them, for `interopbench watch`. Each prints its own times as JSON.
 
     programs.py [--alone] [--lock FILE] 'viewer order=late hz=144' ...
 
@@ -49,6 +49,7 @@ class Program:
 
     def __init__(self, options: Options) -> None:
         self.options = options
+        torch.zeros(1, device="cuda")  # Makes the context that the driver's calls need.
         self.context = interop.Context(options.windows)
 
     def frame(self) -> None:
@@ -303,7 +304,8 @@ def time_alone(work: Callable[[], None], finish: Callable[[], None]) -> float:
 def run(words: list[str], alone: bool) -> None:
     fields = dict(word.split("=") for word in words[1:])
     options = Options(**{name: Options.__annotations__[name](value) for name, value in fields.items()})
-    program = {kind.__name__.lower(): kind for kind in (Viewer, Cameras, Solver, Particles, Tiles)}[words[0]](options)
+    kinds = {kind.__name__.lower(): kind for kind in (Viewer, Cameras, Solver, Particles, Tiles)}
+    program = kinds[words[0]](options)
     facts = {**time_frames(program), "hand_offs": program.hand_offs, "surfaces": program.surfaces}
     program.check()
     if alone and not isinstance(program, Tiles):
