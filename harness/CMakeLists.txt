@@ -11,7 +11,7 @@ function(interopbench_layer name)
 endfunction()
 
 interopbench_layer(support SOURCES platform_${INTEROPBENCH_OS}.cpp terminal.cpp text.cpp text_file.cpp)
-interopbench_layer(catalog core support SOURCES case.cpp format_names.cpp values.cpp)
+interopbench_layer(catalog core support SOURCES case.cpp format_names.cpp frame_rules.cpp rewrites.cpp user_frame.cpp values.cpp)
 interopbench_layer(kernels core support SOURCES all.cpp pattern.cpp)
 interopbench_layer(graphics catalog kernels SOURCES backend.cpp pass_constants.cpp)
 interopbench_layer(measure graphics SOURCES
@@ -19,13 +19,15 @@ interopbench_layer(measure graphics SOURCES
   turn_recorder.cpp verifier.cpp workload.cpp workload_kernels.cpp)
 interopbench_layer(workloads measure SOURCES
   consume.cpp copy.cpp depth.cpp display.cpp handoff.cpp lifecycle.cpp postprocess.cpp produce.cpp readback.cpp
-  slices.cpp table.cpp tensor.cpp tiles.cpp video.cpp)
+  replay.cpp slices.cpp table.cpp tensor.cpp tiles.cpp video.cpp)
 interopbench_layer(cases workloads SOURCES axes.cpp case_id.cpp case_runner.cpp format_probe.cpp plan.cpp suites.cpp)
 interopbench_layer(system measure SOURCES diagnosis.cpp environment.cpp nvml.cpp)
-interopbench_layer(result cases system SOURCES output_file.cpp result.cpp result_file.cpp result_json.cpp trace_json.cpp)
+interopbench_layer(result cases system SOURCES
+  frame_json.cpp output_file.cpp result.cpp result_file.cpp result_json.cpp trace_json.cpp)
 interopbench_layer(workers result SOURCES
   drivers.cpp protocol.cpp schedule.cpp supervisor.cpp worker.cpp worker_process.cpp)
-interopbench_layer(advice result SOURCES advice.cpp advice_text.cpp changes.cpp judge.cpp ranking.cpp ways.cpp)
+interopbench_layer(advice result SOURCES
+  advice.cpp advice_text.cpp changes.cpp fidelity.cpp judge.cpp ranking.cpp replay_ways.cpp ways.cpp)
 interopbench_layer(cli advice workers SOURCES
   commands/advise.cpp commands/doctor.cpp commands/formats.cpp commands/list.cpp commands/measurement.cpp
   commands/program.cpp commands/resume.cpp commands/run.cpp

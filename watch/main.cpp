@@ -71,13 +71,22 @@ OutputFile& result_file(OutputFiles& files) {
   }
 }
 
-void report(const watch::WatchResult& result, const watch::Observer& observer, OutputFiles& files) {
+void report(watch::WatchResult& result, const watch::Observer& observer, OutputFiles& files) {
   print_message(watch_text(result));
   const watch::Observer::Process* process = observer.main_process();
   if (process == nullptr && !files.out) return;
   OutputFile& out = result_file(files);
+  const auto advise = [](const std::string& file) {
+    return std::vector<std::string>{"interopbench", "advise", "--like",
+                                    file.starts_with('-') ? "./" + file : file};
+  };
+  // The file names no folder.
+  if (result.frame) result.advise = advise(platform::to_text(platform::to_path(out.name()).filename()));
   out.write(watch::watch_json(result));
   print_message(out.whereabouts("result") + "\n");
+  if (result.frame)
+    print_message(fmt::format("\nTo measure what each change would save in this frame:\n  {}\n",
+                              shell_command(advise(out.name()))));
   if (!files.trace) return;
   std::vector<Trace> traces;
   if (process != nullptr && !process->frames.trace().empty())

@@ -152,9 +152,9 @@ std::string watch_text(const WatchResult& result) {
                     result.start_up.register_ms,
                     counted(static_cast<std::size_t>(result.start_up.registrations), "registration")));
   for (const std::string& note : result.notes) text += paragraph("Note: " + note);
-  if (result.advise.empty()) return text;
-  return text + fmt::format("\nTo measure what each change would save in this frame:\n  {}\n",
-                            shell_command(result.advise));
+  if (!result.frame && result.phase.untimed.empty() && exchanges_data(result.phase))
+    text += paragraph("Note: advise cannot replay this frame. " + result.why_no_frame);
+  return text;
 }
 
 }  // namespace interopbench::harness

@@ -1,15 +1,11 @@
 #include "advice/advice.hpp"
 
+#include "catalog/rewrites.hpp"
+
 namespace interopbench::harness {
 namespace {
 
 double least_worth_us(const CaseResult& from) { return harness::least_worth_us(from.frame()->p50); }
-
-bool beats(const CaseResult& way, const CaseResult& other) {
-  // A disturbance only ever lengthens a time, so a quiet way proves nothing by beating a disturbed one.
-  if (other.is_disturbed() && !way.is_disturbed()) return false;
-  return lead_us(way, other) > least_worth_us(other) && is_faster(way, other);
-}
 
 /// For a way that neither beats today's nor is beaten.
 bool could_hide_a_saving(const CaseResult& way, const CaseResult& today) {
@@ -46,6 +42,9 @@ const CaseResult* way_that_holds_rate(const Result& result, const Advice& advice
 
 Effort effort_of(const Case& today, Case way) {
   if (route_named(way.route).backend() != route_named(today.route).backend()) return Effort::other_api;
+  const Names changes = way.frame ? rewrites_in(way.method) : Names{};
+  const auto is_one_line = [](std::string_view name) { return row_named(rewrites(), name).is_one_line; };
+  if (way.frame && std::all_of(changes.begin(), changes.end(), is_one_line)) way.method = today.method;
   way.wait = today.wait;
   way.access = today.access;
   way.acquire = today.acquire;
@@ -84,10 +83,30 @@ std::vector<Loss> losses_of(const CaseResult& today, double lost_us) {
 }
 
 /// Whether getting from `today` to `way` takes only some of the changes that `other` takes.
-bool is_on_the_way(const Case& today, const Case& way, const Case& other) {
+bool is_on_the_way(const Case& today, Case way, const Case& other) {
+  if (way.frame && method_of(rewrites_in(way.method + "+" + other.method)) == other.method)
+    way.method = other.method;
   return std::all_of(axes().begin(), axes().end(), [&](const Axis& axis) {
     return axis.field.get(way) == axis.field.get(today) || axis.field.get(way) == axis.field.get(other);
   });
+}
+
+void add_replay_facts(Advice& advice, const Result& result, const Cases& ways) {
+  const Case& today = advice.today->spec;
+  if (const std::optional<WatchedTimes>& watched = today.frame->watched) {
+    const auto control =
+        std::find_if(result.cases.begin(), result.cases.end(),
+                     [spec = as_watched(today)](const CaseResult& record) { return record.spec == spec; });
+    advice.fidelity = fidelity_of(*watched, control == result.cases.end() ? nullptr : &*control);
+  }
+  if (advice.is_unlike_watched()) return;
+  advice.on_each_api = {advice.today};
+  for (const RouteInfo& route : routes) {
+    Case moved = today;
+    moved.route = route.name;
+    const CaseResult* way = find_case(ways, moved);
+    if (way != nullptr && way->overhead_us()) add_once(advice.on_each_api, way);
+  }
 }
 
 Verdict verdict_on(const Option& option, const Advice& advice) {
@@ -124,6 +143,12 @@ Verdict verdict_on(const Option& option, const Advice& advice) {
 
 }  // namespace
 
+bool beats(const CaseResult& way, const CaseResult& other) {
+  // A disturbance only ever lengthens a time, so a quiet way proves nothing by beating a disturbed one.
+  if (other.is_disturbed() && !way.is_disturbed()) return false;
+  return lead_us(way, other) > least_worth_us(other) && is_faster(way, other);
+}
+
 const Option* Advice::recommended() const {
   const auto is_safe = [this](const Option& option) {
     const Case& spec = option.way->spec;
@@ -139,7 +164,9 @@ const Option* Advice::recommended() const {
     const auto changed_axes = std::count_if(axes().begin(), axes().end(), [&](const Axis& axis) {
       return axis.field.get(option.way->spec) != axis.field.get(today->spec);
     });
-    return std::tuple(option.effort, is_outdone, changed_axes, !route_named(option.way->spec.route).is_usual);
+    const std::size_t rewritten = today->spec.frame ? rewrites_in(option.way->spec.method).size() : 0;
+    return std::tuple(option.effort, is_outdone, changed_axes, rewritten,
+                      !route_named(option.way->spec.route).is_usual);
   };
   const Option* best = nullptr;
   for (const Option& option : options) {
@@ -151,8 +178,11 @@ const Option* Advice::recommended() const {
 Advice advise(const Result& result, const CaseResult& today, const Cases& ways) {
   const double lost_us = today.overhead_us().value();
   Advice advice{&result.environment, &today, today.frame()->p50, lost_us, losses_of(today, lost_us), {}};
+  if (today.spec.frame) add_replay_facts(advice, result, ways);
   for (const CaseResult* way : ways) {
-    if (way == &today || !way->overhead_us() || role_of(way->spec) != Role::contender) continue;
+    if (advice.is_unlike_watched() || way == &today || !way->overhead_us() ||
+        role_of(way->spec) != Role::contender)
+      continue;
     // Nobody would move a program to Direct3D on Linux.
     if (runs_on_dxvk(result.environment, way->spec.route) &&
         !runs_on_dxvk(result.environment, today.spec.route))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "advice/fidelity.hpp"
 #include "advice/ranking.hpp"
 
 /// What a result says about leaving today's way. Times are microseconds a frame.
@@ -54,7 +55,12 @@ struct Advice {
   /// Where today's frames are late: the easiest change that pays and is on time, or else a way whose frames
   /// overlap, and which flat out is fast enough for the rate.
   const CaseResult* holds_rate = nullptr;
+  /// Of a watched frame's replay. Unless it holds, there are no options.
+  Fidelity fidelity = {};
+  Cases on_each_api = {};  ///< A replay's unchanged frame, today's first.
 
+  [[nodiscard]] bool was_watched() const { return today->spec.frame && today->spec.frame->watched; }
+  [[nodiscard]] bool is_unlike_watched() const { return was_watched() && !fidelity.holds(); }
   [[nodiscard]] std::size_t count(Verdict verdict) const {
     return static_cast<std::size_t>(
         std::count_if(options.begin(), options.end(),
@@ -65,6 +71,9 @@ struct Advice {
   /// Whether it can neither name a change that pays, nor say that none does.
   [[nodiscard]] bool is_too_noisy() const { return count(Verdict::pays) == 0 && count(Verdict::unclear) > 0; }
 };
+
+/// Whether it is done sooner, by enough to matter and beyond the noise.
+[[nodiscard]] bool beats(const CaseResult& way, const CaseResult& other);
 
 /// `ways` are the verified cases of today's task, today's among them.
 [[nodiscard]] Advice advise(const Result& result, const CaseResult& today, const Cases& ways);

@@ -25,8 +25,11 @@ std::string missed_text(const CaseResult& way) {
 
 std::string today_text(const Advice& advice) {
   const Case& spec = advice.today->spec;
-  std::string text = set_off(fmt::format("Your frame: {}, by the method {}.", frame_text(spec), spec.method));
+  std::string text =
+      spec.frame ? "\n"
+                 : set_off(fmt::format("Your frame: {}, by the method {}.", frame_text(spec), spec.method));
   for (const std::string& sentence : record_of(advice).summary) text += paragraph(sentence);
+  if (advice.is_unlike_watched()) return text;
   if (spec.is_paced() && advice.frame_us - advice.lost_us > 1e6 / spec.hz)
     text += paragraph(fmt::format("The work alone does not fit the {} that {} Hz allows.",
                                   milliseconds(1e6 / spec.hz), spec.hz));
@@ -51,6 +54,18 @@ std::string today_text(const Advice& advice) {
   return text;
 }
 
+std::string replay_text(const Advice& advice) {
+  std::vector<Row> parts{{"part", "watched", "replayed"}};
+  for (const Fidelity::Part& part : advice.fidelity.parts)
+    parts.push_back({std::string(part.name), milliseconds(part.watched_us), milliseconds(part.replayed_us)});
+  std::vector<Row> apis{{"route", "frame", "sharing"}};
+  for (const CaseResult* way : advice.on_each_api)
+    apis.push_back(
+        {way->spec.route, milliseconds(way->frame()->p50), milliseconds(way->overhead_us().value_or(0))});
+  return (parts.size() > 1 ? "\nThe watched frame and its replay\n" + table(parts, 1) : "") +
+         (apis.size() > 2 ? "\nThis frame on each API\n" + table(apis, 1) : "");
+}
+
 std::string losses_text(const Advice& advice) {
   constexpr std::array<std::string_view, 7> places{
       "the gap before CUDA's turn: the true map",
@@ -60,6 +75,7 @@ std::string losses_text(const Advice& advice) {
       "a stall inside graphics' turn, which takes that much longer than your drawing alone",
       "the first frame of a batch waiting for the last to be due",
       "the rest, such as cold caches and seeing the frame's end"};
+  if (advice.today->spec.frame) return replay_text(advice);
   if (advice.lost_us < least_told_us) return "";
   if (advice.losses.empty())
     return set_off("The two sides' turns overlap or could not be timed, so the loss cannot be placed.");
@@ -73,7 +89,7 @@ std::string losses_text(const Advice& advice) {
 }
 
 /// The examples that show the change, or the page that describes it.
-std::string examples_text(const Case& today, const Case& way) {
+std::string examples_text(const Case& today, const Case& way, const AdvisedChange& change) {
   const RouteInfo& route = route_named(way.route);
   std::vector<std::string> files;
   const auto add = [&files](bool applies, std::string_view file) {
@@ -82,9 +98,9 @@ std::string examples_text(const Case& today, const Case& way) {
   add(way.route != today.route, route.example);
   add(way.in_flight > today.in_flight,
       route.backend() == "vulkan" ? "vulkan_capture.cu" : "gl_external_ring.cu");
-  add(way.waits_on_cpu() && !today.waits_on_cpu(),
+  add(contains(change.codes, "wait-cpu") && !today.waits_on_cpu(),
       route.backend() == "vulkan" ? "vulkan_timeline.cu" : "gl_register.cu");
-  add(way.acquires_ahead() && !today.acquires_ahead(),
+  add(contains(change.codes, "acquire-ahead"),
       route.backend() == "vulkan" ? "vulkan_swapchain.cpp" : "gl_window.cpp");
   return files.empty() ? "See docs/library.md" : "Example: " + join(files);
 }
@@ -97,7 +113,7 @@ std::string option_text(const Option& option, const Advice& advice) {
                    2) +
          paragraph(fmt::format("How: {}.", change.how), 4) +
          paragraph(fmt::format("Catch: {}.", change.drawback.empty() ? "none" : change.drawback), 4) +
-         paragraph(examples_text(advice.today->spec, way), 4);
+         paragraph(examples_text(advice.today->spec, way, change), 4);
 }
 
 std::string paying_options(const Advice& advice) {
@@ -134,6 +150,7 @@ std::string other_options(const Advice& advice, Verdict verdict, std::string_vie
 }  // namespace
 
 std::string advice_text(const Advice& advice) {
+  if (advice.is_unlike_watched()) return today_text(advice) + replay_text(advice);
   return today_text(advice) + losses_text(advice) + paying_options(advice) +
          other_options(advice, Verdict::easier_way_pays, "No better than a simpler change above") +
          other_options(advice, Verdict::costs_latency, "Saves too little for the latency that it adds") +

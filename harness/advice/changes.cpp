@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "catalog/rewrites.hpp"
+
 namespace interopbench::harness {
 namespace {
 
@@ -32,6 +34,40 @@ bool pays_only_together(const Option& option, const Advice& advice) {
   return saves_nothing(reordered) && saves_nothing(waiting);
 }
 
+/// The same for a replay: without two of its rewrites, neither of them alone saves anything.
+bool has_pair_that_pays_only_together(const Option& option, const Advice& advice) {
+  const auto without = [&](std::string_view one, std::string_view other) -> const CaseResult* {
+    Names rest = rewrites_in(option.way->spec.method);
+    std::erase_if(rest, [&](std::string_view name) { return name == one || name == other; });
+    Case spec = option.way->spec;
+    spec.method = method_of(rest);
+    const auto found = std::find_if(advice.options.begin(), advice.options.end(),
+                                    [&](const Option& it) { return it.way->spec == spec; });
+    return found != advice.options.end() ? found->way : (spec == advice.today->spec ? advice.today : nullptr);
+  };
+  const Names names = rewrites_in(option.way->spec.method);
+  if (names.size() < 2) return false;
+  const std::string_view first = names[names.size() - 2];
+  const std::array ways{without(first, names.back()), without(first, ""), without(names.back(), "")};
+  return !contains(ways, nullptr) && !beats(*ways[1], *ways[0]) && !beats(*ways[2], *ways[0]);
+}
+
+/// Empty where the GPU limits a replayed frame.
+std::string limit_sentence(const Case& today) {
+  const UserFrame& frame = *today.frame;
+  if (today.is_paced())
+    return fmt::format("The frames are paced at {} Hz, so a saving is latency and headroom, not frame rate.",
+                       today.hz);
+  if (frame.watched ? frame.watched->limit == "gpu" : frame.idle_ms(false) < 0.15 * today.work_ms())
+    return "";
+  if (frame.waits())
+    return "The program's own time limits the frame, so a saving shortens only the part in which it waits "
+           "for the GPU.";
+  return "The CPU limits the frame and never waits for the GPU, so a saving is latency and headroom, not "
+         "frame rate. "
+         "--hz measures that.";
+}
+
 std::string cost_sentence(const Advice& advice) {
   const CaseResult& today = *advice.today;
   const Case& spec = today.spec;
@@ -55,6 +91,7 @@ std::string cost_sentence(const Advice& advice) {
 std::string cause_sentence(const Advice& advice) {
   const CaseResult& today = *advice.today;
   const RouteInfo& route = route_named(today.spec.route);
+  if (today.spec.frame) return advice.was_watched() ? advice.fidelity.sentence() : "";
   if (advice.lost_us <= 0)
     return "The frame takes no longer than its two sides do alone, since they run at once.";
   if (route.is_staged())
@@ -81,8 +118,9 @@ std::string remedy_sentence(const Advice& advice) {
     const auto work_us = [](const CaseResult& way) {
       return way.frame()->p50 - way.overhead_us().value_or(0);
     };
-    const double own_us =
-        best->way->spec.method == today.method ? 0 : work_us(*advice.today) - work_us(*best->way);
+    const double own_us = best->way->spec.method == today.method || today.frame
+                              ? 0
+                              : work_us(*advice.today) - work_us(*best->way);
     return fmt::format("The cheapest change that pays is to {}, which saves {}{}{}.",
                        describe(*best, advice).how, milliseconds(best->saved_us),
                        own_us < least_told_us
@@ -132,7 +170,13 @@ AdvisedChange describe(const Option& option, const Advice& advice) {
     add(starts_sharing ? "share" : "route",
         (route.is_staged() ? "copy through " : "share through ") + way.route, route.drawback);
   }
-  if (way.method != today.method)
+  for (const std::string_view name : way.frame ? rewrites_in(way.method) : Names{}) {
+    const Rewrite& change = row_named(rewrites(), name);
+    if (!contains(codes, change.code)) add(change.code, std::string(change.how), change.drawback);
+  }
+  if (way.frame && way.frame->watched && way.frame->watched->graphics_is_bound)
+    catches.emplace_back("the saving rests on a time for graphics that is only an upper bound");
+  if (way.method != today.method && !way.frame)
     add("method", fmt::format("use the method {} in place of {}", way.method, today.method),
         "the code that touches the surface changes");
   if (way.in_flight != today.in_flight && way.in_flight == 1) add("ring", "drop the ring");
@@ -166,9 +210,10 @@ AdvisedChange describe(const Option& option, const Advice& advice) {
         "that thread does nothing else while the kernels run, and the wait slows a frame that does not "
         "stall");
   }
-  if ((way.acquires_ahead() && !today.acquires_ahead()) || (way.waits_on_cpu() && !today.waits_on_cpu()))
+  if (contains(codes, "acquire-ahead") || (contains(codes, "wait-cpu") && !today.waits_on_cpu()))
     catches.emplace_back("another process that draws, such as a compositor, can turn the saving into a loss");
-  if (pays_only_together(option, advice)) steps.back() += " (neither pays alone)";
+  if (way.frame ? has_pair_that_pays_only_together(option, advice) : pays_only_together(option, advice))
+    steps.back() += steps.size() > 2 ? " (of the last two, neither pays alone)" : " (neither pays alone)";
   if (option.latency_added_us >= least_told_us && way.batch == 1)
     catches.push_back(fmt::format("it adds {} of latency", milliseconds(option.latency_added_us)));
   return {case_id(way),
@@ -200,7 +245,19 @@ AdviceRecord record_of(const Advice& advice) {
                       advice.is_too_noisy() ? "too noisy" : "",
                       {},
                       ""};
-  if (const std::string text = caution(advice); !text.empty()) record.summary.push_back(text);
+  if (const auto& frame = advice.today->spec.frame) {
+    record.watched_frame_us = frame->watched ? std::round(1000 * frame->watched->busy_ms) : 0;
+    record.summary.push_back(limit_sentence(advice.today->spec));
+  }
+  if (advice.is_unlike_watched()) {
+    record.withheld = "the replay is unlike the watched frame";
+    record.summary = {"There is no advice, since " + record.withheld + ".", advice.fidelity.sentence(),
+                      "Advise on the machine that you watched on, with no other program running. Or edit the "
+                      "frame's steps."};
+  }
+  record.summary.push_back(caution(advice));
+  std::erase(record.summary, "");
+  for (const CaseResult* way : advice.on_each_api) record.on_each_api.push_back(case_id(way->spec));
   for (const Option& option : advice.options) {
     if (option.verdict == Verdict::pays) record.changes.push_back(describe(option, advice));
   }

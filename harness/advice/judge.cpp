@@ -19,6 +19,8 @@ std::vector<Advice> judge(const Result& result, std::string_view route) {
       for (const CaseResult* way : ways) {
         const Case& spec = way->spec;
         if (spec.route != row.name || !way->overhead_us() || way->time() != way->frame()) continue;
+        // A rewritten frame is nobody's today.
+        if (spec.frame && !is_named(*way) && (!result.today.empty() || spec != as_watched(spec))) continue;
         const std::tuple interest(is_named(*way), spec == untuned(spec), spec.is_loaded(),
                                   spec.workload == "produce", spec.method == "surface", spec.is_paced(),
                                   ways.size());

@@ -1,7 +1,6 @@
 #include "advice/ways.hpp"
 
 #include "cases/roles.hpp"
-#include "support/usage_error.hpp"
 
 namespace interopbench::harness {
 namespace {

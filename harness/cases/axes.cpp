@@ -176,6 +176,8 @@ Refusal why_no_machine_runs(const Case& spec) {
                        name(texture_format(spec.format)));
   if (spec.is_pageable() && !route_named(spec.route).is_staged())
     return "--staging is for the staged routes, which alone go through the host";
+  if (spec.frame && !route_named(spec.route).takes_drawing_load())
+    return "a replay draws, and a drawing load through DXVK can hang the GPU: use a Vulkan route";
   if (spec.graphics_ms > 0 && !route_named(spec.route).takes_drawing_load())
     return "a drawing load through DXVK can hang the GPU: leave out --graphics-ms, or use a Vulkan route";
   if (spec.waits_on_cpu() && !route_named(spec.route).waits_on_gpu()) {

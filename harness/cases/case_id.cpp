@@ -12,6 +12,7 @@ std::string id_parts(const Case& spec, std::initializer_list<AxisRole> roles, st
     std::string part = contains(roles, axis.role) ? axis.id_part(spec) : "";
     if (!part.empty()) parts.push_back(std::move(part));
   }
+  if (spec.frame && contains(roles, AxisRole::task)) parts.push_back("frame=" + spec.frame->digest());
   return join(parts, separator);
 }
 
@@ -40,6 +41,20 @@ Case default_case(std::string_view workload, std::string_view method, std::strin
     const Axis& axis = axis_named(name);
     if (axis.preset) axis.field.set(spec, *axis.preset);
   }
+  return spec;
+}
+
+Case replay_case(const std::shared_ptr<const UserFrame>& frame, std::string_view route) {
+  const auto smaller = [](const FrameSurface& a, const FrameSurface& b) {
+    return a.desc().bytes() < b.desc().bytes();
+  };
+  const FrameSurface& largest = *std::max_element(frame->surfaces.begin(), frame->surfaces.end(), smaller);
+  Case spec = default_case(replay_workload().name, replay_workload().methods.front(), route);
+  spec.resource = largest.resource;
+  spec.format = largest.format;
+  spec.size = largest.size;
+  spec.hz = frame->hz;
+  spec.frame = frame;
   return spec;
 }
 

@@ -15,6 +15,8 @@ namespace interopbench::harness {
 
 /// A case with every axis at the workload's default.
 [[nodiscard]] Case default_case(std::string_view workload, std::string_view method, std::string_view route);
+/// The frame as it is, on that route. Its resource, format and size are those of the largest surface.
+[[nodiscard]] Case replay_case(const std::shared_ptr<const UserFrame>& frame, std::string_view route);
 /// The same method on the same route, with no ring, batch or flag.
 [[nodiscard]] Case untuned(Case spec);
 

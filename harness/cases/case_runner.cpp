@@ -54,7 +54,8 @@ void CaseRunner::open(const RouteInfo& route, bool window) {
 
 std::vector<Load> CaseRunner::loads_for(const Case& spec, const std::vector<Load>& sized) {
   std::vector<Load> loads;
-  for (const auto& [side, ms] : {std::pair(Side::cuda, spec.cuda_ms), {Side::graphics, spec.graphics_ms}}) {
+  for (const Side side : {Side::cuda, Side::graphics}) {
+    const double ms = load_ms(spec, side);
     if (ms == 0) continue;
     const Load known = find_load(sized, side, ms);
     loads.push_back(known.launches > 0 ? known : size_load(*graphics_, *kernels_, side, ms));

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "catalog/rewrites.hpp"
 #include "catalog/values.hpp"
 #include "support/usage_error.hpp"
 
@@ -96,6 +97,21 @@ std::vector<Case> product(Plan plan) {
     if (!is_within_limits(spec)) throw UsageError(exceeded_limit(spec));
   }
   return cases;
+}
+
+Case parse_replay_id(std::string_view id, const std::shared_ptr<const UserFrame>& frame) {
+  if (!frame) throw UsageError(quote(id) + " is a replay, and the file lacks its frame");
+  const Names parts = split(id, '/');
+  Case spec = replay_case(frame, parse_routes(fmt::format("{}/{}", parts[2], parts[3])).front());
+  spec.method = parts[1];
+  spec.hz = 0;
+  for (const std::string_view part : parts) {
+    if (part.starts_with("hz=")) spec.hz = std::get<double>(axis_named("hz").parse(part.substr(3)).front());
+    if (part == fmt::format("in-flight={}", replay_ring)) spec.in_flight = replay_ring;
+  }
+  if (case_id(spec) != id || !rewritten(*frame, spec.method))
+    throw UsageError(quote(id) + " is no replay of the file's frame");
+  return spec;
 }
 
 }  // namespace
@@ -197,10 +213,11 @@ std::vector<std::string> left_out(const Plan& plan, std::span<const Case> cases)
   return sentences;
 }
 
-Case parse_case_id(std::string_view id) {
+Case parse_case_id(std::string_view id, const std::shared_ptr<const UserFrame>& frame) {
   const Names parts = split(id, '/');
   // A route has a slash of its own.
   if (parts.size() <= positional_axes) throw UsageError(quote(id) + " is no case id");
+  if (parts.front() == replay_workload().name) return parse_replay_id(id, frame);
   Plan plan;
   auto part = parts.begin();
   for (const Axis& axis : axes().first(positional_axes)) {

@@ -8,6 +8,8 @@
 namespace interopbench::harness {
 
 inline constexpr std::size_t max_cases = 100'000;
+/// The one length of ring that a replay is tried with.
+inline constexpr std::uint32_t replay_ring = 3;
 
 /// The values asked for, by the axis' name. An axis that was left out has no entry.
 using Plan = std::map<std::string_view, AxisValues>;
@@ -31,7 +33,7 @@ void append_product(std::vector<Case>& cases, const Plan& plan);
 /// A sentence for each thing that the plan asks for and that none of the cases has.
 [[nodiscard]] std::vector<std::string> left_out(const Plan& plan, std::span<const Case> cases);
 
-/// The inverse of case_id. Throws UsageError.
-[[nodiscard]] Case parse_case_id(std::string_view id);
+/// The inverse of case_id. A replay needs its frame. Throws UsageError.
+[[nodiscard]] Case parse_case_id(std::string_view id, const std::shared_ptr<const UserFrame>& frame = {});
 
 }  // namespace interopbench::harness

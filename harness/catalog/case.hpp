@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "interopbench/surface_desc.hpp"
+#include "catalog/user_frame.hpp"
 
 namespace interopbench::harness {
 
@@ -33,10 +34,18 @@ struct Case {
   std::string element = "float";
   std::string staging = "pinned";
   std::string acquire = "early";
+  /// Of a replay, before its method rewrites it. It is no axis, and all cases of a result share one.
+  std::shared_ptr<const UserFrame> frame = {};
 
   /// The surfaces of one frame.
   [[nodiscard]] std::size_t surfaces() const { return count * (1 + more_formats.size()); }
-  [[nodiscard]] bool is_loaded() const { return cuda_ms > 0 || graphics_ms > 0; }
+  [[nodiscard]] bool is_loaded() const { return cuda_ms > 0 || graphics_ms > 0 || frame; }
+  /// About how long its loads and its own CPU time make a frame.
+  [[nodiscard]] double work_ms() const {
+    return frame
+               ? frame->total_ms(Action::cuda) + frame->total_ms(Action::draw) + frame->total_ms(Action::cpu)
+               : cuda_ms + graphics_ms;
+  }
   [[nodiscard]] bool is_paced() const { return hz > 0; }
   [[nodiscard]] bool waits_on_cpu() const { return wait == "cpu"; }
   [[nodiscard]] bool acquires_late() const { return acquire == "late"; }

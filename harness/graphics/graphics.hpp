@@ -76,6 +76,8 @@ class Graphics {
   virtual ~Graphics() = default;
 
   [[nodiscard]] virtual Device& device() = 0;
+  /// This API's staged route, beside `device()` and on its stream. It lives as long as this object does.
+  [[nodiscard]] virtual Device& staged_device() = 0;
   [[nodiscard]] virtual Adapter adapter() const = 0;
   /// The route's catches, for the result file.
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
@@ -127,6 +129,11 @@ class Graphics {
   /// What the driver or the validation layers said since the last call, each text once.
   [[nodiscard]] virtual std::vector<std::string> take_messages() = 0;
 };
+
+/// The device's stream, which keeps the device alive. Its kernels do not run in a Vulkan queue.
+[[nodiscard]] inline std::shared_ptr<StreamCompute> stream_of(const std::shared_ptr<Device>& device) {
+  return {device, &dynamic_cast<StreamCompute&>(device->compute())};
+}
 
 /// Collects a backend's driver messages. Repeats allocate nothing, since they may come in timed frames.
 class MessageLog {

@@ -43,7 +43,7 @@ void SharedPool::create(std::size_t index, Extent size) {
   SurfaceDesc desc = descs_[index % descs_.size()];
   desc.extent = size;
   Entry& entry = entries_[index];
-  entry.surface = graphics_.device().create(desc);
+  entry.surface = device_.create(desc);
   entry.resource = graphics_.wrap(*entry.surface);
   pointers_[index] = entry.surface.get();
 }
@@ -57,16 +57,17 @@ double CaseResources::footprint(const Descs& descs, std::size_t count) const {
   return bytes * static_cast<double>(count) / static_cast<double>(descs.size());
 }
 
-SharedPool& CaseResources::reserve_shared(Descs descs, std::size_t groups, std::size_t members) {
+SharedPool& CaseResources::reserve_shared(Device& device, Descs descs, std::size_t groups,
+                                          std::size_t members) {
   for (SurfaceDesc& desc : descs) desc.pageable = pageable_;
-  for (const SurfaceDesc& desc : descs) refuse_if(graphics_.device().why_not(desc));
+  for (const SurfaceDesc& desc : descs) refuse_if(device.why_not(desc));
   // A staged surface also has a copy in host memory, and one on CUDA's side.
-  const bool staged = route_named(graphics_.device().route()).is_staged();
+  const bool staged = route_named(device.route()).is_staged();
   const std::size_t count = groups * members;
   device_bytes_ += footprint(descs, count) * (staged ? 2 : 1);
   objects_ += count * (staged ? 2 : 1);
   host_bytes_ += staged ? footprint(descs, count) * 2 : 0;
-  return shared_.emplace_back(graphics_, std::move(descs), groups, members);
+  return shared_.emplace_back(graphics_, device, std::move(descs), groups, members);
 }
 
 CudaPool& CaseResources::reserve_cuda(Descs descs, std::size_t count) {
@@ -124,8 +125,10 @@ void CaseResources::allocate() {
 
 std::vector<SharedSurface*> CaseResources::all_surfaces() const {
   std::vector<SharedSurface*> surfaces;
-  for (const SharedPool& pool : shared_)
-    surfaces.insert(surfaces.end(), pool.all().begin(), pool.all().end());
+  for (const SharedPool& pool : shared_) {
+    if (&pool.device() == &graphics_.device())
+      surfaces.insert(surfaces.end(), pool.all().begin(), pool.all().end());
+  }
   return surfaces;
 }
 

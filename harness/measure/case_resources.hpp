@@ -15,9 +15,10 @@ using Descs = std::vector<SurfaceDesc>;
 /// Shared surfaces, each with its resource.
 class SharedPool {
  public:
-  SharedPool(Graphics& graphics, Descs descs, std::size_t groups, std::size_t members)
-      : graphics_(graphics), descs_(std::move(descs)), groups_(groups), members_(members) {}
+  SharedPool(Graphics& graphics, Device& device, Descs descs, std::size_t groups, std::size_t members)
+      : graphics_(graphics), device_(device), descs_(std::move(descs)), groups_(groups), members_(members) {}
 
+  [[nodiscard]] Device& device() const { return device_; }
   /// A pool is a row of groups, such as an input and its output.
   [[nodiscard]] Surfaces groups(std::size_t first, std::size_t count) const {
     return Surfaces(pointers_).subspan(first * members_, count * members_);
@@ -42,6 +43,7 @@ class SharedPool {
   };
 
   Graphics& graphics_;
+  Device& device_;
   Descs descs_;
   std::size_t groups_;
   std::size_t members_;
@@ -69,7 +71,11 @@ class CaseResources {
 
   /// For the surfaces that are reserved from now on.
   void stage_through_pageable(bool pageable) { pageable_ = pageable; }
-  [[nodiscard]] SharedPool& reserve_shared(Descs descs, std::size_t groups, std::size_t members = 1);
+  [[nodiscard]] SharedPool& reserve_shared(Descs descs, std::size_t groups, std::size_t members = 1) {
+    return reserve_shared(graphics_.device(), std::move(descs), groups, members);
+  }
+  [[nodiscard]] SharedPool& reserve_shared(Device& device, Descs descs, std::size_t groups,
+                                           std::size_t members = 1);
   [[nodiscard]] CudaPool& reserve_cuda(Descs descs, std::size_t count);
   [[nodiscard]] GraphicsPool& reserve_graphics(Descs descs, std::size_t count);
   void require_pass(Pass pass, const SurfaceDesc& desc);
@@ -80,6 +86,7 @@ class CaseResources {
 
   void allocate();
 
+  /// Those of the route's own device.
   [[nodiscard]] std::vector<SharedSurface*> all_surfaces() const;
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 

@@ -14,7 +14,7 @@ void FrameContext::finish_quietly() noexcept {
   }
 }
 
-Lease FrameContext::begin_cuda(Surfaces surfaces) {
+Lease FrameContext::acquire(Device& device, Surfaces surfaces) {
   kernels_.barrier();
   last_turn_ = Side::cuda;
   // CUDA must not wait for work that has not been submitted.
@@ -26,7 +26,7 @@ Lease FrameContext::begin_cuda(Surfaces surfaces) {
   if (alone_) return {};
   const NvtxRange range("map");
   const Clock::time_point start = Clock::now();
-  Lease lease = graphics_.device().acquire(surfaces);
+  Lease lease = device.acquire(surfaces);
   call_times_.map_us += microseconds_since(start);
   return lease;
 }
@@ -49,6 +49,11 @@ void FrameContext::end_cuda(Lease& lease, Surfaces surfaces) {
   call_times_.unmap_us += microseconds_since(start);
 }
 
+void FrameContext::release(Lease& lease, Surfaces surfaces) {
+  if (slow_turns_ > 0) end_slowly(lease, surfaces);
+  end_cuda(lease, surfaces);
+}
+
 void FrameContext::acquire_ahead(Surfaces surfaces) {
   if (alone_) return;
   const NvtxRange range("acquire ahead");
@@ -69,14 +74,17 @@ void FrameContext::flush() {
   graphics_.flush();
 }
 
-void FrameContext::finish() {
+void FrameContext::wait_for(Side side) {
+  if (side == Side::cuda && !shares_queue_) return graphics_.device().compute().wait();
   if (queue_ != Queue::finished) graphics_.finish();
   queue_ = Queue::finished;
-  if (!shares_queue_ && alone_ != Side::graphics) graphics_.device().compute().wait();
 }
 
-void FrameContext::wait_for_consumer() {
-  last_turn_ == Side::cuda && !shares_queue_ ? graphics_.device().compute().wait() : finish();
+void FrameContext::finish() {
+  wait_for(Side::graphics);
+  if (alone_ != Side::graphics) wait_for(Side::cuda);
 }
+
+void FrameContext::wait_for_consumer() { last_turn_ == Side::cuda ? wait_for(Side::cuda) : finish(); }
 
 }  // namespace interopbench::harness

@@ -61,7 +61,7 @@ class FrameContext {
     if (alone_ == Side::graphics) return;
     const NvtxRange range("CUDA's turn");
     tell(Side::cuda, Moment::before_acquire);
-    Lease lease = begin_cuda(surfaces);
+    Lease lease = acquire(graphics_.device(), surfaces);
     tell(Side::cuda, Moment::acquired);
     body(alone_ ? *held_lease_ : lease);
     if (slow_turns_ > 0) end_slowly(lease, surfaces);
@@ -70,15 +70,36 @@ class FrameContext {
     tell(Side::cuda, Moment::released);
   }
 
+  /// For a replay, whose leases span several steps: CUDA's work, which acquires and flushes nothing.
+  template <class Body>
+  void with_kernels(Body&& body) {
+    if (alone_ == Side::graphics) return;
+    kernels_.barrier();
+    last_turn_ = Side::cuda;
+    for (const Moment moment : {Moment::before_acquire, Moment::acquired}) tell(Side::cuda, moment);
+    body();
+    for (const Moment moment : {Moment::before_release, Moment::released}) tell(Side::cuda, moment);
+  }
+  /// Such a lease. In a baseline it is empty, and `view` gives the baseline's.
+  [[nodiscard]] Lease acquire(Device& device, Surfaces surfaces);
+  [[nodiscard]] View view(const Lease& lease, SharedSurface& surface, Part part) const {
+    return (alone_ ? *held_lease_ : lease).view(surface, part);
+  }
+  void release(Lease& lease, Surfaces surfaces);
+
   /// Graphics' turn.
   template <class Body>
   void with_graphics(Surfaces surfaces, Work work, Body&& body) {
+    with_graphics(graphics_.device(), surfaces, work, body);
+  }
+  template <class Body>
+  void with_graphics(Device& device, Surfaces surfaces, Work work, Body&& body) {
     if (alone_ == Side::cuda) return;
     const NvtxRange range("graphics' turn");
     tell(Side::graphics, Moment::before_acquire);
     queue_ = Queue::recorded;
     last_turn_ = Side::graphics;
-    Use use = alone_ ? Use{} : graphics_.device().use(surfaces, work);
+    Use use = alone_ ? Use{} : device.use(surfaces, work);
     tell(Side::graphics, Moment::acquired);
     body();
     tell(Side::graphics, Moment::before_release);
@@ -95,6 +116,7 @@ class FrameContext {
   void finish();
   /// For destructors: after an error, work may still be queued on what is about to be destroyed.
   void finish_quietly() noexcept;
+  void wait_for(Side side);
   /// Returns when the side that had the last turn is done with it; graphics may then still need `finish`.
   void wait_for_consumer();
 
@@ -108,7 +130,6 @@ class FrameContext {
     if (moment == Moment::released) ++turns_;
     if (observer_ != nullptr) observer_->at(side, moment);
   }
-  Lease begin_cuda(Surfaces surfaces);
   void end_slowly(const Lease& lease, Surfaces surfaces);
   void end_cuda(Lease& lease, Surfaces surfaces);
 

@@ -75,6 +75,18 @@ void LoadRunner::run(const Load& load, std::uint32_t frames) const {
     context_.kernels.load((*memory_)[0].view(), load.rows, load.iterations);
 }
 
+void LoadRunner::launch(double ms) const {
+  // Rows alone would leave a large GPU partly idle, and iterations alone would keep the cost of the memory.
+  const double share = std::min(ms * load_.launches / load_.measured_ms, 1.0);
+  Load part = load_;
+  part.launches = 1;
+  part.iterations = static_cast<std::uint32_t>(std::ceil(load_.iterations * std::sqrt(share)));
+  if (part.iterations == 0) return;
+  part.rows = static_cast<std::uint32_t>(std::ceil(share * load_.iterations / part.iterations * load_.rows));
+  part.rows = std::min(part.rows, load_.rows);
+  run(part, 1);
+}
+
 PassConstants load_constants(const Load& load) {
   PassConstants constants = pass_constants(load_target, {}, load.iterations);
   constants.size.height = load.rows;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "catalog/case.hpp"
 #include "kernels/load.hpp"
 
 namespace interopbench::harness {
@@ -28,6 +29,11 @@ struct Load {
   std::uint32_t iterations = 0;
   double measured_ms = 0;  ///< What it took alone when it was sized.
 };
+
+/// The load that a case needs sized. A replay scales one of a millisecond to each of its steps.
+[[nodiscard]] inline double load_ms(const Case& spec, Side side) {
+  return spec.frame ? 1 : (side == Side::cuda ? spec.cuda_ms : spec.graphics_ms);
+}
 
 /// The load in `loads` for that side and time, or one of no launches.
 [[nodiscard]] inline Load find_load(const std::vector<Load>& loads, Side side, double ms) {

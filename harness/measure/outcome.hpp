@@ -70,7 +70,8 @@ struct Round {
   std::optional<double> missed_frames;  ///< Of a paced case, from 0 to 1.
   std::vector<Load> loads;              ///< Those that it ran.
   std::vector<TraceSlice> trace;
-  std::string disturbed;  ///< "gpu" or "cpu" where other programs were busy on it meanwhile.
+  std::vector<TraceSlice> turns;  ///< Of a replay: the GPU's work in one frame.
+  std::string disturbed;          ///< "gpu" or "cpu" where other programs were busy on it meanwhile.
   std::optional<Growth> growth;
   std::string other_device;  ///< The adapter that graphics ran on, where that is not the CUDA device.
 };

@@ -34,7 +34,7 @@ std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) /
 
 /// The shortest queued run in which starting and ending are a small part.
 std::uint64_t min_queued_hand_offs(const Case& spec, bool is_baseline) {
-  const bool short_load = spec.is_loaded() && spec.cuda_ms + spec.graphics_ms < 50;
+  const bool short_load = spec.is_loaded() && spec.work_ms() < (spec.frame ? 5 : 50);
   const std::uint64_t hand_offs =
       std::max<std::uint64_t>(divide_up(min_queued_frames * (short_load ? 2 : 1), spec.batch), 2);
   if (spec.in_flight == 1 || (spec.is_loaded() && is_baseline)) return hand_offs;
@@ -65,13 +65,15 @@ HandOff Sampler::hand_off_numbered(std::uint64_t number) const {
 }
 
 void Sampler::acquire_ahead() {
-  if (spec_.acquires_ahead()) frame_.acquire_ahead(workload_.surfaces_of(hand_off_numbered(next_number_)));
+  if (workload_.acquires_ahead())
+    frame_.acquire_ahead(workload_.surfaces_of(hand_off_numbered(next_number_)));
 }
 
 void Sampler::enqueue(std::uint64_t hand_offs, std::optional<Clock::time_point> due) {
   for (std::uint64_t i = 0; i < hand_offs; ++i) {
-    // The last hand-off's flush is the one in `finish`, which carries the fence.
-    frame_.flush();
+    // The last hand-off's flush is the one in `finish`, which carries the fence. A replay has flushes of its
+    // own.
+    if (!spec_.frame) frame_.flush();
     if (i > 0) acquire_ahead();
     if (recorder_ != nullptr) recorder_->begin_hand_off(due);
     const NvtxRange range("frame");
@@ -195,7 +197,7 @@ std::optional<Timeline> Sampler::record(TurnRecorder& recorder, std::uint64_t ha
 void Sampler::sample_turns(bool trace) {
   constexpr std::uint64_t max_turns = 8192;
   const bool has_metrics = workload_.has_turns();
-  if (!has_metrics && !trace) return;
+  if (!has_metrics && !trace && !spec_.frame) return;
   const NvtxRange range("timestamps");
   const std::uint64_t paced_hand_offs =
       std::clamp<std::uint64_t>(static_cast<std::uint64_t>(spec_.hz / 16 / spec_.batch), 3, 20);
@@ -215,6 +217,7 @@ void Sampler::sample_turns(bool trace) {
     return;
   }
   if (has_metrics) add_gaps_and_spans(round_, *timeline, spec_.batch);
+  if (spec_.frame) round_.turns = turns_of_a_frame(*timeline);
   if (trace) round_.trace = trace_of(*timeline);
 }
 
@@ -235,6 +238,7 @@ bool Sampler::data_was_right() {
     round_.verified_frames = 0;
     round_.missed_frames.reset();
     round_.trace.clear();
+    round_.turns.clear();
   }
   return round_.status == Status::ok;
 }
@@ -271,7 +275,7 @@ void Sampler::measure(const RoundOptions& options) {
   const std::uint64_t turns_before = frame_.turns();
   run(spec_.in_flight + 1);
   turns_per_hand_off_ = divide_up(frame_.turns() - turns_before, spec_.in_flight + 1);
-  if (spec_.acquires_ahead()) ++turns_per_hand_off_;
+  if (workload_.acquires_ahead()) ++turns_per_hand_off_;
   const std::optional<Holdings> before =
       workload_.could_leak() ? std::optional(holdings(context_)) : std::nullopt;
   if (spec_.is_paced()) {

@@ -1,6 +1,7 @@
 #include "measure/timeline.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "catalog/metrics.hpp"
 
@@ -69,6 +70,22 @@ void add_gaps_and_spans(Round& round, const Timeline& timeline, std::uint32_t fr
     round.notes.emplace_back(
         "the two sides' GPU clocks are not one, so only the sum of the two gaps is given");
   }
+}
+
+std::vector<TraceSlice> turns_of_a_frame(const Timeline& timeline) {
+  constexpr std::size_t max_turns = 200;
+  const std::size_t middle = timeline.hand_offs.size() / 2;
+  double start = 0;
+  for (const Turn& turn : timeline.hand_offs.at(middle - 1).turns) start = std::max(start, turn.end);
+  start = timeline.hand_offs[middle].due.value_or(start);
+  std::vector<TraceSlice> slices;
+  for (const Turn& turn : timeline.hand_offs[middle].turns) {
+    if (turn.is_ahead || slices.size() == max_turns) continue;
+    slices.push_back({turn.side == Side::cuda ? "CUDA" : "graphics", "turn",
+                      std::round(std::max(turn.begin - start, 0.0)),
+                      std::round(std::max(turn.end - turn.begin, 0.0))});
+  }
+  return slices;
 }
 
 std::vector<TraceSlice> trace_of(const Timeline& timeline) {

@@ -31,6 +31,9 @@ struct Timeline {
 /// gap starts.
 void add_gaps_and_spans(Round& round, const Timeline& timeline, std::uint32_t frames_per_hand_off);
 
+/// The first turns of the hand-off in the middle, on the tracks "CUDA" and "graphics", from its start.
+[[nodiscard]] std::vector<TraceSlice> turns_of_a_frame(const Timeline& timeline);
+
 /// The first few hand-offs, on the tracks "CPU", "CUDA" and "graphics".
 [[nodiscard]] std::vector<TraceSlice> trace_of(const Timeline& timeline);
 

@@ -13,8 +13,8 @@ Workload::Workload(CaseContext& context, const Case& spec)
       frame_(context.frame),
       verifier_(context.verifier),
       spec_(spec),
-      cuda_load_(context, find_load(context.loads, Side::cuda, spec.cuda_ms)),
-      graphics_load_(context, find_load(context.loads, Side::graphics, spec.graphics_ms)) {
+      cuda_load_(context, find_load(context.loads, Side::cuda, load_ms(spec, Side::cuda))),
+      graphics_load_(context, find_load(context.loads, Side::graphics, load_ms(spec, Side::graphics))) {
   // See docs/dxvk.md.
   if (spec.reorders_acquire() && route_named(spec.route).needs_dxvk() && compute().kind() != ComputeKind::cpu)
     refuse("DXVK has hung a GPU, so it runs only the order that has been tried there: leave out --acquire");

@@ -39,6 +39,7 @@ class Workload {
   virtual void run(const HandOff& hand_off) = 0;
   /// Those that the hand-off acquires first, where the workload takes `--acquire`.
   [[nodiscard]] virtual Surfaces surfaces_of(const HandOff& /*hand_off*/) { return {}; }
+  [[nodiscard]] virtual bool acquires_ahead() const { return spec_.acquires_ahead(); }
   /// Finishes what earlier hand-offs left for later ones.
   virtual void drain() {}
 
@@ -92,6 +93,9 @@ class Workload {
   /// The loads of a hand-off. A writer runs its load first and a reader last, so that no load hides a race.
   void load_cuda() const { cuda_load_.run(spec_.batch); }
   void load_graphics() const { graphics_load_.run(spec_.batch); }
+  [[nodiscard]] const LoadRunner& load_of(Side side) const {
+    return side == Side::cuda ? cuda_load_ : graphics_load_;
+  }
   /// CUDA's turn in a frame that starts with it: the load, `apart()`, which touches no surface, and then
   /// `touching(lease)`. The case says whether the surfaces are acquired before all three or before the last.
   template <class Apart, class Touching>

@@ -48,6 +48,10 @@ inline void from_json(const Json& json, Status& value) {
   value = static_cast<Status>(parse_index("status", json.get<std::string>(), status_names));
 }
 
+void to_json(Json& json, const UserFrame& frame);
+/// Throws UsageError.
+void from_json(const Json& json, UserFrame& frame);
+/// Without its frame.
 void to_json(Json& json, const Case& spec);
 void from_json(const Json& json, Case& spec);
 
@@ -66,7 +70,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Load, side, ms, launches, rows, iterations, m
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceSlice, track, name, begin_us, duration_us)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Round, status, reason, payload_bytes, cache, verified_frames,
                                                 stopped_by, samples, notes, driver_messages, missed_frames,
-                                                loads, trace, disturbed, growth, other_device)
+                                                loads, trace, turns, disturbed, growth, other_device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Environment, compute, os, cpu, gpu, backends, warnings)
 
 }  // namespace harness

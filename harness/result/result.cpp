@@ -74,7 +74,14 @@ std::optional<double> CaseResult::overhead_us() const {
   const Metric* cuda = metric("cuda_only_us");
   const Metric* graphics = metric("graphics_only_us");
   if (frame() == nullptr || cuda == nullptr || graphics == nullptr) return {};
-  return std::round((frame()->p50 - cuda->p50 - graphics->p50) * 1000) / 1000;
+  const double idle_us = spec.frame ? 1000 * spec.frame->idle_ms(spec.is_paced()) : 0;
+  return std::round((frame()->p50 - cuda->p50 - graphics->p50 - idle_us) * 1000) / 1000;
+}
+
+std::shared_ptr<const UserFrame> Result::frame() const {
+  const auto replay = std::find_if(cases.begin(), cases.end(),
+                                   [](const CaseResult& record) { return record.spec.frame != nullptr; });
+  return replay == cases.end() ? nullptr : replay->spec.frame;
 }
 
 double CaseResult::stall_us(Side side) const {
@@ -125,6 +132,7 @@ void add_round(CaseResult& result, const Round& round) {
     outcome.growth = {std::min(least.gpu_bytes, round.growth->gpu_bytes),
                       std::min(least.handles, round.growth->handles)};
   }
+  if (outcome.turns.empty()) outcome.turns = round.turns;
   if (outcome.trace.empty()) outcome.trace = round.trace;
   if (round.missed_frames) {
     const double before = result.frame() == nullptr ? 0 : result.frame()->count();

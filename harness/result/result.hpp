@@ -66,7 +66,7 @@ struct CaseResult {
   [[nodiscard]] const Metric* time() const { return metric(ranked_by(spec)); }
   /// Its whole frame; null likewise.
   [[nodiscard]] const Metric* frame() const { return metric(frame_metric(spec)); }
-  /// The frame less both sides alone. It is negative where they overlap.
+  /// The frame less both sides alone, and less a replay's own idle time. It is negative where they overlap.
   [[nodiscard]] std::optional<double> overhead_us() const;
   /// How much longer that side's turn is than its load alone. Zero where it does not stall.
   [[nodiscard]] double stall_us(Side side) const;
@@ -99,6 +99,8 @@ struct AdviceRecord {
   std::string withheld;              ///< Why it can neither name a change that pays, nor say that none does.
   std::vector<AdvisedChange> changes;
   std::string recommended;  ///< The id of that cheapest change, if there is one.
+  double watched_frame_us = 0;
+  std::vector<std::string> on_each_api = {};  ///< The ids of a replay's unchanged frame, today's first.
 };
 
 struct Result {
@@ -114,6 +116,9 @@ struct Result {
   std::string today = {};        ///< From `advise`: the id of the case that the others are compared with.
   std::vector<Invocation> resumed_from = {};  ///< The runs to whose cases `command` added its own.
   std::vector<AdviceRecord> advice = {};      ///< It follows from the cases, so it is written but never read.
+
+  /// That of its replays. Null where it has none.
+  [[nodiscard]] std::shared_ptr<const UserFrame> frame() const;
 };
 
 /// A result with no cases yet, of this build and this moment.

@@ -55,6 +55,8 @@ void to_json(Json& json, const AdviceRecord& advice) {
           {"withheld", advice.withheld},
           {"changes", advice.changes},
           {"recommended", advice.recommended}};
+  if (advice.watched_frame_us > 0) json["watched_frame_us"] = advice.watched_frame_us;
+  if (!advice.on_each_api.empty()) json["on_each_api"] = advice.on_each_api;
 }
 
 namespace {
@@ -88,7 +90,7 @@ std::string case_line(const CaseResult& result) {
                {"metrics", result.metrics},
                {"kept_metrics", result.kept_metrics}});
   erase_if_empty(json, {"stall_us", "other_device", "disturbed", "disturbed_rounds", "notes",
-                        "driver_messages", "kept_metrics"});
+                        "driver_messages", "kept_metrics", "turns"});
   return fmt::format("{{\"id\":{},{}", json_text(case_id(result.spec)), json_text(std::move(json)).substr(1));
 }
 
@@ -142,7 +144,7 @@ Json parse_document(std::string_view text) {
 /// Refuses what later rounds could not be added to, and counts the finished ones.
 void check_case(CaseResult& result) {
   const std::string id = case_id(result.spec);
-  if (parse_case_id(id).route != result.spec.route) {
+  if (parse_case_id(id, result.spec.frame).route != result.spec.route) {
     throw UsageError(fmt::format("it has the unknown case {}", quote(id)));
   }
   for (auto* metrics : {&result.metrics, &result.kept_metrics}) {
@@ -187,6 +189,7 @@ std::string ResultFormatter::format(const Result& result) {
   Json head = result;
   head["routes"] = routes_table(result.environment);
   head["advice"] = result.advice;
+  if (const auto frame = result.frame()) head["frame"] = *frame;
   std::vector<std::string> cases;
   lines_.resize(result.cases.size());
   for (std::size_t i = 0; i < lines_.size(); ++i) {
@@ -223,7 +226,9 @@ Result parse_result(std::string_view text) {
   const Json json = parse_document(text);
   Result result;
   std::vector<std::string> not_run;
+  std::shared_ptr<const UserFrame> frame;
   try {
+    if (json.contains("frame")) frame = std::make_shared<UserFrame>(json["frame"].get<UserFrame>());
     json.get_to(result);
     json.at("cases").get_to(result.cases);
     not_run = json.value("not_run", not_run);
@@ -234,8 +239,11 @@ Result parse_result(std::string_view text) {
   for (const Load& load : result.loads) {
     if (!is_plausible(load)) throw UsageError("its loads are out of range");
   }
-  for (CaseResult& record : result.cases) check_case(record);
-  for (const std::string& id : not_run) result.cases.push_back({parse_case_id(id)});
+  for (CaseResult& record : result.cases) {
+    if (record.spec.workload == replay_workload().name) record.spec.frame = frame;
+    check_case(record);
+  }
+  for (const std::string& id : not_run) result.cases.push_back({parse_case_id(id, frame)});
   std::unordered_set<std::string> ids;
   for (const CaseResult& record : result.cases) {
     if (!ids.insert(case_id(record.spec)).second)

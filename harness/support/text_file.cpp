@@ -59,4 +59,26 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_me
   return text;
 }
 
+std::string without_trailing_commas(std::string text) {
+  constexpr std::size_t none = std::string::npos;
+  const auto past = [&text](std::size_t at, std::string_view end) {
+    return std::min(text.find(end, at + 2), text.size()) + end.size() - 1;
+  };
+  std::size_t comma = none;
+  char last = '[';
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    if (rest.starts_with("//") || rest.starts_with("/*")) {
+      at = past(at, rest[1] == '/' ? "\n" : "*/");
+    } else if (!trim(rest.substr(0, 1)).empty()) {
+      if ((rest[0] == ']' || rest[0] == '}') && comma != none) text[comma] = ' ';
+      comma = rest[0] == ',' && last != '[' && last != '{' ? at : none;
+      last = rest[0];
+      if (last != '"') continue;
+      for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+    }
+  }
+  return text;
+}
+
 }  // namespace interopbench::harness

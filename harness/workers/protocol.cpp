@@ -30,11 +30,22 @@ Reply failed_reply(Status status, std::string reason) {
 
 std::string greeting() { return std::string("version ") + tool_version; }
 
-std::string encode(const Request& request) { return json_text(request); }
+std::string encode(const Request& request) {
+  Json json = request;
+  if (request.spec.frame) json["frame"] = *request.spec.frame;
+  return json_text(json);
+}
 
 std::string encode(const Reply& reply) { return json_text(reply); }
 
-Request decode_request(std::string_view line) { return Json::parse(line); }
+Request decode_request(std::string_view line) {
+  const Json json = Json::parse(line);
+  Request request = json;
+  if (json.contains("frame"))
+    request.spec.frame = std::make_shared<UserFrame>(json["frame"].get<UserFrame>());
+  return request;
+}
+
 Reply decode_reply(std::string_view line) { return Json::parse(line); }
 
 }  // namespace harness

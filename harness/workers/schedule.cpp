@@ -30,8 +30,8 @@ std::vector<CaseResult*> due_cases(Result& result, std::string_view backend, con
 }
 
 std::vector<Load> loads_of(const Case& spec, const Result& result) {
-  return {find_load(result.loads, Side::cuda, spec.cuda_ms),
-          find_load(result.loads, Side::graphics, spec.graphics_ms)};
+  return {find_load(result.loads, Side::cuda, load_ms(spec, Side::cuda)),
+          find_load(result.loads, Side::graphics, load_ms(spec, Side::graphics))};
 }
 
 ExplainedReply perform(Supervisor& supervisor, RequestKind kind, const Case& spec,

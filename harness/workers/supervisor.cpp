@@ -31,7 +31,7 @@ std::optional<CudaDevice> choose_device(const SystemInfo& system, std::uint32_t 
 
 /// Ample time for the loads and the pace of the fewest frames that a round has.
 double seconds_of_work(const Case& spec) {
-  const double frame_seconds = (spec.cuda_ms + spec.graphics_ms) / 1000 + (spec.is_paced() ? 1 / spec.hz : 0);
+  const double frame_seconds = spec.work_ms() / 1000 + (spec.is_paced() ? 1 / spec.hz : 0);
   return 60 * frame_seconds * spec.batch * spec.in_flight;
 }
 

@@ -51,9 +51,12 @@ WorkloadInfo video_workload();
 WorkloadInfo depth_workload();
 WorkloadInfo tensor_workload();
 
+/// It needs a frame, so no flag or plan can name it.
+[[nodiscard]] const WorkloadInfo& replay_workload();
+
 [[nodiscard]] std::span<const WorkloadInfo> workloads();
 [[nodiscard]] inline const WorkloadInfo& workload_named(std::string_view name) {
-  return row_named(workloads(), name);
+  return name == replay_workload().name ? replay_workload() : row_named(workloads(), name);
 }
 
 /// The size that a case has when none is asked for. A cube's size is that of one face.

@@ -127,7 +127,7 @@ def test_a_margin_under_three_percent_is_a_tie(report):
 
 @pytest.mark.parametrize("fields, cause", [
     ({"frame_us": 100, "disturbed": "gpu"}, "other programs kept the GPU or the CPU busy"),
-    ({"frame_us": {**metric(100), "rounds": [[100]], "ci95": [100, 100]}}, "too few samples")])
+    ({"frame_us": {**metric(100), "rounds": [[100]], "counts": [1], "ci95": [100, 100]}}, "too few samples")])
 def test_a_doubtful_case_is_named_and_wins_nothing(report, fields, cause):
     prose = report(run([case(**fields), case("gl/staged", frame_us=900)])).prose
     assert cause in prose and "produce/surface/gl/register/" in prose

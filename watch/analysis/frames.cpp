@@ -60,6 +60,17 @@ double end_of(const Call& last_call, FrameActivities activities) {
   return std::max(last_call.time.end, ends[0] > 0 ? ends[0] : ends[1]);
 }
 
+std::vector<std::array<double, 2>> ends_of_work(std::size_t calls, FrameActivities activities) {
+  std::vector<std::array<double, 2>> ends(calls);
+  for (const Activity* activity : activities) {
+    double& end = ends[activity->call].at(activity->is_cudas() ? 0 : 1);
+    if (activity->kind != Activity::Kind::visit) end = std::max(end, activity->ran.end);
+  }
+  for (std::size_t i = 1; i < calls; ++i)
+    ends[i] = {std::max(ends[i][0], ends[i - 1][0]), std::max(ends[i][1], ends[i - 1][1])};
+  return ends;
+}
+
 }  // namespace
 
 std::vector<Range> Frames::cut(Calls calls, std::uint32_t thread, bool are_last) {
@@ -90,7 +101,7 @@ void Frames::note_start_up(Calls calls) {
   }
 }
 
-void Frames::add(const Frame& frame, Calls calls) {
+Phase& Frames::add(const Frame& frame, Calls calls) {
   ++count_;
   // The largest, so that frames with no times go where their like went.
   auto phase = phases_.end();
@@ -105,6 +116,7 @@ void Frames::add(const Frame& frame, Calls calls) {
   }
   phase->add(frame, count_);
   if (std::has_single_bit(phase->frames())) phase->surfaces = surfaces_in(calls);
+  return *phase;
 }
 
 void Frames::add_frames(Calls calls, const std::vector<Range>& ranges, std::uint32_t thread) {
@@ -118,6 +130,7 @@ void Frames::add_frames(Calls calls, const std::vector<Range>& ranges, std::uint
     return std::partition_point(by_call.begin(), by_call.end(),
                                 [call](const Activity* it) { return it->call < call; });
   };
+  const std::vector<std::array<double, 2>> busy_until = ends_of_work(calls.size(), by_call);
   std::size_t done = 0;
   double last_end = 0;
   std::optional<Pause> last_pause;
@@ -134,7 +147,9 @@ void Frames::add_frames(Calls calls, const std::vector<Range>& ranges, std::uint
     frame.spent = timeline.within(window);
     frame.switch_us = activities.switch_us;
     if (follows) frame.busy_before_pause_us = frame.pause.time.begin - last_pause.value().time.end;
-    add(frame, calls.subspan(range.first, range.size()));
+    Phase& phase = add(frame, calls.subspan(range.first, range.size()));
+    if (Recipe* recipe = frame.is_timed ? phase.place_for_recipe() : nullptr)
+      *recipe = recipe_of(calls, range.first, range.last, own, busy_until, timeline, frame);
     done = range.last;
     last_end = window.end;
     last_pause = frame.pause;

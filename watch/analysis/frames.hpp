@@ -32,7 +32,7 @@ class Frames {
  private:
   [[nodiscard]] std::vector<Range> cut(Calls calls, std::uint32_t thread, bool are_last);
   void add_frames(Calls calls, const std::vector<Range>& ranges, std::uint32_t thread);
-  void add(const Frame& frame, Calls calls);
+  Phase& add(const Frame& frame, Calls calls);
   void note_start_up(Calls calls);
 
   std::list<Phase> phases_;

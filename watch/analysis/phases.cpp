@@ -34,6 +34,26 @@ void Phase::add(const Frame& frame, std::uint64_t number) {
     usual_work_us_ += (work_us(frame) - usual_work_us_) / static_cast<double>(timed_.offered);
 }
 
+Recipe* Phase::place_for_recipe() {
+  constexpr std::size_t most = 24;
+  if (recipes_.size() < most) return &recipes_.emplace_back();
+  const std::uint64_t place = timed_.random() % timed_.offered;
+  return place < most ? &recipes_[place] : nullptr;
+}
+
+const Recipe* Phase::recipe_like(const Frame& typical) const {
+  const auto distance = [&typical](const Recipe& recipe) {
+    double us = std::abs(recipe.frame.length_us - typical.length_us);
+    for (std::size_t i = 0; i < typical.spent.us.size(); ++i)
+      us += std::abs(recipe.frame.spent.us.at(i) - typical.spent.us.at(i));
+    return us;
+  };
+  const auto best = std::min_element(recipes_.begin(), recipes_.end(), [&](const Recipe& a, const Recipe& b) {
+    return distance(a) < distance(b);
+  });
+  return best == recipes_.end() ? nullptr : &*best;
+}
+
 double Phase::total_us() const { return static_cast<double>(frames_) * typical_frame(sample()).length_us; }
 
 Frame typical_frame(const std::vector<Frame>& sample) {

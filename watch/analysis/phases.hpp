@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "watch/analysis/frame.hpp"
+#include "watch/analysis/steps.hpp"
 
 namespace interopbench::harness::watch {
 
@@ -30,6 +30,11 @@ class Phase {
     return last_handles_ - std::min(last_handles_, first_handles_);
   }
 
+  /// Where to put the steps of the frame that was just added. Null for most frames.
+  [[nodiscard]] Recipe* place_for_recipe();
+  /// That of the frame which is most like `typical`. Null where none was timed.
+  [[nodiscard]] const Recipe* recipe_like(const Frame& typical) const;
+
   SharedObjects surfaces;
 
  private:
@@ -50,6 +55,7 @@ class Phase {
   std::uint64_t last_handles_ = 0;
   Sample timed_;
   Sample untimed_;
+  std::vector<Recipe> recipes_;
 };
 
 /// The mean of the frames of about the median length, scaled to that length. Its other fields are the median

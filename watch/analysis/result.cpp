@@ -23,6 +23,8 @@ std::string watch_json(const WatchResult& result) {
   if (result.phase.frames == 0) {
     for (const char* key : {"frames_from", "share_of_time", "frame_us", "parts_us", "limit"}) json.erase(key);
   }
+  json[result.frame ? "frame" : "why_no_frame"] =
+      result.frame ? Json(*result.frame) : Json(result.why_no_frame);
   if (!result.problem.empty()) json["problem"] = result.problem;
   return json_text(json, 2) + "\n";
 }

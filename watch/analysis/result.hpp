@@ -87,6 +87,8 @@ struct WatchResult {
   std::string disturbance;           ///< Why the times may hold other processes'.
   std::vector<std::string> summary;  ///< The sentences with which the terminal and the report open.
   std::vector<std::string> notes;
+  std::optional<UserFrame> frame;
+  std::string why_no_frame = "The program had no frames.";
   std::vector<std::string> advise;
 };
 

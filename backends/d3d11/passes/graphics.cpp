@@ -35,6 +35,10 @@ class D3d11Graphics final : public harness::Graphics {
   }
 
   Device& device() override { return *device_; }
+  Device& staged_device() override {
+    if (!staged_) staged_ = make_staged_device(gpu_.device.Get(), harness::stream_of(device_));
+    return *staged_;
+  }
   [[nodiscard]] harness::Adapter adapter() const override { return adapter_; }
   [[nodiscard]] std::vector<std::string> notes() const override {
     std::vector<std::string> notes;
@@ -195,6 +199,7 @@ class D3d11Graphics final : public harness::Graphics {
 
   Gpu gpu_;
   std::shared_ptr<Device> device_;
+  std::shared_ptr<Device> staged_;
   harness::Adapter adapter_;
   ComPtr<ID3D11InfoQueue> debug_layer_;
   Pipelines pipelines_;

@@ -59,6 +59,10 @@ class GlGraphics final : public harness::Graphics {
   }
 
   Device& device() override { return *device_; }
+  Device& staged_device() override {
+    if (!staged_) staged_ = make_staged_device(context_->get_proc(), harness::stream_of(device_));
+    return *staged_;
+  }
   [[nodiscard]] harness::Adapter adapter() const override { return adapter_; }
   [[nodiscard]] std::vector<std::string> notes() const override {
     return shown_ ? std::vector{Window::caveat()} : std::vector<std::string>{};
@@ -244,6 +248,7 @@ class GlGraphics final : public harness::Graphics {
   WindowContext* window_;
   std::shared_ptr<const Api> api_;
   std::shared_ptr<Device> device_;
+  std::shared_ptr<Device> staged_;
   harness::Adapter adapter_;
   Object counters_;
   VertexArray no_vertices_;

@@ -73,6 +73,13 @@ class VulkanGraphics final : public harness::Graphics {
   }
 
   Device& device() override { return *device_; }
+  Device& staged_device() override {
+    if (!staged_) {
+      staged_ = make_device(gpu_, Route::staged, harness::stream_of(device_));
+      record_into(*staged_, commands());
+    }
+    return *staged_;
+  }
   [[nodiscard]] harness::Adapter adapter() const override { return adapter_of(gpu_.physical); }
 
   [[nodiscard]] std::vector<std::string> notes() const override {
@@ -271,8 +278,14 @@ class VulkanGraphics final : public harness::Graphics {
     Semaphores& semaphores = take_semaphores(*device_);
     if (frame.acquired != VK_NULL_HANDLE) semaphores.add_wait(frame.acquired);
     if (frame.drawn != VK_NULL_HANDLE) semaphores.add_signal(frame.drawn);
+    if (staged_) {
+      const Semaphores& more = take_semaphores(*staged_);
+      for (const auto& wait : more.waits()) semaphores.add_wait(wait.semaphore, wait.value);
+      for (const auto& signal : more.signals()) semaphores.add_signal(signal.semaphore, signal.value);
+    }
     command_buffers_.submit(semaphores, finish);
     record_into(*device_, commands());
+    if (staged_) record_into(*staged_, commands());
     if (finish) command_buffers_.wait();
     if (frame.drawn != VK_NULL_HANDLE) swapchain_->present();
   }
@@ -281,6 +294,7 @@ class VulkanGraphics final : public harness::Graphics {
   Gpu& gpu_;
   Route route_;
   std::shared_ptr<Device> device_;
+  std::shared_ptr<Device> staged_;
   Owned<VkSampler> sampler_;
   Object counters_;
   Object host_counters_;

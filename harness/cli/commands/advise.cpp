@@ -4,6 +4,7 @@
 #include "cli/commands/measurement.hpp"
 #include "cli/output/summary.hpp"
 #include "result/exit_status.hpp"
+#include "result/frame_json.hpp"
 #include "support/terminal.hpp"
 #include "support/usage_error.hpp"
 
@@ -16,10 +17,52 @@ Round try_briefly(Supervisor& supervisor, Case spec) {
   return supervisor.perform(RequestKind::verify, spec).round;
 }
 
+/// The frame on the route that was asked for, else on its own, or else on each that it could be taken to use.
+std::vector<Case> candidates_like(const std::filesystem::path& path, Selection selection) {
+  for (const auto& [axis, values] : selection.axes) {
+    if (axis != "route" && axis != "hz")
+      throw UsageError(fmt::format("--like takes the frame from its file: leave out --{}", axis));
+  }
+  const auto frame = std::make_shared<const UserFrame>(read_frame(path));
+  if (!selection.axes.contains("route") && !frame->route.empty())
+    add_values(selection.axes, "route", frame->route);
+  const bool shares =
+      std::any_of(frame->surfaces.begin(), frame->surfaces.end(), std::mem_fn(&FrameSurface::is_shared));
+  std::vector<Case> candidates;
+  for (const Case& described : candidates_for_today(selection)) {
+    Case& spec = candidates.emplace_back(replay_case(frame, described.route));
+    if (selection.axes.contains("hz")) spec.hz = described.hz;
+  }
+  std::stable_partition(candidates.begin(), candidates.end(),
+                        [&](const Case& spec) { return route_named(spec.route).is_staged() != shares; });
+  return candidates;
+}
+
+/// Replays a watched frame once and prints both times. Where they are far apart, no change is worth
+/// measuring.
+bool may_be_like_watched(Supervisor& supervisor, const Case& today, const Settings& settings) {
+  if (!today.frame->watched) return true;
+  CaseResult trial{as_watched(today)};
+  add_round(
+      trial,
+      supervisor.perform(RequestKind::measure, trial.spec, {settings.min_time, settings.max_time, false})
+          .round);
+  const Fidelity fidelity = fidelity_of(*today.frame->watched, &trial);
+  print_message(paragraph("A first try: " + fidelity.sentence()));
+  return fidelity.holds(2);
+}
+
+std::vector<Case> ways_for(Supervisor& supervisor, const Case& today, const Settings& settings,
+                           const Names& routes) {
+  if (!today.frame) return ways_to_try(today, routes);
+  return replays_to_try(today, may_be_like_watched(supervisor, today, settings) ? routes : Names{});
+}
+
 int advise_from(const Options& options, const std::filesystem::path& path) {
   Plan axes = options.selection.axes;
   const std::string route = axes.contains("route") ? value_text(axes.extract("route").mapped().front()) : "";
-  if (!axes.empty() || options.trace || options.rounds || options.min_time || options.max_time)
+  if (!axes.empty() || options.like || options.trace || options.rounds || options.min_time ||
+      options.max_time)
     throw UsageError("--from measures nothing, so it takes only --today and --out");
   Result result = load_result(path, "judge");
   OutputFiles files(options, result_kind);
@@ -34,7 +77,8 @@ int advise_from(const Options& options, const std::filesystem::path& path) {
 
 int advise_command(const Options& options, const Installation& installation) {
   if (options.from) return advise_from(options, *options.from);
-  const std::vector<Case> candidates = candidates_for_today(options.selection);
+  const std::vector<Case> candidates = options.like ? candidates_like(*options.like, options.selection)
+                                                    : candidates_for_today(options.selection);
   OutputFiles files(options, result_kind);
   const Settings settings = with_options(advice_settings, options);
   const Names own_routes = select_routes({.backend = options.selection.backend});
@@ -55,7 +99,7 @@ int advise_command(const Options& options, const Installation& installation) {
     }
     Result result = begin_result(options.recorded, settings, supervisor.system());
     result.today = case_id(today);
-    for (const Case& way : ways_to_try(today, own_routes)) result.cases.push_back({way});
+    for (const Case& way : ways_for(supervisor, today, settings, own_routes)) result.cases.push_back({way});
     const int status = measure_and_report(options, files, supervisor, result);
     return exit_status(failures) == exit_case_failed ? exit_case_failed : status;
   }

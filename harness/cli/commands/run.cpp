@@ -14,7 +14,11 @@ namespace {
 bool add_cases(Result& result, const std::vector<Case>& specs) {
   std::unordered_set<std::string> ids;
   for (const CaseResult& record : result.cases) ids.insert(case_id(record.spec));
-  for (const Case& spec : specs) {
+  const auto frame = result.frame();
+  for (Case spec : specs) {
+    if (frame && spec.frame && spec.frame->digest() != frame->digest())
+      throw UsageError("a result holds one frame, and the plan replays another: give it its own --out");
+    if (frame && spec.frame) spec.frame = frame;
     if (!ids.contains(case_id(spec))) result.cases.push_back({spec});
   }
   return result.cases.size() > ids.size();

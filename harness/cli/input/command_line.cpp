@@ -40,6 +40,9 @@ void add_selection_flags(Flags& flags, Selection& selection) {
 /// The axes describe one frame as it runs today, so the route has a flag that says so.
 void add_frame_flags(Flags& flags, Options& options) {
   Plan& plan = options.selection.axes;
+  flags.push_back(
+      path_flag("like", "Replay the frame of this watch file or frame file. Only --today and --hz change it",
+                options.like));
   flags.push_back(path_flag("from", "Judge the cases of this result, and measure nothing", options.from));
   flags.push_back({"today", "ROUTE",
                    "The route that you use now. Default: the first that runs here, such as gl/register",

@@ -22,6 +22,7 @@ struct CommandInfo {
 inline constexpr auto commands = std::to_array<CommandInfo>({
     {"advise", Command::advise,
      "Says what your frame loses to sharing, where, and what each change would save.",
+     "--like watch.json\n"
      "--cuda-ms 4 --graphics-ms 2 --hz 144 --size 1440p --format rgba16f+r32f\n"
      "--workload postprocess --cuda-ms 1.5 --graphics-ms 6 --today vulkan/timeline\n"
      "--from old.json --out judged.json"},
@@ -46,6 +47,7 @@ struct Options {
   std::string program;                ///< As it was typed.
   std::vector<std::string> recorded;  ///< The command line with paths cut to file names, which name no user.
   Selection selection;
+  std::optional<std::filesystem::path> like;
   std::optional<std::filesystem::path> from;
   std::optional<std::filesystem::path> out;
   std::optional<std::filesystem::path> trace;

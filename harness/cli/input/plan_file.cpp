@@ -100,29 +100,6 @@ class PlanReader final : public nlohmann::json_sax<nlohmann::json> {
   bool in_values_ = false;
 };
 
-/// With a space for each comma that ends a list or an object, which the parser has no option for.
-std::string without_trailing_commas(std::string text) {
-  constexpr std::size_t none = std::string::npos;
-  const auto past = [&text](std::size_t at, std::string_view end) {
-    return std::min(text.find(end, at + 2), text.size()) + end.size() - 1;
-  };
-  std::size_t comma = none;
-  char last = '[';
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view rest = std::string_view(text).substr(at);
-    if (rest.starts_with("//") || rest.starts_with("/*")) {
-      at = past(at, rest[1] == '/' ? "\n" : "*/");
-    } else if (!trim(rest.substr(0, 1)).empty()) {
-      if ((rest[0] == ']' || rest[0] == '}') && comma != none) text[comma] = ' ';
-      comma = rest[0] == ',' && last != '[' && last != '{' ? at : none;
-      last = rest[0];
-      if (last != '"') continue;
-      for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
-    }
-  }
-  return text;
-}
-
 /// The line of the last token that the parser read.
 std::ptrdiff_t line_reached(std::istringstream& stream, std::string_view text) {
   const std::streamoff offset = stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
@@ -136,7 +113,8 @@ PlanFile plan_of(const Result& result) {
   if (result.cases.empty()) throw UsageError("it is a result with no cases");
   PlanFile plan{.settings = result.settings};
   // Through its id, so that a case which was edited past a limit is refused as in any plan.
-  for (const CaseResult& record : result.cases) plan.cases.push_back(parse_case_id(case_id(record.spec)));
+  for (const CaseResult& record : result.cases)
+    plan.cases.push_back(parse_case_id(case_id(record.spec), record.spec.frame));
   // The format table is no case.
   plan.settings->formats = false;
   return plan;
