@@ -22,7 +22,8 @@ if(INTEROPBENCH_PROGRAMS)
   set(report_dir "${CMAKE_INSTALL_BINDIR}/../share/interopbench")
   cmake_path(NORMAL_PATH report_dir)
   install(DIRECTORY report/interopbench_report DESTINATION "${report_dir}" PATTERN __pycache__ EXCLUDE)
-  install(FILES results/result.schema.json results/watch.schema.json DESTINATION "${report_dir}")
+  install(FILES results/result.schema.json results/watch.schema.json results/frame.schema.json
+          DESTINATION "${report_dir}")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -12,9 +12,9 @@ class ReplayWays {
     ways = {today};
     if (frame_.watched) add_once(ways, as_watched(today));
     const RouteInfo& route = route_named(today.route);
-    const std::string_view home = route.is_staged() ? route_like(route.backend(), false) : route.name;
+    const std::string_view home =
+        route.is_staged() && frame_.has(Action::readback) ? route_like(route.backend(), false) : route.name;
     Names whole;
-    if (home != route.name && !frame_.has(Action::readback)) add(home, {});
     for (const std::string_view change : {"share", "register-once", "one-hand-off"}) {
       add(home, {change});
       if (add(home, with(whole, change))) whole.push_back(change);

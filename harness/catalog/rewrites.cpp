@@ -53,6 +53,8 @@ class Merger {
   }
 
   Steps steps;
+  /// False where something that must lie between turns comes while another surface is held.
+  bool can_merge = true;
 
  private:
   /// Whether the acquire plainly needs drawing that needs the turns so far, or overwrites what that drawing
@@ -76,6 +78,7 @@ class Merger {
   void take(const Step& step) {
     const bool parts_turns = step.is_host_copy() || step.is(Action::reregister) ||
                              (step.is(Action::acquire) && depends_on_drawing(step));
+    if ((parts_turns || step.is(Action::draw)) && held_ > 0) can_merge = false;
     if (parts_turns && held_ == 0) close();
     if (step.is(Action::acquire)) {
       // Drawing that cannot need these turns goes before them, and any other after.
@@ -113,9 +116,8 @@ class Merger {
 };
 
 bool one_hand_off(UserFrame& frame) {
-  const std::size_t before = frame.steps.size();
-  frame.steps = Merger(frame).steps;
-  return frame.steps.size() < before;
+  const Merger merger(frame);
+  return merger.can_merge && std::exchange(frame.steps, merger.steps).size() > merger.steps.size();
 }
 
 /// Of the like textures that the frame's only acquire takes.
@@ -169,16 +171,19 @@ bool acquire_early(UserFrame& frame) {
   bool changed = false;
   for (auto acquire = frame.steps.begin(); acquire != frame.steps.end(); ++acquire) {
     if (!acquire->is(Action::acquire)) continue;
-    auto first = acquire;
-    for (auto step = acquire; step != frame.steps.begin() &&
-                              std::prev(step)->is(Action::cpu, Action::cuda, Action::wait_for_cuda);) {
+    // Drawing that the acquire flushes goes with it, and cannot need kernels that touch no surface.
+    auto moved = acquire;
+    while (moved != frame.steps.begin() && std::prev(moved)->is(Action::draw)) --moved;
+    auto first = moved;
+    for (auto step = moved; step != frame.steps.begin() &&
+                            std::prev(step)->is(Action::cpu, Action::cuda, Action::wait_for_cuda);) {
       if ((--step)->is(Action::cuda)) first = step;
     }
-    if (first == acquire) continue;
+    if (first == moved) continue;
     if (first != frame.steps.begin() && std::prev(first)->is(Action::cpu) &&
         std::prev(first)->ms < longest_lead_in_ms)
       --first;
-    std::rotate(first, acquire, std::next(acquire));
+    std::rotate(first, moved, std::next(acquire));
     changed = true;
   }
   return changed;

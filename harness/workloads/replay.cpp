@@ -125,10 +125,9 @@ class Replay final : public Workload {
                          name(desc.format)));
     if (!surface.cuda_writes()) desc.access = Access::read_only;
     if (!surface.cuda_reads() && writes == turns) desc.access = Access::write_discard;
-    const bool is_on_route = surface.is_shared() || route_named(spec_.route).is_staged();
     resources_.stage_through_pageable(surface.through == Through::host);
-    item.pool = &resources_.reserve_shared(is_on_route ? graphics_.device() : graphics_.staged_device(),
-                                           {desc}, spec_.in_flight);
+    item.pool = &resources_.reserve_shared(
+        surface.is_shared() ? graphics_.device() : graphics_.staged_device(), {desc}, spec_.in_flight);
     if (is_copied) item.linear = &resources_.reserve_cuda(linear_descs_for({surface.desc()}), 1);
     if (surface.cuda_writes()) resources_.require_pass(Pass::check, desc);
     if (surface.cuda_reads())

@@ -29,6 +29,7 @@ USUAL_METHODS = ("surface", "empty", "fused", "memcpy", "one-call", "register-ev
 
 # In the order of the report.
 WORKLOAD_TITLES = {
+    "replay": "A replay of a program's own frame",
     "produce": "A kernel writes, graphics reads",
     "consume": "Graphics renders, a kernel reads",
     "handoff": "An empty hand-off",

@@ -102,6 +102,10 @@ class Spec(NamedTuple):
         return any(map(_is_load, self.more_task))
 
     @property
+    def is_replay(self) -> bool:
+        return self.workload == "replay"
+
+    @property
     def unloaded(self) -> "Spec":
         return self._replace(more_task=tuple(part for part in self.more_task if not _is_load(part)))
 
@@ -154,6 +158,8 @@ class Spec(NamedTuple):
 
     @property
     def command(self) -> str:
+        if self.is_replay:
+            return "interopbench advise --like FILE"
         axes = {"workload": self.workload, "method": self.method, "route": self.route.id,
                 "resource": self.resource, "format": self.format, "size": self.size_text}
         optional = [("count", self.surfaces, 0 if self.workload in catalog.COUNTED_WORKLOADS else 1),
@@ -189,6 +195,7 @@ class Case:
     growth: tuple[float, float] | None = None  # Of GPU memory in bytes, and of handles, over a round.
     notes: Sequence[str] = ()
     driver_messages: Sequence[str] = ()
+    turns: Sequence[tuple[str, float, float]] = ()  # Of a replay's frame: each one's side, start and length.
     metrics: Mapping[str, Metric] = field(default_factory=dict)  # Empty unless the status is ok.
 
     @property
@@ -282,6 +289,7 @@ class Advice:
     summary: Sequence[str]
     changes: Sequence[Change]  # Those that pay, in order of effort.
     recommended: Case | None
+    on_each_api: Sequence[Case]  # A replay's unchanged frame.
 
 
 @dataclass(frozen=True, eq=False)
@@ -299,6 +307,7 @@ class Run:
     formats: Sequence[FormatProbe]
     meanings: Mapping[str, str]  # What each metric is the time of, where the file says.
     today: str  # From `advise`: the id of the case that the others are set against.
+    steps: object  # Those of the frame that it replays, or None.
 
     @property
     def compute(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from .catalog import TURN_METRICS
+from .wording import millis
 
 _TEXT_WIDTH = 64
 _ORDER = {"to_cuda_us": "CUDA", "gaps_us": "CUDA", "cuda_span_us": "CUDA",
@@ -27,11 +28,18 @@ class Timeline:
     @property
     def length(self) -> float:
         """Of the frame."""
-        return sum(piece.length for piece in self.pieces if piece.kind != "idle")
+        return max(piece.start + piece.length for piece in self.pieces if piece.kind != "idle")
 
     @property
     def width(self) -> float:
-        return sum(piece.length for piece in self.pieces)
+        return max(piece.start + piece.length for piece in self.pieces)
+
+    @property
+    def parts_text(self) -> str:
+        lengths = dict.fromkeys((piece.name for piece in self.pieces), 0.0)
+        for piece in self.pieces:
+            lengths[piece.name] += piece.length
+        return ", ".join(f"{name} {millis(length)}" for name, length in lengths.items()) + "."
 
     @property
     def has_idle_switch(self) -> bool:
@@ -44,7 +52,7 @@ class Timeline:
             start, end = (round(_TEXT_WIDTH * time / full_scale)
                           for time in (piece.start, piece.start + piece.length))
             mark = {"gap": ".", "idle": "~"}.get(piece.kind, piece.lane[0].upper())
-            lanes[piece.lane] = lanes[piece.lane].ljust(start) + mark * (end - start)
+            lanes[piece.lane] = lanes[piece.lane].ljust(start)[:start] + mark * (end - start)
         return [f"{lane:<9}{marks}".rstrip() for lane, marks in lanes.items()]
 
 
@@ -58,3 +66,17 @@ def timeline_of(title: str, medians: Mapping[str, float]) -> Timeline | None:
             pieces.append(Piece(lane, TURN_METRICS[metric], kind,
                                 sum(piece.length for piece in pieces), medians[metric]))
     return Timeline(title, pieces) if any(piece.kind == "gap" for piece in pieces) else None
+
+
+def timeline_of_turns(title: str, turns: Sequence[tuple[str, float, float]], frame: float) -> Timeline | None:
+    """Of a replay, which has many turns, and whose gaps also hold the program's own time."""
+    pieces: list[Piece] = []
+    end = 0.0
+    for lane, start, length in sorted(turns, key=lambda turn: turn[1]):
+        if start > end:
+            pieces.append(Piece(lane, "neither side", "gap", end, start - end))
+        pieces.append(Piece(lane, lane, "turn", start, length))
+        end = max(end, start + length)
+    if frame > end:
+        pieces.append(Piece("graphics", "neither side", "gap", end, frame - end))
+    return Timeline(title, pieces) if turns else None

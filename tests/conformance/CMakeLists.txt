@@ -6,6 +6,7 @@ add_library(interopbench_conformance OBJECT
   kernels_test.cpp
   misuse_test.cpp
   real_frames_test.cpp
+  replay_test.cpp
   workloads_test.cpp)
 target_include_directories(interopbench_conformance PUBLIC ..)
 target_link_libraries(interopbench_conformance PUBLIC interopbench_cases GTest::gtest_main)

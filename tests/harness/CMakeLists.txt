@@ -4,6 +4,7 @@ target_link_libraries(interopbench_fake_worker PRIVATE interopbench_cli)
 add_executable(interopbench_harness_tests
   advice_test.cpp
   diagnosis_test.cpp
+  frame_test.cpp
   input_test.cpp
   ranking_test.cpp
   result_test.cpp

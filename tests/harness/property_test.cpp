@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "cases/suites.hpp"
+#include "catalog/rewrites.hpp"
 #include "cli/input/plan_file.hpp"
 #include "measure/statistics.hpp"
 #include "result/result_json.hpp"
@@ -147,6 +148,50 @@ TEST(Property, PrintableTextHasNoControlCharacter) {
                            [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; }));
     RC_ASSERT(omits(shown, "\xC2\x9B"));
     RC_ASSERT(printable(shown) == shown);
+  });
+}
+
+TEST(Property, AnyRewritesOfAPossibleFrameArePossibleAndKeepItsWork) {
+  check([] {
+    UserFrame frame;
+    for (int i = 0; i < 4; ++i) {
+      FrameSurface& surface = frame.surfaces.emplace_back(std::to_string(i));
+      surface.through = i == 3 ? Through::host : Through::sharing;
+      surface.direction = static_cast<Direction>(number(0, i == 3 ? 1 : 2));
+    }
+    frame.steps = {{Action::readback, 0, {3}}, {Action::upload, 0, {3}}};
+    std::array<bool, 3> held{};
+    for (std::uint32_t left = number(1, 24); left > 0; --left) {
+      const std::size_t surface = number(0, 2);
+      const bool is_held = held.at(surface);
+      const Step step =
+          one_of(std::vector<Step>{{Action::cpu, 0.1},
+                                   {Action::cuda, 2},
+                                   {Action::draw, 1},
+                                   {Action::flush},
+                                   {Action::wait_for_cuda},
+                                   {is_held ? Action::copy : Action::reregister, 0, {surface}},
+                                   {is_held ? Action::release : Action::acquire, 0, {surface}},
+                                   {is_held ? Action::release : Action::acquire, 0, {surface}}});
+      if (step.is(Action::acquire, Action::release)) held.at(surface) = !is_held;
+      frame.steps.push_back(step);
+    }
+    for (std::size_t surface = 0; surface < held.size(); ++surface) {
+      if (held.at(surface)) frame.steps.push_back({Action::release, 0, {surface}});
+    }
+    if (number(0, 1) == 1) frame.steps.push_back({Action::acquire_ahead, 0, {0}});
+    require_possible(frame);
+    Names applied;
+    for (const Rewrite& rewrite : rewrites()) {
+      applied.push_back(rewrite.name);
+      const std::optional<UserFrame> changed =
+          number(0, 3) > 0 ? rewritten(frame, method_of(applied)) : std::nullopt;
+      if (!changed) applied.pop_back();
+      if (!changed) continue;
+      require_possible(*changed);
+      for (const Action work : {Action::cuda, Action::draw})
+        RC_ASSERT(changed->total_ms(work) == frame.total_ms(work));
+    }
   });
 }
 

@@ -303,6 +303,67 @@ TEST_F(Watching, AFailedRegistrationGetsItsCauseAndShowsThatOpenGlWasUsed) {
     EXPECT_MENTIONS(watch_text(result), words);
 }
 
+TEST_F(Watching, AFramesStepsStartAfterItsPauseAndKeepItsOrder) {
+  share(1);
+  program.acquire({1});
+  program.frames(
+      50,
+      [&](int) {
+        program.run(1000);
+        program.copy_to_array(1, 30, 16'588'800);
+        program.release({1});
+        program.draw(200);
+        program.present();
+        program.finish();
+        program.acquire({1});
+      },
+      144);
+  analysed();
+  EXPECT_EQ(steps_of(result), "acquire cuda copy release draw present wait-for-graphics acquire-ahead");
+  EXPECT_EQ(std::tuple(result.frame->route, result.frame->hz), std::tuple("gl/register", 144));
+  EXPECT_NEAR(result.frame->total_ms(Action::cuda), 1, 0.001);
+  EXPECT_LT(result.frame->total_ms(Action::cpu), 0.02);
+  EXPECT_NEAR(result.frame->watched->busy_ms, 1.23 + two_switches_us / 1000, 0.03);
+}
+
+TEST_F(Watching, ATripThroughTheHostIsAReadbackAndAnUpload) {
+  program.frames(50, [&](int) {
+    program.run(1000);
+    program.copy_to_host(700, 4'000'000);
+    program.upload(2000, 1000, 1000);
+    program.draw(100);
+    program.present();
+    program.finish();
+  });
+  analysed();
+  EXPECT_EQ(steps_of(result), "cuda readback upload draw present wait-for-graphics");
+  EXPECT_EQ(result.frame->route, "gl/staged");
+  EXPECT_NEAR(result.frame->total_ms(Action::readback), 0.7, 0.001);
+}
+
+TEST_F(Watching, StreamsOrThreadsThatOverlapAreRefusedByName) {
+  for (const std::string_view kind : {"CUDA streams", "threads"}) {
+    Observer other;
+    MadeUpProgram busy(other);
+    busy.share(1, 1);
+    busy.frames(50, [&](int) {
+      busy.acquire({1});
+      busy.stream = 1;
+      busy.run(1000);
+      busy.stream = 2;
+      if (kind == "CUDA streams") busy.pause_gpu(-900);
+      busy.run(1000, 2);
+      busy.release({1});
+      busy.present();
+      if (kind == "threads") busy.wait_on_another_thread(1000);
+      busy.finish();
+    });
+    const WatchResult seen = result_from(other);
+    EXPECT_FALSE(seen.frame.has_value());
+    EXPECT_MENTIONS(watch_text(seen), kind);
+  }
+}
+
 #ifndef INTEROPBENCH_SANITIZED
 TEST_F(Watching, TenTimesTheFramesTakeTheSameMemoryEvenIfTheyLeak) {
   std::uint64_t handle = 0;

@@ -20,10 +20,9 @@ class MadeUpProgram {
 
   bool loses_work = false;
   std::uint32_t correlation = 0;
-  std::uint32_t thread = 1;
   std::uint32_t stream = 7;
 
-  void send(const tracer::Payload& payload) { observer_.add({process_, thread, payload}); }
+  void send(const tracer::Payload& payload) { observer_.add({process_, 1, payload}); }
 
   void share(std::uint64_t handle, std::uint32_t name, double us = 500, tracer::Shape shape = picture) {
     const std::uint64_t before = flushed_stamp();
@@ -57,6 +56,9 @@ class MadeUpProgram {
     ++correlation;
     work(us, {.job = Job::to_host, .is_pageable = true, .bytes = bytes});
     send(tracer::Copied{call(gpu_us_ - cpu_us_), correlation});
+  }
+  void wait_on_another_thread(double us) {
+    observer_.add({process_, 2, tracer::Waited{{nanos(cpu_us_), nanos(cpu_us_ + us)}}});
   }
   void pause_gpu(double us) { gpu_us_ += us; }
 

@@ -12,6 +12,15 @@ inline Lines codes_of(const WatchResult& result) {
   return found;
 }
 
+/// Without the CPU's.
+inline std::string steps_of(const WatchResult& result) {
+  Names names;
+  for (const Step& step : result.frame.value_or(UserFrame{}).steps) {
+    if (!step.is(Action::cpu)) names.push_back(step.name());
+  }
+  return result.frame ? join(names, " ") : result.why_no_frame;
+}
+
 /// After the last event.
 inline WatchResult result_from(Observer& observer) {
   observer.finish();

@@ -43,7 +43,7 @@ UserFrame frame_to_replay(const Phase& phase, const Frame& typical, const PhaseR
   if (recipe->steps.surfaces.empty()) throw UsageError("It has no hand-off and no trip through the host.");
   // A case's pace is at least 1 Hz.
   UserFrame frame = user_frame_of(
-      *recipe, described.hz > 0 ? std::clamp(std::round(10 * described.hz) / 10, 1.0, 1e4) : 0, api);
+      *recipe, typical, described.hz > 0 ? std::clamp(std::round(10 * described.hz) / 10, 1.0, 1e4) : 0, api);
   const auto ms = [](double us) { return std::round(std::max(us, 0.0)) / 1000; };
   const Parts& parts = described.parts_us;
   const double busy_us =

@@ -179,8 +179,7 @@ class Writer {
     if (call.window() == 0 && call.flushes() && !waits) add_step({Action::flush});
     if (waits) add_step({is_cudas ? Action::wait_for_cuda : Action::wait_for_graphics});
     if (waits) return add_cpu(call.time.end - std::max(until, call.time.begin) - wake_us);
-    // A replay's own flush takes about as long as the program's.
-    add_cpu(own_us(call) - (call.flushes() ? wake_us : 0));
+    add_cpu(own_us(call));
   }
 
   const Timeline& timeline_;
@@ -227,7 +226,7 @@ void rotate_to_start(std::vector<Step>& steps, double pause_ms) {
     const auto cpu_ms = [](const Step& step) { return step.is(Action::cpu) ? step.ms : 0; };
     start = std::max_element(steps.begin(), steps.end(),
                              [&](const Step& a, const Step& b) { return cpu_ms(a) < cpu_ms(b); });
-    start->ms = std::max(std::round(1000 * (start->ms - pause_ms)) / 1000, 0.0);
+    start->ms -= pause_ms;
   }
   // The waits that follow a present end its frame.
   for (auto step = steps.begin();
@@ -236,6 +235,20 @@ void rotate_to_start(std::vector<Step>& steps, double pause_ms) {
     if (step->is_wait()) start = std::next(step);
   }
   std::rotate(steps.begin(), start, steps.end());
+}
+
+/// Joins neighbouring times of the CPU's, and gives them `more_ms` between them.
+std::vector<Step> with_tidy_times(const UserFrame& frame, double more_ms) {
+  const double factor = std::clamp(1 + more_ms / std::max(frame.total_ms(Action::cpu), 0.001), 0.5, 2.0);
+  std::vector<Step> steps;
+  for (const Step& step : frame.steps) {
+    const bool joins = step.is(Action::cpu) && !steps.empty() && steps.back().is(Action::cpu);
+    if (!joins) steps.push_back(step.is(Action::cpu) ? Step{Action::cpu} : step);
+    if (step.is(Action::cpu))
+      steps.back().ms = std::round(1000 * (steps.back().ms + factor * step.ms)) / 1000;
+  }
+  std::erase_if(steps, [](const Step& step) { return step.is(Action::cpu) && step.ms <= 0; });
+  return steps;
 }
 
 /// What a frame releases without having acquired it, it holds from its start. Each acquire ends at its last
@@ -286,11 +299,16 @@ Recipe recipe_of(Calls calls, std::size_t first, std::size_t last, FrameActiviti
           timeline.within(frame.pause.time).of(Spent::in_present, Spent::in_wait, Spent::own)};
 }
 
-UserFrame user_frame_of(const Recipe& recipe, double hz, Api api) {
+UserFrame user_frame_of(const Recipe& recipe, const Frame& typical, double hz, Api api) {
   if (!recipe.refusal.empty()) throw UsageError(recipe.refusal);
   UserFrame frame = recipe.steps;
   rotate_to_start(frame.steps, hz > 0 ? recipe.frame.pause.time.length() / 1000 : 0);
   frame.steps = with_matching_hand_offs(frame.steps);
+  // The program's own time varies most from frame to frame.
+  const auto own_us = [](const Frame& of) {
+    return of.spent.of(Spent::in_present, Spent::in_wait, Spent::own);
+  };
+  frame.steps = with_tidy_times(frame, hz > 0 ? 0 : (own_us(typical) - own_us(recipe.frame)) / 1000);
   frame.hz = hz;
   const bool shares = frame.has(Action::acquire);
   frame.route = api == Api::vulkan ? "vulkan/" : "gl/";

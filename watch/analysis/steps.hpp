@@ -21,6 +21,6 @@ struct Recipe {
 
 /// Starts it where the program's frame starts, and with a pace leaves out the wait for the next. Throws
 /// UsageError for one that cannot be replayed.
-[[nodiscard]] UserFrame user_frame_of(const Recipe& recipe, double hz, Api api);
+[[nodiscard]] UserFrame user_frame_of(const Recipe& recipe, const Frame& typical, double hz, Api api);
 
 }  // namespace interopbench::harness::watch

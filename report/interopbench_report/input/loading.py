@@ -63,7 +63,8 @@ def _run(document: dict[str, Any], name: str) -> Run:
                routes=[_route(route, routes) for route in routes], cases=cases,
                advice=_advice(document["advice"], by_id) if "advice" in document else None,
                formats=[_format_probe(row, routes) for row in document.get("formats", [])],
-               meanings=dict(_flatten(document.get("metrics", {}))), today=_text(document, "today"))
+               meanings=dict(_flatten(document.get("metrics", {}))), today=_text(document, "today"),
+               steps=document.get("frame", {}).get("steps"))
 
 
 def _route(name: str, routes: Mapping[str, Any]) -> Route:
@@ -81,7 +82,9 @@ def _advice(entries: list[dict[str, Any]], cases: Mapping[str, Case]) -> list[Ad
             changes = [Change(cases[_text(row, "case")], _text(row, "effort"), _text(row, "how"),
                               row["saves_us"], _text(row, "catch")) for row in entry["changes"]]
             advice.append(Advice(cases[_text(entry, "today")], _texts(entry, "summary"), changes,
-                                 cases.get(_text(entry, "recommended"))))
+                                 cases.get(_text(entry, "recommended")),
+                                 [cases[name] for name in _texts(entry, "on_each_api")
+                                  if name in cases and cases[name].is_timed]))
     return advice
 
 
@@ -105,6 +108,8 @@ def _case(case: dict[str, Any], routes: Mapping[str, Any], planned_rounds: int |
                 lacks_rounds=is_short and bool(case.get("disturbed_rounds")) and not case.get("disturbed"),
                 growth=(growth["gpu_bytes"], growth["handles"]) if (growth := case.get("growth")) else None,
                 notes=_texts(case, "notes"),
+                turns=[(turn["track"], turn["begin_us"], turn["duration_us"])
+                       for turn in case.get("turns", [])],
                 driver_messages=_texts(case, "driver_messages"),
                 metrics={printable(name): metric for name, metric in metrics.items()})
 

@@ -48,6 +48,7 @@ class Watched:
     notes: Sequence[str]
     ending: str
     advise: str
+    steps: object  # Those of its frame, or None.
 
     @property
     def shown_parts(self) -> list[Part]:
@@ -73,4 +74,5 @@ def watched_from(document: dict[str, Any], name: str) -> Watched:
                   for row in document["findings"]],
         notes=[*phases, *map(printable, (*environment.get("warnings", []), *document.get("notes", [])))],
         ending=f"The program's end: {printable(document['ending'])}." if document.get("ending") else "",
-        advise=shlex.join(map(printable, document["advise"])))
+        advise=shlex.join(map(printable, document["advise"])),
+        steps=document.get("frame", {}).get("steps"))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from .. import catalog
 from ..machines import Machine
 from ..model import Advice, Case, Change
-from ..timeline import Timeline, timeline_of
+from ..timeline import Timeline, timeline_of, timeline_of_turns
+from ..wording import millis
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,9 @@ class FirstScreen:
     @property
     def subject(self) -> str:
         spec = self.advice.today.spec
+        if spec.is_replay:
+            apis = "; ".join(f"{case.spec.route} {millis(case.time)}" for case in self.advice.on_each_api)
+            return "The frame is replayed from its steps." + f" On each API it takes: {apis}." * bool(apis)
         title = catalog.WORKLOAD_TITLES.get(spec.workload, spec.workload)
         text = f"The frame: {title[:1].lower()}{title[1:]} (method {spec.method}), at {spec.parameters}."
         if not spec.is_loaded:
@@ -46,5 +50,7 @@ class FirstScreen:
 
 
 def _timeline(role: str, case: Case) -> Timeline | None:
+    if case.spec.is_replay and case.is_timed:
+        return timeline_of_turns(f"{role}: {case.spec.approach}", case.turns, case.time)
     medians = {name: metric.p50 for name, metric in case.metrics.items()}
     return timeline_of(f"{role}: {case.spec.approach}", medians)

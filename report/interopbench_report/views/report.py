@@ -1,7 +1,7 @@
 """What every form of the report says, computed once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..rankings.answers import Answer
 from ..rankings.api_table import ApiTable, api_table
@@ -65,6 +65,9 @@ def build_report(runs: Sequence[Run], watched: Sequence[Watched] = (), today: st
     """`today` is a route, or an API for its usual route."""
     machines = group_by_machine(runs)
     route = _route_named(today, machines) if today else ""
+    # Where its advice follows, a watch file need not say how to get any.
+    watched = [replace(it, advise="") if it.steps and any(run.steps == it.steps for run in runs) else it
+               for it in watched]
     return Report(runs, [_section(machine, route) for machine in machines], watched)
 
 
@@ -88,5 +91,8 @@ def _section(machine: Machine, today: str) -> Section:
     answers = {workload: [Answer(ranking, machine.has_cuda) for ranking in rankings]
                for workload, rankings in rank(machine).items()}
     advice = next((it for it in machine.advice if today in ("", it.today.spec.route.id)), None)
+    if advice and advice.today.spec.is_replay:
+        # A ranking would name a winner that this user may not be able to take, or that was withheld.
+        answers.pop(advice.today.spec.workload, None)
     return Section(machine, answers, find(machine), format_grids(machine.formats),
                    FirstScreen(machine, advice) if advice else None, api_table(machine), load_sweep(machine))

@@ -7,6 +7,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,7 @@ def finish(process: "subprocess.Popen[str]") -> list[Document]:
         print(f"HUNG   {process.args!r}", flush=True)
         sys.exit(124)
     if process.returncode != 0:
-        print(f"FAILED {process.args!r}: {err[-1500:]}", flush=True)
+        print(f"FAILED {process.args!r}: {out[-1500:]}{err[-1500:]}", flush=True)
     return [json.loads(line) for line in out.splitlines() if line.startswith("{")]
 
 
@@ -43,19 +44,19 @@ def run(command: Sequence[str | Path]) -> list[Document]:
     return finish(start(command))
 
 
-def run_pytorch(programs: Sequence[str], prefix: Callable[[str], Sequence[str | Path]],
-                folder: Path) -> dict[str, list[Document]]:
+def run_pytorch(programs: Sequence[str],
+                prefix: Callable[[str], Sequence[str | Path]]) -> dict[str, list[Document]]:
     """Each in a process of its own. They import PyTorch at once, and then take turns."""
+    printed = {}
     with contextlib.ExitStack() as stack:
         waiting = []
-        for number, program in enumerate(programs):
-            lock = stack.enter_context((folder / f"{number}.lock").open("w"))
+        for program in programs:
+            lock = stack.enter_context(tempfile.NamedTemporaryFile())
             fcntl.flock(lock, fcntl.LOCK_EX)
             process = start([*prefix(program), *PYTORCH, "--lock", lock.name, program])
             stack.callback(kill, process)
             waiting.append((program, lock, process))
-        printed = {}
         for program, lock, process in waiting:
-            lock.close()
+            fcntl.flock(lock, fcntl.LOCK_UN)
             printed[program] = finish(process)
-        return printed
+    return printed

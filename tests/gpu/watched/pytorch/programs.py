@@ -61,6 +61,10 @@ class Program:
     def cuda_alone(self) -> None:
         raise NotImplementedError
 
+    def time_copies(self) -> float:
+        """CUDA's, where they are long enough to be timed from Python."""
+        return 0
+
     def graphics_alone(self) -> None:
         raise NotImplementedError
 
@@ -134,6 +138,15 @@ class Viewer(Program):
     def cuda_alone(self) -> None:
         self.render()
 
+    def time_copies(self) -> float:
+        if self.options.host:
+            return 0
+        acquire([self.picture])
+        array = self.picture.array()
+        micros = time_alone(lambda: self.picture.write(self.pixels.data_ptr(), array), torch.cuda.synchronize)
+        release([self.picture])
+        return micros
+
     def graphics_alone(self) -> None:
         self.screen.draw(self.picture)
 
@@ -200,14 +213,25 @@ class Solver(Program):
         self.scene, self.screen = Texture(256, 256), Texture(1280, 720)
         self.hand_offs = sum(map(len, self.stages)) if options.maps == "each" else 1
         self.surfaces = len(self.buffers)
+        self.after_frame()
+
+    def after_frame(self) -> None:
+        if self.options.order == "ahead":
+            acquire(self.buffers)
+
+    def check(self) -> None:
+        if self.options.order == "ahead":
+            release(self.buffers)
 
     def frame(self) -> None:
         is_one = self.options.maps == "one"
-        if is_one:
+        if is_one and self.options.order == "early":
             acquire(self.buffers)
         for net, stage in zip(self.nets, self.stages):
             buffers = [self.buffers[index] for index in stage]
             state = net(self.state)
+            if is_one and self.options.order == "late" and net is self.nets[0]:
+                acquire(self.buffers)
             for buffer in [] if is_one else buffers:
                 acquire([buffer])
             for buffer in buffers:
@@ -313,6 +337,7 @@ def run(words: list[str], alone: bool) -> None:
         with torch.cuda.graph(graph):
             program.cuda_alone()
         facts["cuda_us"] = time_alone(graph.replay, torch.cuda.synchronize)
+        facts["cuda_us"] += program.time_copies()
         facts["graphics_us"] = time_alone(program.graphics_alone, gl.glFinish)
     if gl.glGetError() != 0:
         raise RuntimeError("OpenGL has an error")
