@@ -1,7 +1,8 @@
 add_subdirectory(tracer)
 
 add_library(interopbench_watch STATIC
-  analysis/activities.cpp analysis/analysis.cpp analysis/failures.cpp analysis/findings.cpp analysis/frame.cpp analysis/frame_surfaces.cpp analysis/steps.cpp
+  analysis/activities.cpp analysis/analysis.cpp analysis/failures.cpp analysis/findings.cpp analysis/frame.cpp analysis/frame_surfaces.cpp analysis/frame_to_replay.cpp
+  analysis/steps.cpp
   analysis/frames.cpp analysis/history.cpp analysis/limit.cpp analysis/observer.cpp analysis/phase_result.cpp
   analysis/phases.cpp analysis/registry.cpp analysis/repetition.cpp analysis/result.cpp analysis/timeline.cpp
   analysis/trace.cpp

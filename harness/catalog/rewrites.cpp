@@ -220,10 +220,9 @@ std::span<const Rewrite> rewrites() {
        "the data must be on the GPU in the surface's format"},
       {"register-once", register_once, false, "register each surface once",
        "you must register it again after a resize"},
-      {"one-hand-off", one_hand_off, false,
-       "acquire all surfaces in one call and release them in one, with the drawing outside that turn",
-       "no kernel may then need what was drawn in between, nor overwrite what that drawing needs, which a "
-       "frame's steps cannot show"},
+      {"one-hand-off", one_hand_off, false, "hand all surfaces over in one call each way",
+       "the drawing must move out of that turn, so no kernel may need what was drawn in between, nor "
+       "overwrite what that drawing needs, which a frame's steps cannot show"},
       {"atlas", atlas, false, "put the like textures into one atlas",
        "kernels and shaders must address a part of the atlas"},
       {"kernel-copy", kernel_copy, false, "copy with a kernel in place of cudaMemcpy",

@@ -75,11 +75,11 @@ void LoadRunner::run(const Load& load, std::uint32_t frames) const {
     context_.kernels.load((*memory_)[0].view(), load.rows, load.iterations);
 }
 
-void LoadRunner::launch(double ms) const {
+void LoadRunner::launch(double ms, std::uint32_t launches) const {
   // Rows alone would leave a large GPU partly idle, and iterations alone would keep the cost of the memory.
   const double share = std::min(ms * load_.launches / load_.measured_ms, 1.0);
   Load part = load_;
-  part.launches = 1;
+  part.launches = launches;
   part.iterations = static_cast<std::uint32_t>(std::ceil(load_.iterations * std::sqrt(share)));
   if (part.iterations == 0) return;
   part.rows = static_cast<std::uint32_t>(std::ceil(share * load_.iterations / part.iterations * load_.rows));

@@ -15,8 +15,8 @@ class LoadRunner {
   void run(std::uint32_t frames) const { run(load_, frames); }
   /// The same for a load of no more rows than the constructor's.
   void run(const Load& load, std::uint32_t frames) const;
-  /// One launch, scaled to take `ms`, and never longer than those of the load as it was sized.
-  void launch(double ms) const;
+  /// Launches that each take `ms`, but never longer than those of the load as it was sized.
+  void launch(double ms, std::uint32_t launches) const;
 
  private:
   CaseContext& context_;

@@ -197,10 +197,12 @@ class Replay final : public Workload {
   void launch_load(const Step& step, Side side) {
     // Enough launches to keep to the program's times, and few enough that their own cost stays small.
     const double spread = std::min(std::ceil(step.launch_ms / 0.04) + 1, 8.0);
-    const auto launches = static_cast<int>(std::max(std::ceil(step.ms / shape_of(side).launch_ms), spread));
-    for (int i = 0; i < launches; ++i) {
-      if (i > 0) spend(step.launch_ms / (launches - 1));
-      load_of(side).launch(step.ms / launches);
+    const auto launches =
+        static_cast<std::uint32_t>(std::max(std::ceil(step.ms / shape_of(side).launch_ms), spread));
+    const std::uint32_t at_once = step.launch_ms > 0 ? 1 : launches;
+    for (std::uint32_t done = 0; done < launches; done += at_once) {
+      if (done > 0) spend(step.launch_ms / (launches - 1));
+      load_of(side).launch(step.ms / launches, at_once);
     }
   }
 

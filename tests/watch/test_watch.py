@@ -15,7 +15,9 @@ import pytest
 BIN = Path(os.environ["BIN"])
 WATCH = [str(BIN / "interopbench"), "watch"]
 MESA = BIN / "interopbench_mesa_program"
-SCHEMA = json.loads((Path(__file__).resolve().parents[2] / "results/watch.schema.json").read_text())
+RESULTS = Path(__file__).resolve().parents[2] / "results"
+SCHEMA, FRAME_SCHEMA = (json.loads((RESULTS / f"{kind}.schema.json").read_text())
+                        for kind in ("watch", "frame"))
 traced = pytest.mark.skipif(not MESA.exists(), reason="this build has no tracer, which needs CUPTI's headers")
 on_display = pytest.mark.skipif("DISPLAY" not in os.environ, reason="there is no display")
 
@@ -168,6 +170,9 @@ def test_frames_are_seen_and_the_programs_gl_is_left_alone(words, frames_from):
     assert document["metrics"]["cuda_span_us"]["p50"] == 300
     assert {"graphics_span_us", "gaps_us"} <= document["metrics"].keys()
     assert sum(document["parts_us"].values()) == pytest.approx(document["frame_us"], abs=0.1)
+    jsonschema.validate({"frame": document["frame"]}, FRAME_SCHEMA)
+    assert document["advise"] == ["interopbench", "advise", "--like", "w.json"]
+    assert "interopbench advise --like w.json" in result.stderr
     tracks = {event["args"]["name"] for event in json.loads(Path("t.json").read_text())["traceEvents"]
               if event["name"] == "thread_name"}
     assert tracks == {"CPU", "CUDA", "graphics"}

@@ -10,9 +10,6 @@ namespace {
 
 using Kind = Activity::Kind;
 
-/// Two timestamps with nothing between them are closer.
-constexpr double least_drawing_us = 5;
-
 /// Tells the copies that carry a frame's data from one side to the other through the host. It cannot see the
 /// bytes, so it asks for a copy of about that size on the other side.
 class HostTrips {

@@ -32,6 +32,8 @@ struct Activities {
   double switch_us = 0;
 };
 
+/// Two timestamps with nothing between them are closer.
+inline constexpr double least_drawing_us = 2.5;
 /// A switch takes longer, and a launch or a pause between two kernels does not.
 inline constexpr double least_switch_us = 40;
 

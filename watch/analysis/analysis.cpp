@@ -7,6 +7,7 @@
 #include "system/diagnosis.hpp"
 #include "watch/analysis/failures.hpp"
 #include "watch/analysis/findings.hpp"
+#include "watch/analysis/frame_to_replay.hpp"
 #include "watch/analysis/phase_result.hpp"
 
 namespace interopbench::harness::watch {
@@ -33,27 +34,6 @@ std::string why_sharing_is_unseen(const Observer::Process& process, const Phase&
   return "The program shares memory, but these frames neither map it nor wait for a semaphore. It may use "
          "the memory "
          "unmapped, wait on the CPU, or wait inside a CUDA graph, which watch cannot time.";
-}
-
-/// Throws UsageError where there can be none.
-UserFrame frame_to_replay(const Phase& phase, const Frame& typical, const PhaseResult& described, Api api) {
-  const Recipe* recipe = phase.recipe_like(typical);
-  if (recipe == nullptr || !described.untimed.empty())
-    throw UsageError("What sharing costs in it could not be timed.");
-  if (recipe->steps.surfaces.empty()) throw UsageError("It has no hand-off and no trip through the host.");
-  // A case's pace is at least 1 Hz.
-  UserFrame frame = user_frame_of(
-      *recipe, typical, described.hz > 0 ? std::clamp(std::round(10 * described.hz) / 10, 1.0, 1e4) : 0, api);
-  const auto ms = [](double us) { return std::round(std::max(us, 0.0)) / 1000; };
-  const Parts& parts = described.parts_us;
-  const double busy_us =
-      frame.hz > 0 ? recipe->frame.length_us - recipe->idle_in_pause_us : described.frame_us;
-  // A gap that the CPU's own time hides costs the frame nothing.
-  const double unhidden_us = busy_us - parts.cuda - parts.graphics - 1000 * frame.idle_ms(frame.hz > 0);
-  frame.watched = {ms(busy_us),        ms(parts.cuda),
-                   ms(parts.graphics), ms(std::min(parts.sharing(), unhidden_us)),
-                   described.limit,    contains(described.upper_bounds, "graphics")};
-  return frame;
 }
 
 void add_phases(WatchResult& result, const Observer::Process& process) {

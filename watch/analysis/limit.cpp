@@ -7,6 +7,11 @@
 namespace interopbench::harness::watch {
 namespace {
 
+bool is_a_displays_rate(double hz) {
+  constexpr std::array rates{24, 25, 30, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240};
+  return std::any_of(rates.begin(), rates.end(), [hz](int rate) { return std::abs(hz / rate - 1) < 0.002; });
+}
+
 /// A program that spins until a frame is due looks as busy as one that computes. But its pause is shorter
 /// after a longer frame. Empty where the frames vary too little to tell.
 std::optional<bool> pause_makes_up_for_work(const std::vector<Frame>& sample, double frame_us) {
@@ -29,13 +34,9 @@ std::optional<bool> pause_makes_up_for_work(const std::vector<Frame>& sample, do
   const double longer_us = median(busy[1]) - median(busy[0]);
   const double noise_us =
       (percentile(pauses[0], 0.75) - percentile(pauses[0], 0.25)) / std::sqrt(static_cast<double>(third));
-  if (longer_us < std::max(6 * noise_us, 2.0)) return {};
+  // The program's way from its pause to its first call varies too, and can hide a small difference.
+  if (longer_us < std::max(6 * noise_us, is_a_displays_rate(1e6 / frame_us) ? 100.0 : 2.0)) return {};
   return median(pauses[0]) - median(pauses[1]) > longer_us / 2;
-}
-
-bool is_a_displays_rate(double hz) {
-  constexpr std::array rates{24, 25, 30, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240};
-  return std::any_of(rates.begin(), rates.end(), [hz](int rate) { return std::abs(hz / rate - 1) < 0.002; });
 }
 
 }  // namespace

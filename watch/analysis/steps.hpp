@@ -19,8 +19,4 @@ struct Recipe {
                                std::span<const std::array<double, 2>> busy_until, const Timeline& timeline,
                                const Frame& frame);
 
-/// Starts it where the program's frame starts, and with a pace leaves out the wait for the next. Throws
-/// UsageError for one that cannot be replayed.
-[[nodiscard]] UserFrame user_frame_of(const Recipe& recipe, const Frame& typical, double hz, Api api);
-
 }  // namespace interopbench::harness::watch

@@ -44,16 +44,17 @@ def run(command: Sequence[str | Path]) -> list[Document]:
     return finish(start(command))
 
 
-def run_pytorch(programs: Sequence[str],
-                prefix: Callable[[str], Sequence[str | Path]]) -> dict[str, list[Document]]:
-    """Each in a process of its own. They import PyTorch at once, and then take turns."""
+def run_pytorch(programs: Sequence[str], prefix: Callable[[str], Sequence[str | Path]] = lambda _: (),
+                flags: Sequence[str] = ()) -> dict[str, list[Document]]:
+    """Each in a process of its own, since what ran before changes what host memory costs. They import PyTorch
+    at once, and then take turns."""
     printed = {}
     with contextlib.ExitStack() as stack:
         waiting = []
         for program in programs:
             lock = stack.enter_context(tempfile.NamedTemporaryFile())
             fcntl.flock(lock, fcntl.LOCK_EX)
-            process = start([*prefix(program), *PYTORCH, "--lock", lock.name, program])
+            process = start([*prefix(program), *PYTORCH, *flags, "--lock", lock.name, program])
             stack.callback(kill, process)
             waiting.append((program, lock, process))
         for program, lock, process in waiting:

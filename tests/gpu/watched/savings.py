@@ -7,13 +7,12 @@ leaves its advice there. Times are microseconds.
 """
 
 import json
-import statistics
 import sys
 import time
 from pathlib import Path
 
 from holding import Targets
-from running import PYTORCH, run, run_pytorch
+from running import run, run_pytorch
 
 PROGRAMS = ["viewer", "viewer hz=144", "viewer host=bytes", "viewer host=floats", "cameras windows=0",
             "solver windows=0", "particles", "viewer windows=3 register=each"]
@@ -46,11 +45,10 @@ def hold_savings(targets: Targets, leading: dict[str, tuple[list[str], float]]) 
             changed[name] = " ".join([name, *(BY_HAND[code] for code in codes)])
         else:
             targets.say(False, f"{name}: no leading change that can be made here: {codes}")
-    turns = 3
-    own = iter(run([*PYTORCH, *(it for pair in changed.items() for it in pair * turns)]) if changed else [])
+    own = run_pytorch([it for pair in changed.items() for it in pair])
     for name in changed:
         time_name = "busy_us" if "hz=" in name else "frame_us"
-        true = statistics.median(next(own)[time_name] - next(own)[time_name] for _ in range(turns))
+        true = own[name][0][time_name] - own[changed[name]][0][time_name]
         targets.near(f"{name}, saving of {leading[name][0]}", leading[name][1], true, 0.2, 100)
         targets.say(true > 0, f"{name}, the change does not slow it")
 

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from holding import Targets
-from running import PYTORCH, Document, run, run_pytorch
+from running import Document, run, run_pytorch
 
 NATIVE = {"gl healthy": 2000, "gl loaded": 600, "gl stall": 100, "gl many-hand-offs": 30,
           "gl register-every-frame": 600, "gl memcpy-to-array": 2000, "vulkan healthy": 2000,
@@ -53,9 +53,12 @@ def hold_parts(targets: Targets, name: str, alone: Document) -> None:
                  alone["busy_us"] - alone["cuda_us"] - alone["graphics_us"], 0.15, 80)
 
 
-def hold_planted_time(targets: Targets, name: str, limit: str) -> None:
+def hold_planted_time(targets: Targets, name: str, own: Document) -> None:
+    """A sleep lasts longer than was asked, so the program's own clock says what was planted."""
+    limit = "pace" if "sleep" in name else "cpu"
     before, after = (targets.seen(it)["parts_us"] for it in (UNPLANTED, name))
-    targets.near(f"{name}, added to idle", after["idle"] - before["idle"], 2000, 0.1)
+    targets.near(f"{name}, added to idle", after["idle"] - before["idle"],
+                 own["frame_us"] - own["busy_us"], 0.1)
     elsewhere = sum(abs(after[part] - before[part]) for part in after if part != "idle")
     targets.near(f"{name}, moved elsewhere", elsewhere, 0, 0, 200)
     targets.say(targets.seen(name)["limit"] == limit, f"{name}, limit: {targets.seen(name)['limit']}")
@@ -72,14 +75,14 @@ def hold_native(targets: Targets) -> None:
 
 def hold_pytorch(targets: Targets) -> None:
     names = list(IN_PYTORCH)
-    alone = dict(zip(names, run([*PYTORCH, "--alone", *names]), strict=True))
+    alone = {name: own for name, (own,) in run_pytorch(names, flags=["--alone"]).items()}
     for name, (own,) in run_pytorch(names, targets.watching).items():
         hold_frames(targets, name, alone[name], own, hz="hz=" in name)
         hold_finding(targets, name, IN_PYTORCH[name])
         if "cuda_us" in alone[name] and not any(word in name for word in ("hz=", "_ms=")):
             hold_parts(targets, name, alone[name])
-    hold_planted_time(targets, f"{UNPLANTED} sleep_ms=2", "pace")
-    hold_planted_time(targets, f"{UNPLANTED} work_ms=2", "cpu")
+        if "_ms=" in name:
+            hold_planted_time(targets, name, own)
 
 
 def main() -> int:

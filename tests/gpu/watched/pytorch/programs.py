@@ -1,6 +1,6 @@
 """PyTorch programs as people write them, for `interopbench watch`. Each prints its own times as JSON.
 
-    programs.py [--alone] [--lock FILE] 'viewer order=late hz=144' ...
+    programs.py [--alone] [--lock FILE] 'viewer order=late hz=144'
 
 A word such as `hz=144` sets a field of Options. With --alone, each side's work is also timed by itself.
 """
@@ -348,13 +348,12 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--alone", action="store_true")
     parser.add_argument("--lock", type=argparse.FileType("w"), help="held while the GPU is used")
-    parser.add_argument("programs", nargs="+")
+    parser.add_argument("program")
     arguments = parser.parse_args()
     if arguments.lock:
         fcntl.flock(arguments.lock, fcntl.LOCK_EX)
     with torch.no_grad():
-        for program in arguments.programs:
-            run(program.split(), arguments.alone)
+        run(arguments.program.split(), arguments.alone)
 
 
 if __name__ == "__main__":
