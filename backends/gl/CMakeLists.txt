@@ -21,7 +21,7 @@ if(NOT INTEROPBENCH_PROGRAMS)
 endif()
 
 # The first Python on PATH is often not the one that has the system's packages.
-foreach(python IN ITEMS "${INTEROPBENCH_PYTHON}" python3 python py /usr/bin/python3)
+foreach(python IN ITEMS "${INTEROPBENCH_PYTHON}" "${Python_EXECUTABLE}" python3 python py /usr/bin/python3)
   execute_process(COMMAND "${python}" -c "import glad.generator, jinja2" RESULT_VARIABLE glad_missing OUTPUT_QUIET ERROR_QUIET)
   if(glad_missing EQUAL 0)
     set(glad_python "${python}")

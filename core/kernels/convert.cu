@@ -2,11 +2,10 @@
 
 INTEROPBENCH_KERNEL(interopbench_add_alpha, interopbench::AddAlpha)
 INTEROPBENCH_KERNEL(interopbench_drop_alpha, interopbench::DropAlpha)
-INTEROPBENCH_KERNEL(interopbench_to_tensor, interopbench::ToTensor)
-INTEROPBENCH_KERNEL(interopbench_bytes_to_halves, interopbench::BytesToHalves)
-INTEROPBENCH_KERNEL(interopbench_bytes_from_halves, interopbench::BytesFromHalves)
-INTEROPBENCH_KERNEL(interopbench_bytes_from_floats, interopbench::BytesFromFloats)
-INTEROPBENCH_KERNEL(interopbench_halves_from_halves, interopbench::HalvesFromHalves)
-INTEROPBENCH_KERNEL(interopbench_halves_from_floats, interopbench::HalvesFromFloats)
-INTEROPBENCH_KERNEL(interopbench_floats_from_halves, interopbench::FloatsFromHalves)
-INTEROPBENCH_KERNEL(interopbench_floats_from_floats, interopbench::FloatsFromFloats)
+INTEROPBENCH_KERNEL(interopbench_write_texels, interopbench::WriteTexels)
+INTEROPBENCH_KERNEL(interopbench_read_texels, interopbench::ReadTexels)
+
+#define INTEROPBENCH_EXPORT_PAIR(Channel, Kind)                                                      \
+  INTEROPBENCH_KERNEL(interopbench_write_##Channel##_##Kind, interopbench::write_##Channel##_##Kind) \
+  INTEROPBENCH_KERNEL(interopbench_read_##Channel##_##Kind, interopbench::read_##Channel##_##Kind)
+INTEROPBENCH_CHUNK_PAIRS(INTEROPBENCH_EXPORT_PAIR)

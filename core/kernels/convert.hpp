@@ -4,7 +4,8 @@
 
 #include <array>
 
-#include "kernels/convert_tensor.hpp"
+#include "kernels/tensor_chunks.hpp"
+#include "kernels/tensor_texels.hpp"
 
 namespace interopbench {
 
@@ -66,11 +67,11 @@ INTEROPBENCH_HD void run(const DropAlpha& arguments, Thread at) {
 }
 
 #ifndef __CUDACC__
+#define INTEROPBENCH_TWINS(Channel, Kind) twin<write_##Channel##_##Kind>(), twin<read_##Channel##_##Kind>(),
 /// The CPU twin of each kernel that convert.cu exports.
-inline constexpr std::array convert_twins{
-    twin<AddAlpha>(),         twin<DropAlpha>(),       twin<ToTensor>(),         twin<BytesToHalves>(),
-    twin<BytesFromHalves>(),  twin<BytesFromFloats>(), twin<HalvesFromHalves>(), twin<HalvesFromFloats>(),
-    twin<FloatsFromHalves>(), twin<FloatsFromFloats>()};
+inline constexpr std::array convert_twins{twin<AddAlpha>(), twin<DropAlpha>(), twin<WriteTexels>(),
+                                          twin<ReadTexels>(), INTEROPBENCH_CHUNK_PAIRS(INTEROPBENCH_TWINS)};
+#undef INTEROPBENCH_TWINS
 #endif
 
 }  // namespace interopbench

@@ -10,24 +10,105 @@ namespace {
 
 Grid one_chunk_a_thread(const View& image, Order order) { return {chunk_threads(image), order, {16, 8}}; }
 
-void require_tensor_of(const View& image, Format format, const View& planes) {
+std::optional<Element> channel_of(Format format) {
+  const FormatInfo& row = info(format);
+  const std::uint32_t bits = row.bits[0];
+  if (is_packed_rgb(format) || bits % 8 != 0 || bits == 24 || row.kind == ChannelKind::planar) return {};
+  if (is_integer(format) && bits == 32) return Element::int32;
+  if (is_signed(format)) return {};
+  if (row.kind == ChannelKind::sfloat || bits == 32) return bits == 16 ? Element::half : Element::float32;
+  return bits == 8 ? Element::uint8 : Element::uint16;
+}
+
+float range_of(Element element) {
+  return element == Element::uint8 ? 255 : (element == Element::uint16 ? 65535 : 1);
+}
+
+/// All but the images and the arithmetic.
+TensorArguments arguments_for(std::span<const View> images, Format format, const StridedTensor& tensor) {
+  if (const Refusal refusal = why_not_convert(format, tensor)) throw Error(ErrorKind::misuse, *refusal);
+  const std::uint64_t bytes = bytes_of(tensor.element);
+  auto address = reinterpret_cast<std::uint64_t>(tensor.data);
+  if (images.empty() || address == 0 || address % bytes != 0)
+    throw Error(ErrorKind::misuse, "a conversion needs an image, and a tensor that is aligned to an element");
+  for (const View& image : images) {
+    require_same_shape(image, images.front());
+    image.require_texel_bytes(info(format).texel_bytes);
+    if (image.layout == Layout::linear &&
+        (image.handle | image.row_pitch | image.slice_pitch) % image.texel_bytes != 0)
+      throw Error(ErrorKind::misuse, "a tensor's image in linear memory must be aligned to a texel");
+  }
+  const auto [image, row, pixel, channel] = tensor.strides;
+  if (tensor.flips) address += (images.front().extent.height - 1) * bytes * row;
+  const bool is_batch = images.size() > 1 || images.front().extent.depth > 1;
+  return {{},
+          address,
+          is_batch ? image * bytes : 0,
+          (tensor.flips ? -row : row) * bytes,
+          pixel * bytes,
+          tensor.channels > 1 ? channel * bytes : 0,
+          tensor.channels,
+          channel_of(format).value_or(Element{}),
+          tensor.element,
+          Runs::none,
+          tensor.is_bgr != (info(format).offset[0] != 0)};
+}
+
+Runs runs_of(const TensorArguments& it) {
+  const std::uint32_t pixels = 4 / bytes_of(it.channel);
+  const std::uint32_t bytes = bytes_of(it.element);
+  const auto is_aligned = [&](std::uint32_t elements, std::uint64_t also) {
+    return it.first.extent.width % pixels == 0 &&
+           (it.address | it.image_stride | it.row_stride | also) % word_bytes_for(elements * bytes) == 0;
+  };
+  if (it.pixel_stride == bytes && is_aligned(pixels, it.channel_stride)) return Runs::planes;
+  if (it.channels < 3 || it.channel_stride != bytes ||
+      it.pixel_stride != std::uint64_t{it.channels} * bytes || !is_aligned(it.channels * pixels, 0))
+    return Runs::none;
+  return it.channels == 3 ? Runs::three_channels : Runs::four_channels;
+}
+
+StridedTensor strided(const Tensor& tensor, const View& image) {
+  const View& planes = tensor.planes;
   require_memory(image, planes);
-  if (format != Format::rgba8 && format != Format::rgba16f && format != Format::rgba32f)
-    throw Error(ErrorKind::misuse,
-                "a tensor's image is rgba8, rgba16f or rgba32f, not " + std::string(name(format)));
-  image.require_texel_bytes(info(format).texel_bytes);
-  if (image.layout == Layout::linear && (image.handle | image.row_pitch) % image.texel_bytes != 0)
-    throw Error(ErrorKind::misuse, "a tensor's image in linear memory must be aligned to a texel");
-  if (planes.layout != Layout::linear || (planes.texel_bytes != 2 && planes.texel_bytes != 4) ||
-      (planes.handle | planes.row_pitch | planes.slice_pitch) % planes.texel_bytes != 0)
+  const std::uint64_t bytes = planes.texel_bytes;
+  if (planes.layout != Layout::linear || (bytes != 2 && bytes != 4) ||
+      (planes.row_pitch | planes.slice_pitch) % bytes != 0)
     throw Error(ErrorKind::misuse,
                 "a tensor's planes are linear memory of r32f or r16f, aligned to an element");
-  if (image.extent != Extent{planes.extent.width, planes.extent.height} || planes.extent.depth > 4)
-    throw Error(ErrorKind::misuse,
-                "a tensor has its 2D image's width and height, and a depth of 1 to 4 channels");
+  if (image.extent != Extent{planes.extent.width, planes.extent.height})
+    throw Error(ErrorKind::misuse, "a tensor has its 2D image's width and height");
+  const auto elements = [bytes](std::uint64_t pitch) { return static_cast<std::int64_t>(pitch / bytes); };
+  return {reinterpret_cast<const void*>(planes.handle),
+          bytes == 2 ? Element::half : Element::float32,
+          planes.extent.depth,
+          {0, elements(planes.row_pitch), 1, elements(planes.slice_pitch)},
+          false,
+          false,
+          tensor.scale,
+          tensor.bias};
 }
 
 }  // namespace
+
+Refusal why_not_convert(Format format, const StridedTensor& tensor) {
+  const std::string image(name(format));
+  const std::optional<Element> channel = channel_of(format);
+  if (!channel) return "no kernel converts " + image + ": use unsigned or float channels of 8, 16 or 32 bits";
+  if (tensor.channels < 1 || tensor.channels > info(format).channels) {
+    return "a tensor of " + image + " has 1 to " + std::to_string(info(format).channels) + " channels, not " +
+           std::to_string(tensor.channels) + ": slice it, or use a format with more";
+  }
+  if (tensor.is_bgr && tensor.channels < 3) return "BGR needs 3 or 4 channels";
+  const bool is_scaled = tensor.scale != StridedTensor{}.scale || tensor.bias != StridedTensor{}.bias;
+  if (is_integer(format) && (tensor.element != *channel || is_scaled))
+    return image + " holds integers, so its tensor is of " + (channel == Element::uint8 ? "uint8" : "int32") +
+           ", with no scale or bias";
+  if (tensor.element == Element::int32 && channel != Element::int32)
+    return "int32 is only for integer formats of 32 bits: for " + image +
+           ", convert the tensor to uint8 or float";
+  return {};
+}
 
 ConvertKernels::ConvertKernels(Compute& compute, const CopyKernels& copies)
     : compute_(compute),
@@ -35,11 +116,17 @@ ConvertKernels::ConvertKernels(Compute& compute, const CopyKernels& copies)
       module_(
           compute.load({embedded::convert_kernels_fatbin(), embedded::convert_kernels_ptx(), convert_twins})),
       add_alpha_(module_->kernel<RgbArguments>(AddAlpha::kernel_name)),
-      drop_alpha_(module_->kernel<RgbArguments>(DropAlpha::kernel_name)),
-      to_tensor_(module_->kernel<TensorArguments>(ToTensor::kernel_name)),
-      bytes_to_halves_(module_->kernel<TensorArguments>(BytesToHalves::kernel_name)) {
-  for (std::size_t i = 0; i < from_tensor_.size(); ++i)
-    from_tensor_.at(i) = module_->kernel<TensorArguments>(from_tensor_names.at(i));
+      drop_alpha_(module_->kernel<RgbArguments>(DropAlpha::kernel_name)) {
+  const auto find = [this](std::string_view write_name, std::string_view read_name) {
+    return TensorKernels{module_->kernel<TensorArguments>(write_name),
+                         module_->kernel<TensorArguments>(read_name)};
+  };
+  by_texel_ = find(WriteTexels::kernel_name, ReadTexels::kernel_name);
+#define INTEROPBENCH_FIND(Channel, Kind)         \
+  by_chunk_[{Element::Channel, Element::Kind}] = \
+      find(write_##Channel##_##Kind::kernel_name, read_##Channel##_##Kind::kernel_name);
+  INTEROPBENCH_CHUNK_PAIRS(INTEROPBENCH_FIND)
+#undef INTEROPBENCH_FIND
 }
 
 void ConvertKernels::launch(Kernel<RgbArguments> kernel, const View& image, const View& rgb, Order order) {
@@ -61,36 +148,66 @@ void ConvertKernels::drop_alpha(const View& to, const View& from, Order order) {
   launch(drop_alpha_, from, to, order);
 }
 
-TensorArguments ConvertKernels::arguments_for(const View& image, Format format, const Tensor& tensor) const {
-  require_tensor_of(image, format, tensor.planes);
-  TensorArguments arguments{copies_.widened(image), tensor.planes};
-  std::copy(tensor.scale.begin(), tensor.scale.end(), arguments.factor);
-  std::copy(tensor.bias.begin(), tensor.bias.end(), arguments.offset);
-  return arguments;
+void ConvertKernels::launch(TensorArguments arguments, std::span<const View> images, bool writes,
+                            Order order) {
+  const auto chunks = by_chunk_.find({arguments.channel, arguments.element});
+  while (!images.empty()) {
+    const View& first = arguments.first = copies_.widened(images.front());
+    const auto is_like_first = [&first](const View& view) {
+      return view.layout == first.layout && view.layer == first.layer && view.row_pitch == first.row_pitch &&
+             view.extent.depth == 1;
+    };
+    std::uint32_t count = 0;
+    do {
+      arguments.handles[count] = images[count].handle;
+    } while (++count < std::min<std::size_t>(images.size(), TensorArguments::most_images) &&
+             is_like_first(images[count]));
+
+    const Extent size{first.extent.width, first.extent.height, count * first.extent.depth};
+    const bool has_chunks = chunks != by_chunk_.end() && first.texel_bytes == 4 * bytes_of(arguments.channel);
+    arguments.runs = runs_of(arguments);
+    const std::uint32_t across = chunk_threads(first).width;
+    if (writes && has_chunks) {
+      compute_.launch(chunks->second.write, {{across, size.height, size.depth}, order, {16, 8}}, arguments);
+    } else if (writes) {
+      compute_.launch(by_texel_.write, {size, order, {32, 8}}, arguments);
+    } else if (has_chunks && arguments.runs != Runs::none && first.wide && first.layout != Layout::linear) {
+      compute_.launch(chunks->second.read, {{across, (size.height + 1) / 2, size.depth}, order, {32, 4}},
+                      arguments);
+    } else {
+      compute_.launch(by_texel_.read, {ReadTexels::threads(size), order, {32, 4}}, arguments);
+    }
+    arguments.address += size.depth * arguments.image_stride;
+    images = images.subspan(count);
+  }
+}
+
+void ConvertKernels::write(std::span<const View> to, Format format, const StridedTensor& from, Order order) {
+  TensorArguments arguments = arguments_for(to, format, from);
+  arguments.offset[3] = 1;
+  for (std::size_t c = 0; c < from.channels; ++c) {
+    if (from.scale.at(c) == 0) throw Error(ErrorKind::misuse, "a scale of 0 cannot be undone");
+    arguments.factor[c] = 1 / from.scale.at(c) / range_of(from.element);
+    arguments.offset[c] = -from.bias.at(c) / from.scale.at(c);
+  }
+  launch(arguments, to, true, order);
+}
+
+void ConvertKernels::read(const StridedTensor& to, std::span<const View> from, Format format, Order order) {
+  TensorArguments arguments = arguments_for(from, format, to);
+  for (std::size_t c = 0; c < to.channels; ++c) {
+    arguments.factor[c] = to.scale.at(c) / range_of(arguments.channel);
+    arguments.offset[c] = to.bias.at(c);
+  }
+  launch(arguments, from, false, order);
 }
 
 void ConvertKernels::to_tensor(const Tensor& to, const View& from, Format format, Order order) {
-  Tensor of_codes = to;
-  for (float& scale : of_codes.scale) scale /= format == Format::rgba8 ? 255.0F : 1.0F;
-  const TensorArguments arguments = arguments_for(from, format, of_codes);
-  const Extent size = from.extent;
-  if (BytesToHalves::suits(arguments)) {
-    compute_.launch(bytes_to_halves_, {{size.width / 4, (size.height + 1) / 2}, order, {32, 4}}, arguments);
-  } else {
-    compute_.launch(to_tensor_, {ToTensor::threads(size), order, {32, 4}}, arguments);
-  }
+  read(strided(to, from), {&from, 1}, format, order);
 }
 
 void ConvertKernels::from_tensor(const View& to, Format format, const Tensor& from, Order order) {
-  Tensor inverse{from.planes, {}, {0, 0, 0, 1}};
-  for (std::size_t c = 0; c < std::min(from.planes.extent.depth, 4U); ++c) {
-    if (from.scale.at(c) == 0) throw Error(ErrorKind::misuse, "a scale of 0 cannot be undone");
-    inverse.scale.at(c) = 1 / from.scale.at(c);
-    inverse.bias.at(c) = -from.bias.at(c) / from.scale.at(c);
-  }
-  const TensorArguments arguments = arguments_for(to, format, inverse);
-  compute_.launch(from_tensor_.at(from_tensor_index(to.texel_bytes / 4, from.planes.texel_bytes)),
-                  one_chunk_a_thread(to, order), arguments);
+  write({&to, 1}, format, strided(from, to), order);
 }
 
 }  // namespace interopbench

@@ -170,8 +170,10 @@ TEST_P(Route, AConversionOfUnlikeViewsIsRefused) {
           [&] { kernels.to_tensor({planes->view().slice(0)}, shifted, Format::rgba8); });
   refuses("rgb8_packed and rgba8", [&] { kernels.add_alpha(image->view(), floats->view()); });
   refuses("1 to 4 channels", [&] { kernels.to_tensor({planes->view()}, image->view(), Format::rgba8); });
-  refuses("not bgra8", [&] { kernels.to_tensor({planes->view()}, image->view(), Format::bgra8); });
-  refuses("scale of 0", [&] { kernels.from_tensor(image->view(), Format::rgba8, {planes->view(), {}}); });
+  refuses("no kernel converts rgb10a2",
+          [&] { kernels.to_tensor({planes->view()}, image->view(), Format::rgb10a2); });
+  refuses("scale of 0",
+          [&] { kernels.from_tensor(image->view(), Format::rgba8, {planes->view().slice(0), {}}); });
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "gl/interop/api.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "route/platform.hpp"
@@ -10,6 +11,12 @@ namespace {
 [[noreturn]] void throw_no_context() {
   throw Error(ErrorKind::misuse,
               "no OpenGL context is current on this thread: make the device's context current");
+}
+
+Adopter& adopter_of(Device& device) {
+  if (auto* adopter = dynamic_cast<Adopter*>(&device)) return *adopter;
+  throw Error(ErrorKind::misuse,
+              std::string(device.route()) + " cannot adopt a GL object: use gl/register or gl/staged");
 }
 
 }  // namespace
@@ -25,9 +32,14 @@ std::shared_ptr<const Api> load_api(GetProcAddress get_proc) {
 #undef INTEROPBENCH_LOAD
   // Some loaders find nothing at all without a context.
   if (api->glGetString == nullptr || api->glGetString(GL_VERSION) == nullptr) throw_no_context();
-  if (!complete || api->integer(GL_MAJOR_VERSION) * 10 + api->integer(GL_MINOR_VERSION) < 45) {
-    throw Error(ErrorKind::unsupported,
-                "sharing needs OpenGL 4.5, and the context on " + api->renderer() + " is older");
+  // NVIDIA gives a program the version that it asked for, which is often 3.3, with every extension.
+  constexpr std::array extensions{"GL_ARB_direct_state_access", "GL_ARB_buffer_storage", "GL_ARB_copy_image",
+                                  "GL_ARB_shader_image_load_store", "GL_KHR_debug"};
+  if (!complete || (api->integer(GL_MAJOR_VERSION) * 10 + api->integer(GL_MINOR_VERSION) < 45 &&
+                    !std::all_of(extensions.begin(), extensions.end(),
+                                 [&](const char* name) { return api->has_extension(name); }))) {
+    throw Error(ErrorKind::unsupported, "sharing needs OpenGL 4.5 or its extensions, and the context on " +
+                                            api->renderer() + " is older");
   }
   if ((api->integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) == 0)
     api->glPixelTransferf = reinterpret_cast<decltype(api->glPixelTransferf)>(get_proc("glPixelTransferf"));
@@ -113,12 +125,14 @@ void poll(const Api& api, const Sync& sync) {
 void poll_until_idle(const Api& api) { poll(api, make_sync(api)); }
 
 Surface adopt(Device& device, unsigned name, const SurfaceDesc& desc) {
-  auto* adopter = dynamic_cast<Adopter*>(&device);
-  if (adopter == nullptr) {
-    throw Error(ErrorKind::misuse,
-                std::string(device.route()) + " cannot adopt a GL object: use gl/register or gl/staged");
-  }
-  return adopter->adopt(name, desc);
+  return adopter_of(device).adopt(name, desc);
+}
+
+Surface adopt(Device& device, unsigned name, Resource kind) {
+  const auto call = detail::exclusive_call(device);
+  const Api& api = adopter_of(device).api();
+  api.require_current();
+  return adopt(device, name, describe(api, name, kind));
 }
 
 }  // namespace interopbench::gl

@@ -29,7 +29,8 @@ namespace interopbench::gl {
   X(TextureSubImage2D, TEXTURESUBIMAGE2D) X(TextureSubImage3D, TEXTURESUBIMAGE3D) \
   X(CreateSamplers, CREATESAMPLERS) X(DeleteSamplers, DELETESAMPLERS) X(IsSampler, ISSAMPLER) \
   X(SamplerParameterIuiv, SAMPLERPARAMETERIUIV) X(GetSamplerParameterIuiv, GETSAMPLERPARAMETERIUIV) \
-  X(Disable, DISABLE) X(Enable, ENABLE) X(GetError, GETERROR) X(GetFloatv, GETFLOATV) X(IsEnabled, ISENABLED)
+  X(Disable, DISABLE) X(Enable, ENABLE) X(GetError, GETERROR) X(GetFloatv, GETFLOATV) X(IsEnabled, ISENABLED) \
+  X(GetObjectLabel, GETOBJECTLABEL) X(ObjectLabel, OBJECTLABEL)
 // clang-format on
 
 /// The library's private function table, for one context and those that share its objects.

@@ -78,6 +78,8 @@ class RegisterDevice final : public RegisteredDevice, public Adopter {
     return share(std::make_unique<RegistrableObject>(*api_, name, Object{}, desc), desc);
   }
 
+  [[nodiscard]] const Api& api() const override { return *api_; }
+
  private:
   void require_current() override { api_->require_current(); }
   [[nodiscard]] bool has_registration_flags() const override { return true; }

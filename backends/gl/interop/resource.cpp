@@ -28,11 +28,52 @@ void specify_unsized(const Api& api, GLuint texture, GlExtent sides) {
   api.glBindBuffer(GL_PIXEL_UNPACK_BUFFER, unpacking);
 }
 
-std::string format_name(GLint internal) {
+/// Drivers report an unsized texture as either.
+GLint sized(GLint internal) {
+  return internal == GL_RGBA ? GL_RGBA8 : (internal == GL_RGB ? GL_RGB8 : internal);
+}
+
+std::optional<Format> format_of(GLint internal) {
   for (const FormatInfo& row : all_formats()) {
-    if (static_cast<GLint>(enums_of(row.format).internal) == internal) return std::string(row.name);
+    if (internal != 0 && static_cast<GLint>(enums_of(row.format).internal) == sized(internal))
+      return row.format;
   }
-  return "internal format " + std::to_string(internal);
+  return {};
+}
+
+std::string format_name(GLint internal) {
+  const std::optional<Format> format = format_of(internal);
+  return format ? std::string(name(*format)) : "internal format " + std::to_string(internal);
+}
+
+struct Level {
+  GlExtent sides;
+  GLint internal;
+};
+
+Level level_of(const Api& api, GLuint name, Resource resource, std::uint32_t level) {
+  const auto ask = [&](GLenum of_texture, GLenum of_renderbuffer) {
+    GLint value = 0;
+    resource == Resource::renderbuffer
+        ? api.glGetNamedRenderbufferParameteriv(name, of_renderbuffer, &value)
+        : api.glGetTextureLevelParameteriv(name, static_cast<GLint>(level), of_texture, &value);
+    return value;
+  };
+  const bool is_deep = resource == Resource::texture3d || resource == Resource::array;
+  return {{ask(GL_TEXTURE_WIDTH, GL_RENDERBUFFER_WIDTH), ask(GL_TEXTURE_HEIGHT, GL_RENDERBUFFER_HEIGHT),
+           is_deep ? ask(GL_TEXTURE_DEPTH, 0) : (resource == Resource::cube ? 6 : 1)},
+          ask(GL_TEXTURE_INTERNAL_FORMAT, GL_RENDERBUFFER_INTERNAL_FORMAT)};
+}
+
+GLenum namespace_of(Resource resource) {
+  return resource == Resource::buffer ? GL_BUFFER
+                                      : (resource == Resource::renderbuffer ? GL_RENDERBUFFER : GL_TEXTURE);
+}
+
+bool has_label(const Api& api, GLuint name, Resource resource) {
+  std::array<GLchar, 2> start{};
+  api.glGetObjectLabel(namespace_of(resource), name, start.size(), nullptr, start.data());
+  return start[0] != 0;
 }
 
 /// Mesa refuses to tell a texture's target in a compatibility context, but binds it to no other.
@@ -83,28 +124,11 @@ Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc, bool chec
 
   for (std::uint32_t level = 0; level < desc.levels; ++level) {
     const GlExtent wanted = sides_of(desc, level);
-    GlExtent found = wanted;
-    GLint internal = 0;
-    if (!is_texture) {
-      api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_WIDTH, &found.width);
-      api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_HEIGHT, &found.height);
-      api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_INTERNAL_FORMAT, &internal);
-    } else {
-      const auto mip = static_cast<GLint>(level);
-      api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_WIDTH, &found.width);
-      api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_HEIGHT, &found.height);
-      if (desc.resource != Resource::cube)
-        api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_DEPTH, &found.depth);
-      api.glGetTextureLevelParameteriv(name, mip, GL_TEXTURE_INTERNAL_FORMAT, &internal);
-    }
+    const auto [found, internal] = level_of(api, name, desc.resource, level);
     if (found.width != wanted.width || found.height != wanted.height || found.depth != wanted.depth) {
       return "its level " + std::to_string(level) + " is " + std::to_string(found.width) + "x" +
              std::to_string(found.height) + "x" + std::to_string(found.depth);
     }
-    // Drivers report an unsized texture as either.
-    const auto sized = [](GLint value) {
-      return value == GL_RGBA ? GL_RGBA8 : (value == GL_RGB ? GL_RGB8 : value);
-    };
     if (sized(internal) != sized(static_cast<GLint>(enums_of(desc.format).internal))) {
       return "its format is " + format_name(internal) + ", not " +
              std::string(interopbench::name(desc.format));
@@ -186,6 +210,39 @@ Object make_object(const Api& api, const SurfaceDesc& desc) {
   return object;
 }
 
+SurfaceDesc describe(const Api& api, unsigned name, Resource kind) {
+  const auto refuse = [name](const std::string& why) {
+    return Error(ErrorKind::misuse, "GL object " + std::to_string(name) + " cannot be shared: " + why);
+  };
+  const bool is_texture = namespace_of(kind) == GL_TEXTURE;
+  if ((is_texture ? api.glIsTexture
+                  : (kind == Resource::buffer ? api.glIsBuffer : api.glIsRenderbuffer))(name) == GL_FALSE)
+    throw refuse("this context has no such " +
+                 std::string(is_texture ? "texture" : interopbench::name(kind)));
+  SurfaceDesc desc{kind, Format::r8};
+  if (kind == Resource::buffer) {
+    GLint64 bytes = 0;
+    api.glGetNamedBufferParameteri64v(name, GL_BUFFER_SIZE, &bytes);
+    desc.extent.width = static_cast<std::uint32_t>(std::min<GLint64>(bytes, ~0U));
+  } else {
+    // Adopting refuses any other target, and names a multisampled texture.
+    if (is_texture) desc.resource = Resource::texture2d;
+    for (const Resource other : {Resource::texture3d, Resource::array, Resource::cube}) {
+      if (is_texture && has_target(api, name, other)) desc.resource = other;
+    }
+    const auto [sides, internal] = level_of(api, name, desc.resource, 0);
+    desc.extent = {static_cast<std::uint32_t>(sides.width), static_cast<std::uint32_t>(sides.height),
+                   static_cast<std::uint32_t>(sides.depth)};
+    const std::optional<Format> format = format_of(internal);
+    if (!format && sides.width > 0)
+      throw refuse("no route takes its " + format_name(internal) +
+                   "; use 1, 2 or 4 channels, as in GL_RGBA8 or GL_RGBA16F");
+    desc.format = format.value_or(desc.format);
+  }
+  if (desc.extent.width == 0) throw refuse("it has no storage yet; give it its size first");
+  return desc;
+}
+
 void require_allocated(const Api& api, unsigned name, const SurfaceDesc& desc) {
   if (const Refusal problem = mismatch(api, name, desc)) {
     throw Error(ErrorKind::failed,
@@ -198,10 +255,15 @@ void require_match(const Api& api, unsigned name, const SurfaceDesc& desc) {
     throw Error(ErrorKind::misuse,
                 "GL object " + std::to_string(name) + " does not match its description: " + *problem);
   }
+  if (!has_label(api, name, desc.resource))
+    api.glObjectLabel(namespace_of(desc.resource), name, -1, "shared with CUDA");
 }
 
 void require_unchanged(const Api& api, unsigned name, const SurfaceDesc& desc) {
-  if (const Refusal problem = mismatch(api, name, desc)) {
+  Refusal problem = mismatch(api, name, desc);
+  if (!problem && !has_label(api, name, desc.resource))
+    problem = "it was deleted, and a new object has its name";
+  if (problem) {
     throw Error(ErrorKind::misuse, "GL object " + std::to_string(name) +
                                        " has changed since it was adopted (" + *problem +
                                        "): destroy the surface and adopt the object again");

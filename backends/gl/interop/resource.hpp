@@ -39,6 +39,9 @@ using Object = Owner<unsigned, ObjectDeleter>;
 [[nodiscard]] Object make_name(const Api& api, const SurfaceDesc& desc);
 [[nodiscard]] Object make_object(const Api& api, const SurfaceDesc& desc);
 
+/// Throws where it is not of that kind, or cannot be a surface.
+[[nodiscard]] SurfaceDesc describe(const Api& api, unsigned name, Resource kind);
+
 /// Both throw unless `name` is an object that `desc` describes; the first blames the driver, the second the
 /// caller.
 void require_allocated(const Api& api, unsigned name, const SurfaceDesc& desc);
@@ -60,6 +63,7 @@ void poll_until_idle(const Api& api);
 class Adopter {
  public:
   virtual Surface adopt(unsigned name, const SurfaceDesc& desc) = 0;
+  [[nodiscard]] virtual const Api& api() const = 0;
 
  protected:
   ~Adopter() = default;

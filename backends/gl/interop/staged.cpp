@@ -198,6 +198,8 @@ class GlStagedDevice final : public StagedDevice, public Adopter {
     return share(std::make_unique<StagedObject>(*api_, name, Object{}, desc), desc);
   }
 
+  [[nodiscard]] const Api& api() const override { return *api_; }
+
  private:
   void require_current() override { api_->require_current(); }
   Refusal why_not_here(const SurfaceDesc& desc) override { return gl::why_not(*api_, desc); }

@@ -163,6 +163,12 @@ class StreamCompute : public Compute {
   /// The CUDA device's ordinal; -1 for the CPU.
   [[nodiscard]] virtual int ordinal() const { return -1; }
   [[nodiscard]] virtual std::unique_ptr<Fence> make_fence() = 0;
+  /// Makes its next work follow what another stream of that device has been given so far. It does not block.
+  virtual void order_after(CUstream_st* /*other*/) {}
+  /// The reverse: the other stream's next work follows this one's.
+  virtual void order_before(CUstream_st* /*other*/) {}
+  /// Blocks until the work of every stream of that device has finished.
+  virtual void wait_for_all_streams() {}
   /// Page-locks memory that stays yours, for as long as the result lives. Null where CUDA cannot.
   [[nodiscard]] virtual std::unique_ptr<Storage> pin(std::byte* memory, const SurfaceDesc& desc) = 0;
 };

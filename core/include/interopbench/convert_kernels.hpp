@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "interopbench/copy_kernels.hpp"
 
@@ -19,7 +20,30 @@ struct Tensor {
   std::array<float, 4> bias = {};
 };
 
-/// Kernels between four-channel images and the layouts that decoders and neural networks use. Like
+/// The unsigned ones count from 0 to 1. An int32 passes unchanged, and only to and from integers of 32 bits.
+enum class Element : std::uint8_t { uint8, uint16, half, bfloat16, float32, int32 };
+
+/// A batch of images in linear memory, in any order of axes. Scale and bias are as in Tensor.
+struct StridedTensor {
+  /// In elements. They may be negative, and in a source zero.
+  struct Strides {
+    std::int64_t image = 0, row = 0, pixel = 0, channel = 0;
+  };
+
+  const void* data = nullptr;  ///< Aligned to an element.
+  Element element = Element::float32;
+  std::uint32_t channels = 4;
+  Strides strides = {};
+  bool flips = false;   ///< Its first row is the image's last.
+  bool is_bgr = false;  ///< Its first channel is blue, and its third red.
+  std::array<float, 4> scale = {1, 1, 1, 1};
+  std::array<float, 4> bias = {};
+};
+
+/// Why `write` and `read` would refuse, the tensor's memory and the views aside.
+[[nodiscard]] Refusal why_not_convert(Format format, const StridedTensor& tensor);
+
+/// Kernels between images and the layouts that decoders and neural networks use. Like
 /// CopyKernels they also run inside a Vulkan queue.
 class ConvertKernels {
  public:
@@ -31,21 +55,32 @@ class ConvertKernels {
   /// The reverse.
   void drop_alpha(const View& to, const View& from, Order order = Order::after_previous);
 
-  /// `format` is the image's: rgba8, rgba16f or rgba32f. An image in linear memory is aligned to its texels.
+  /// Between a batch and as many images of one size and format, or the slices of volumes. One launch takes up
+  /// to 128 images. `write` undoes the scale and bias, and clamps for a normalised format. Colours that the
+  /// tensor lacks become 0, and alpha 1. An image in linear memory is aligned to its texels.
+  void write(std::span<const View> to, Format format, const StridedTensor& from,
+             Order order = Order::after_previous);
+  void read(const StridedTensor& to, std::span<const View> from, Format format,
+            Order order = Order::after_previous);
+
+  /// The same for one image and planes.
   void to_tensor(const Tensor& to, const View& from, Format format, Order order = Order::after_previous);
-  /// It undoes the scale and bias, and clamps for rgba8. Colours that the tensor lacks become 0, and alpha 1.
   void from_tensor(const View& to, Format format, const Tensor& from, Order order = Order::after_previous);
 
  private:
+  struct TensorKernels {
+    Kernel<TensorArguments> write, read;
+  };
+
   void launch(Kernel<RgbArguments> kernel, const View& image, const View& rgb, Order order);
-  [[nodiscard]] TensorArguments arguments_for(const View& image, Format format, const Tensor& tensor) const;
+  void launch(TensorArguments arguments, std::span<const View> images, bool writes, Order order);
 
   Compute& compute_;
   const CopyKernels& copies_;
   std::unique_ptr<Module> module_;
   Kernel<RgbArguments> add_alpha_, drop_alpha_;
-  Kernel<TensorArguments> to_tensor_, bytes_to_halves_;
-  std::array<Kernel<TensorArguments>, 6> from_tensor_;  ///< For each size of channel and of element.
+  TensorKernels by_texel_;
+  std::map<std::pair<Element, Element>, TensorKernels> by_chunk_;  ///< For a channel and an element.
 };
 
 }  // namespace interopbench

@@ -40,6 +40,9 @@ struct CudaSystem {
 /// Creates no CUDA context. A missing driver or device is an answer, not an error.
 [[nodiscard]] CudaSystem query_cuda();
 
+/// The ordinal of this thread's CUDA device; -1 where there is none.
+[[nodiscard]] int current_cuda_device();
+
 /// Why the device's context is lost, as after a kernel's bad access; empty while it works. Graphics that
 /// waits for a lost context's semaphore waits for ever, so ask from another thread. It does not block.
 [[nodiscard]] std::string cuda_fault(int ordinal);

@@ -20,6 +20,8 @@ CudaSystem query_cuda() { return {.problem = reason}; }
 
 std::string explain_cuda_error(int code) { return "error " + std::to_string(code); }
 
+int current_cuda_device() { return -1; }
+
 std::string cuda_fault(int /*ordinal*/) { return {}; }
 
 std::shared_ptr<StreamCompute> make_cuda_compute(int /*ordinal*/) { refuse(); }

@@ -59,6 +59,13 @@ CudaSystem query_cuda() {
   return system;
 }
 
+int current_cuda_device() {
+  int ordinal = -1;
+  if (load_cuda_runtime() || cudaGetDevice(&ordinal) == cudaSuccess) return ordinal;
+  static_cast<void>(cudaGetLastError());
+  return -1;
+}
+
 std::string cuda_fault(int ordinal) {
   if (cuda_runtime_is_stand_in()) return {};  // It serves one thread.
   cudaError_t error = cudaSetDevice(ordinal);

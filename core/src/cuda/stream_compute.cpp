@@ -180,7 +180,19 @@ class CudaCompute final : public StreamCompute {
     poll("cudaStreamQuery", [this] { return cudaStreamQuery(stream_); });
   }
 
+  void order_after(cudaStream_t other) override { order(other, stream_); }
+  void order_before(cudaStream_t other) override { order(stream_, other); }
+  void wait_for_all_streams() override {
+    check_cuda(cudaDeviceSynchronize(), "cudaDeviceSynchronize", __FILE__, __LINE__);
+  }
+
  private:
+  void order(cudaStream_t first, cudaStream_t second) {
+    if (!passed_) passed_ = make_event(cudaEventDisableTiming);
+    INTEROPBENCH_CUDA(cudaEventRecord, passed_.get(), first);
+    INTEROPBENCH_CUDA(cudaStreamWaitEvent, second, passed_.get(), 0);
+  }
+
   void launch_packed(const void* kernel, const Grid& grid, const void* arguments,
                      std::size_t /*bytes*/) override {
     const auto dim = [](Extent extent) { return dim3(extent.width, extent.height, extent.depth); };
@@ -191,6 +203,7 @@ class CudaCompute final : public StreamCompute {
   Stream owned_;
   cudaStream_t stream_;
   int ordinal_ = 0;
+  Event passed_;
   Event start_ = make_event(cudaEventDefault);
   Event stop_ = make_event(cudaEventDefault);
 };

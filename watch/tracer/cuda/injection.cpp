@@ -22,7 +22,8 @@ void* load_library() {
   const char* home = std::getenv("CUDA_HOME");
   for (const char* folder : {"/lib64/", "/extras/CUPTI/lib64/"})
     folders.push_back((home == nullptr ? "/usr/local/cuda" : home) + std::string(folder));
-  void* library = nullptr;
+  const char* named = std::getenv("INTEROPBENCH_CUPTI");
+  void* library = named == nullptr ? nullptr : ::dlopen(named, RTLD_NOW | RTLD_LOCAL);
   for (const std::string& folder : folders) {
     if (library == nullptr) library = ::dlopen((folder + library_name()).c_str(), RTLD_NOW | RTLD_LOCAL);
   }
