@@ -11,3 +11,8 @@ if(INTEROPBENCH_VULKAN)
   target_link_libraries(interopbench_captured_frame PRIVATE interopbench_measure interopbench_vulkan_passes)
   interopbench_add_cuda(interopbench_captured_frame captured_kernels captured_kernels.cu ARCHITECTURES 75)
 endif()
+
+if(INTEROPBENCH_GL)
+  add_executable(interopbench_hand_off_calls hand_off_calls.cpp)
+  target_link_libraries(interopbench_hand_off_calls PRIVATE interopbench_measure interopbench_gl_passes)
+endif()

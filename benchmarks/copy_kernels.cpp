@@ -84,10 +84,42 @@ class Benchmark {
                      back_us);
   }
 
+  /// `format` has as many channels as the tensor.
+  void strided(Format format, Element element, bool is_planar) {
+    const std::uint32_t texel_bytes = info(format).texel_bytes;
+    const Extent size{4096, 16384 / texel_bytes};
+    const std::uint32_t channels = info(format).channels;
+    const std::uint32_t pixel_bytes =
+        channels * (element == Element::uint8 ? 1 : (element == Element::float32 ? 4 : 2));
+    const Set tensors = allocate({Resource::buffer, Format::r8, {size.width * pixel_bytes, size.height}});
+    const Set image = allocate({Resource::texture2d, format, size});
+    const double limit_us = device_to_device_us(size.texels() * (texel_bytes + pixel_bytes) / 2);
+    const std::int64_t pixel = is_planar ? 1 : channels;
+    const auto convert = [&](std::size_t i, bool writes) {
+      const StridedTensor tensor{
+          tensors[i]->view().pointer<std::byte>(),
+          element,
+          channels,
+          {0, size.width * pixel, pixel, is_planar ? std::int64_t{size.width} * size.height : 1},
+          true};
+      const View view = image[i]->view();
+      writes ? conversions_.write({&view, 1}, format, tensor) : conversions_.read(tensor, {&view, 1}, format);
+    };
+    fill(image, format);
+    const double back_us = time([&](std::size_t i) { convert(i, false); });
+    spoil(image, format);
+    const double there_us = time([&](std::size_t i) { convert(i, true); });
+    verify(image, format, {});
+    constexpr std::array elements{"u8", "u16", "f16", "bf16", "f32"};
+    print_conversion(
+        fmt::format("{} {}", is_planar ? "chw" : "hwc", elements.at(static_cast<std::size_t>(element))),
+        format, size, limit_us, there_us, back_us);
+  }
+
  private:
   static void print_conversion(std::string_view layout, Format format, Extent size, double limit_us,
                                double there_us, double back_us) {
-    fmt::print("{:7} {:11} {:>14} {:9.1f} {:10.1f}% {:12.1f}%\n", layout, name(format), text(size), limit_us,
+    fmt::print("{:8} {:11} {:>14} {:9.1f} {:10.1f}% {:12.1f}%\n", layout, name(format), text(size), limit_us,
                100 * limit_us / there_us, 100 * limit_us / back_us);
   }
 
@@ -151,6 +183,8 @@ class Benchmark {
 
   std::shared_ptr<StreamCompute> compute_ = make_cuda_compute();
   harness::WorkloadKernels kernels_{*compute_};
+  CopyKernels copies_{*compute_};
+  ConvertKernels conversions_{*compute_, copies_};
   std::uint32_t seed_ = 0;
 };
 
@@ -181,6 +215,15 @@ void run_all() {
       benchmark.tensor(Format::rgba8, element, {4096 + odd, 4096});
       benchmark.tensor(Format::rgba16f, element, {4096 + odd, 2048});
     }
+  }
+  fmt::print("\nFlipped tensors with each of the texture's channels\n");
+  for (const bool is_planar : {true, false}) {
+    for (const Element element : {Element::uint8, Element::half, Element::bfloat16, Element::float32}) {
+      for (const Format format : {Format::rgb8, Format::rgba8}) benchmark.strided(format, element, is_planar);
+    }
+    benchmark.strided(Format::rgba16f, Element::half, is_planar);
+    benchmark.strided(Format::rgba16f, Element::float32, is_planar);
+    benchmark.strided(Format::rgba32f, Element::float32, is_planar);
   }
 }
 

@@ -7,6 +7,7 @@ interopbench_add_library(core
   src/cpu_compute.cpp
   src/cuda_device.cpp
   src/device.cpp
+  src/error_causes.cpp
   src/format.cpp
   src/capture/kernel_memory.cpp
   src/lease.cpp

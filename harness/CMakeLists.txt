@@ -21,7 +21,7 @@ interopbench_layer(workloads measure SOURCES
   consume.cpp copy.cpp depth.cpp display.cpp handoff.cpp lifecycle.cpp postprocess.cpp produce.cpp readback.cpp
   replay.cpp slices.cpp table.cpp tensor.cpp tiles.cpp video.cpp)
 interopbench_layer(cases workloads SOURCES axes.cpp case_id.cpp case_runner.cpp format_probe.cpp plan.cpp suites.cpp)
-interopbench_layer(system measure SOURCES diagnosis.cpp environment.cpp nvml.cpp)
+interopbench_layer(system measure SOURCES diagnosis.cpp environment.cpp nvml.cpp pasted_error.cpp)
 interopbench_layer(result cases system SOURCES
   frame_json.cpp output_file.cpp result.cpp result_file.cpp result_json.cpp trace_json.cpp)
 interopbench_layer(workers result SOURCES
@@ -29,8 +29,8 @@ interopbench_layer(workers result SOURCES
 interopbench_layer(advice result SOURCES
   advice.cpp advice_text.cpp changes.cpp fidelity.cpp judge.cpp ranking.cpp replay_ways.cpp ways.cpp)
 interopbench_layer(cli advice workers SOURCES
-  commands/advise.cpp commands/doctor.cpp commands/formats.cpp commands/list.cpp commands/measurement.cpp
-  commands/program.cpp commands/resume.cpp commands/run.cpp
+  commands/advise.cpp commands/doctor.cpp commands/explain_error.cpp commands/formats.cpp commands/list.cpp
+  commands/measurement.cpp commands/program.cpp commands/resume.cpp commands/run.cpp
   input/command_line.cpp input/flags.cpp input/help.cpp input/plan_file.cpp input/selection.cpp
   output/doctor_json.cpp output/doctor_text.cpp output/format_table.cpp output/progress.cpp output/summary.cpp)
 

@@ -153,7 +153,8 @@ int watch_program(const std::vector<std::string>& words) {
       observer.add(event);
     });
     observer.finish();
-    const SystemInfo system = describe_system(installation, observer, session->has_ended());
+    SystemInfo system = describe_system(installation, observer, session->has_ended());
+    if (program == "vglrun") system.variables["VGL_ISACTIVE"] = "1";
     watch::WatchResult result = watch::analyse(observer, system, started_us.count());
     if (!obstacle.empty()) result.problem = obstacle;
     if (session->lost_events() > 0)

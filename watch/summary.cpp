@@ -1,5 +1,6 @@
 #include "watch/summary.hpp"
 
+#include "advice/advice_text.hpp"
 #include "advice/changes.hpp"
 #include "cli/output/summary.hpp"
 #include "support/terminal.hpp"
@@ -145,6 +146,7 @@ std::string watch_text(const WatchResult& result) {
   for (const watch::WatchFinding& finding : result.phase.findings) {
     text += set_off(fmt::format("{}: {}", finding.code, finding.evidence)) +
             paragraph("Why: " + finding.cause, 2) + paragraph("Remedy: " + finding.remedy, 2);
+    if (!finding.python.empty()) text += python_text(finding.python, 2);
   }
   if (result.phase.frames > 0)
     text += set_off(

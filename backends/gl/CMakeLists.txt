@@ -46,7 +46,8 @@ add_library(interopbench_gl_passes STATIC
   passes/graphics.cpp
   passes/graphics_resource.cpp
   passes/pipelines.cpp)
-target_link_libraries(interopbench_gl_passes PUBLIC interopbench::gl interopbench_glad interopbench_glsl interopbench_window)
+target_link_libraries(interopbench_gl_passes PUBLIC interopbench::gl interopbench_glad interopbench_glsl interopbench_window
+  PRIVATE nlohmann_json::nlohmann_json)
 if(INTEROPBENCH_VULKAN)
   target_link_libraries(interopbench_gl_passes PUBLIC interopbench::gl_external interopbench_volk)
 endif()

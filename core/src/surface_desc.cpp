@@ -51,7 +51,8 @@ Refusal why_invalid(const SurfaceDesc& desc) {
   if (depth > 65535) return "a surface is at most 65535 deep, like a kernel's grid";
   if (static_cast<double>(width) * height * depth > 0x1p56) return "the surface's size in bytes overflows";
   if (channels == ChannelKind::planar) {
-    return std::string(name(desc.format)) + " has two planes: share each as a surface of its own";
+    return std::string(name(desc.format)) +
+           " has two planes: share each as a surface of its own, as the video workload does";
   }
   if ((desc.resource == texture2d || desc.resource == renderbuffer) && depth != 1) {
     return kind + " has no depth: use texture3d or array";

@@ -113,7 +113,8 @@ std::string option_text(const Option& option, const Advice& advice) {
                    2) +
          paragraph(fmt::format("How: {}.", change.how), 4) +
          paragraph(fmt::format("Catch: {}.", change.drawback.empty() ? "none" : change.drawback), 4) +
-         paragraph(examples_text(advice.today->spec, way, change), 4);
+         (change.python.empty() ? paragraph(examples_text(advice.today->spec, way, change), 4)
+                                : python_text(change.python, 4));
 }
 
 std::string paying_options(const Advice& advice) {
@@ -148,6 +149,13 @@ std::string other_options(const Advice& advice, Verdict verdict, std::string_vie
 }
 
 }  // namespace
+
+std::string python_text(std::string_view code, std::size_t indent) {
+  std::string text = paragraph("In Python, after `from interopbench import gl` (docs/python.md):", indent);
+  for (const std::string_view line : split(code, '\n'))
+    text += fmt::format("{:{}}{}\n", "", indent + 2, line);
+  return text;
+}
 
 std::string advice_text(const Advice& advice) {
   if (advice.is_unlike_watched()) return today_text(advice) + replay_text(advice);

@@ -11,4 +11,6 @@ inline constexpr std::string_view paced_gap_note =
 /// What `advise` closes with.
 [[nodiscard]] std::string advice_text(const Advice& advice);
 
+[[nodiscard]] std::string python_text(std::string_view code, std::size_t indent);
+
 }  // namespace interopbench::harness

@@ -58,14 +58,15 @@ std::string limit_sentence(const Case& today) {
   if (today.is_paced())
     return fmt::format("The frames are paced at {} Hz, so a saving is latency and headroom, not frame rate.",
                        today.hz);
-  if (frame.watched ? frame.watched->limit == "gpu" : frame.idle_ms(false) < 0.15 * today.work_ms())
+  if (frame.watched && frame.hz == 0 ? frame.watched->limit == "gpu"
+                                     : frame.idle_ms(false) < 0.15 * today.work_ms())
     return "";
   if (frame.waits())
     return "The program's own time limits the frame, so a saving shortens only the part in which it waits "
            "for the GPU.";
-  return "The CPU limits the frame and never waits for the GPU, so a saving is latency and headroom, not "
-         "frame rate. "
-         "--hz measures that.";
+  return "The program's own time limits the frame, and it never waits for the GPU, so a saving is latency "
+         "and "
+         "headroom, not frame rate. --hz measures that.";
 }
 
 std::string cost_sentence(const Advice& advice) {
@@ -158,6 +159,8 @@ AdvisedChange describe(const Option& option, const Advice& advice) {
   std::vector<std::string> codes;
   std::vector<std::string> steps;
   std::vector<std::string> catches;
+  const bool is_python = way.frame && way.frame->python;
+  Names python;
   const auto add = [&](std::string_view code, std::string step, std::string_view drawback = {}) {
     add_once(codes, code);
     steps.push_back(std::move(step));
@@ -172,8 +175,18 @@ AdvisedChange describe(const Option& option, const Advice& advice) {
   }
   for (const std::string_view name : way.frame ? rewrites_in(way.method) : Names{}) {
     const Rewrite& change = row_named(rewrites(), name);
-    if (!contains(codes, change.code)) add(change.code, std::string(change.how), change.drawback);
+    if (!contains(codes, change.code)) {
+      add(change.code, std::string(change.how), change.drawback);
+    } else {
+      catches.emplace_back(change.drawback);
+    }
+    if (is_python && way.route == "gl/register") python.push_back(change.python);
   }
+  if (is_python && python.empty())
+    python.emplace_back("# interopbench's binding has no such way, so this needs C++");
+  if (way.frame && reorders_drawing(*way.frame, way.method))
+    catches.emplace_back(
+        "the drawing just before the acquire must move with it, so it cannot depend on those kernels");
   if (way.frame && way.frame->watched && way.frame->watched->graphics_is_bound)
     catches.emplace_back("the saving rests on a time for graphics that is only an upper bound");
   if (way.method != today.method && !way.frame)
@@ -222,7 +235,8 @@ AdvisedChange describe(const Option& option, const Advice& advice) {
           listed(steps),
           std::round(option.saved_us),
           std::round(option.latency_added_us) + 0.0,
-          join(catches, "; ")};
+          join(catches, "; "),
+          join(python, "\n")};
 }
 
 std::string caution(const Advice& advice) {
@@ -249,6 +263,8 @@ AdviceRecord record_of(const Advice& advice) {
     record.watched_frame_us = frame->watched ? std::round(1000 * frame->watched->busy_ms) : 0;
     record.summary.push_back(limit_sentence(advice.today->spec));
   }
+  if (advice.was_watched() && advice.options.empty() && advice.environment->compute == "cuda")
+    record.withheld = "no change was measured";
   if (advice.is_unlike_watched()) {
     record.withheld = "the replay is unlike the watched frame";
     record.summary = {"There is no advice, since " + record.withheld + ".", advice.fidelity.sentence(),

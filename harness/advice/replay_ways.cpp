@@ -20,6 +20,11 @@ class ReplayWays {
       if (add(home, with(whole, change))) whole.push_back(change);
     }
     add(home, with(whole, "atlas"));
+    // For the user who cannot make those changes.
+    if (home == today.route) {
+      add_orders_and_waits(home, {});
+      add(home, {"kernel-copy"});
+    }
     const Names best = add_orders_and_waits(home, whole);
     if (add(home, with(whole, "kernel-copy"))) add(home, with(best, "kernel-copy"));
     // Frames of which the program awaits each cannot overlap.
@@ -73,10 +78,12 @@ class ReplayWays {
     const bool has_idle_time = today_.is_paced() || frame_.idle_ms(false) > least_idle_ms;
     if (has_idle_time && add(route, with(whole, "acquire-ahead")))
       orders.push_back(with(whole, "acquire-ahead"));
-    for (const Names& order : orders) {
-      if (route_named(route).waits_on_gpu()) add(route, with(order, "wait-cpu"));
-    }
-    return orders.back();
+    bool can_wait = false;
+    for (const Names& order : orders)
+      can_wait = route_named(route).waits_on_gpu() && add(route, with(order, "wait-cpu"));
+    constexpr double time_slice_ms = 2;
+    return can_wait && frame_.total_ms(Action::cuda) > time_slice_ms ? with(orders.back(), "wait-cpu")
+                                                                     : orders.back();
   }
 
   const Case& today_;

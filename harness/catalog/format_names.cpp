@@ -213,7 +213,8 @@ Format parse_format(std::string_view typed) {
     channels->kind = ChannelKind::snorm;
   if (!channels) channels = read_channels(bare);
   const std::optional<Format> format = channels ? format_with(*channels) : std::nullopt;
-  if (!format) throw_unknown(typed, spellings);
+  // A name that was understood is no misspelling of another format.
+  if (!format) throw_unknown(typed, channels && channels->bits > 0 ? std::vector<Spelling>{} : spellings);
   return *format;
 }
 

@@ -22,6 +22,8 @@ void require_surfaces(const UserFrame& frame) {
     Refusal refusal = why_invalid(surface.desc());
     if (!refusal && (bytes += static_cast<double>(surface.desc().bytes())) > max_frame_bytes)
       refusal = fmt::format("with it the surfaces are over the limit of {} GB", max_frame_bytes / 1e9);
+    if (is_packed_rgb(surface.format) || info(surface.format).kind == ChannelKind::depth)
+      refusal = "a replay takes colour formats of 1, 2 or 4 channels: use one of as many bytes, such as r32f";
     if (!surface.is_shared() && surface.direction == Direction::both)
       refusal = "a trip through the host has one direction: give each its own surface";
     if (refusal) throw UsageError(fmt::format("the surface {}: {}", quote(surface.name), *refusal));
@@ -78,6 +80,10 @@ class Walk {
       refuse(surface,
              must_be_held ? "is not acquired: acquire it first" : "is still acquired: release it first");
     if (step.is(Action::acquire)) acquired_by_[surface] = &step;
+    if (!step.is(Action::release, Action::acquire_ahead) &&
+        (traffic_ += static_cast<double>(frame_.surfaces[surface].desc().bytes())) > max_frame_traffic)
+      throw UsageError(fmt::format("with it the steps move over {} GB a frame, which is the limit",
+                                   max_frame_traffic / 1e9));
   }
 
   void release(const Step& step) {
@@ -96,6 +102,7 @@ class Walk {
   std::vector<const Step*> acquired_by_;
   std::map<Action, double> ms_;
   std::size_t mentions_ = 0;
+  double traffic_ = 0;
 };
 
 /// A replay in which no pixel crosses could not fail its check.

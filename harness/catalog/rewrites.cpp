@@ -71,13 +71,32 @@ class Merger {
            std::any_of(surfaces_.begin(), surfaces_.end(), reads_again);
   }
 
+  /// Whether the turn that starts here copies over texels that an earlier copy made for some drawing.
+  [[nodiscard]] bool overwrites_drawn(const Step& acquire) const {
+    const auto is_draw = [](const Step& step) { return step.is(Action::draw); };
+    if (std::none_of(outside_.begin(), outside_.end(), is_draw) &&
+        std::none_of(after_.begin(), after_.end(), is_draw))
+      return false;
+    const auto was_filled = [this](std::size_t surface) {
+      return frame_.surfaces[surface].cuda_writes() &&
+             std::any_of(inside_.begin(), inside_.end(),
+                         [&](const Step& it) { return it.is_copy() && contains(it.surfaces, surface); });
+    };
+    for (const Step* step = &acquire; !step->is(Action::release); ++step) {
+      if (step->is_copy() && std::any_of(step->surfaces.begin(), step->surfaces.end(), was_filled))
+        return true;
+    }
+    return false;
+  }
+
   [[nodiscard]] bool has_written() const {
     return any_surface(frame_, surfaces_, &FrameSurface::cuda_writes);
   }
 
   void take(const Step& step) {
-    const bool parts_turns = step.is_host_copy() || step.is(Action::reregister) ||
-                             (step.is(Action::acquire) && depends_on_drawing(step));
+    const bool parts_turns =
+        step.is_host_copy() || step.is(Action::reregister) ||
+        (step.is(Action::acquire) && (depends_on_drawing(step) || (held_ == 0 && overwrites_drawn(step))));
     if ((parts_turns || step.is(Action::draw)) && held_ > 0) can_merge = false;
     if (parts_turns && held_ == 0) close();
     if (step.is(Action::acquire)) {
@@ -171,12 +190,14 @@ bool acquire_early(UserFrame& frame) {
   bool changed = false;
   for (auto acquire = frame.steps.begin(); acquire != frame.steps.end(); ++acquire) {
     if (!acquire->is(Action::acquire)) continue;
-    // Drawing that the acquire flushes goes with it, and cannot need kernels that touch no surface.
+    // Drawing that the acquire flushes goes with it, but never above a wait for what it may need.
     auto moved = acquire;
     while (moved != frame.steps.begin() && std::prev(moved)->is(Action::draw)) --moved;
     auto first = moved;
-    for (auto step = moved; step != frame.steps.begin() &&
-                            std::prev(step)->is(Action::cpu, Action::cuda, Action::wait_for_cuda);) {
+    const auto may_pass = [&](const Step& step) {
+      return step.is(Action::cpu, Action::cuda) || (step.is(Action::wait_for_cuda) && moved == acquire);
+    };
+    for (auto step = moved; step != frame.steps.begin() && may_pass(*std::prev(step));) {
       if ((--step)->is(Action::cuda)) first = step;
     }
     if (first == moved) continue;
@@ -217,24 +238,49 @@ bool wait_cpu(UserFrame& frame) {
 std::span<const Rewrite> rewrites() {
   static const auto table = std::to_array<Rewrite>({
       {"share", share, false, "share what now goes through the host",
-       "the data must be on the GPU in the surface's format"},
+       "the data must be on the GPU in the surface's format",
+       "image = gl.Device().adopt_texture(texture)  # once\n"
+       "image.write(tensor)  # in place of .cpu() and the upload; image.read(out) is the reverse"},
       {"register-once", register_once, false, "register each surface once",
-       "you must register it again after a resize"},
+       "you must register it again after a resize",
+       "image = device.adopt_texture(texture)  # before the loop, and after a resize"},
       {"one-hand-off", one_hand_off, false, "hand all surfaces over in one call each way",
        "the drawing must move out of that turn, so no kernel may need what was drawn in between, nor "
-       "overwrite what that drawing needs, which a frame's steps cannot show"},
+       "overwrite what that drawing needs, which a frame's steps cannot show",
+       "with device.acquire(*surfaces):\n    ...  # all the kernels; device.read(images, out=batch) is one "
+       "launch"},
       {"atlas", atlas, false, "put the like textures into one atlas",
-       "kernels and shaders must address a part of the atlas"},
+       "kernels and shaders must address a part of the atlas",
+       "device.adopt_texture(atlas)  # tiles one above the other; read it into batch.view(-1, width, "
+       "channels)"},
       {"kernel-copy", kernel_copy, false, "copy with a kernel in place of cudaMemcpy",
-       "this saving is a lower bound, since that kernel may also replace your converting kernels", "method"},
-      {"acquire-early", acquire_early, true, "acquire just before the frame's first kernel", ""},
+       "this saving is a lower bound, since that kernel may also replace your converting kernels",
+       "image.write(tensor, layout=\"chw\")  # converts and copies in one kernel", "method"},
+      {"acquire-early", acquire_early, true, "acquire just before the frame's first kernel", "",
+       "with device.acquire(image):\n    image.write(net(rays))  # the network runs inside"},
       {"acquire-ahead", acquire_ahead, true,
        "acquire the next frame's surfaces when this frame has been shown",
-       "graphics cannot touch those surfaces between frames without a hand-off"},
+       "graphics cannot touch those surfaces between frames without a hand-off",
+       "device.acquire_ahead(image)  # after the draw and the swap"},
       {"wait-cpu", wait_cpu, true, "call cudaStreamSynchronize just before handing back",
-       "that thread does nothing else while the kernels run, and the wait slows a frame that does not stall"},
+       "that thread does nothing else while the kernels run, and the wait slows a frame that does not stall",
+       "device = gl.Device(wait=\"cpu\")  # the default; or torch.cuda.synchronize() before your own unmap"},
   });
   return table;
+}
+
+bool reorders_drawing(const UserFrame& frame, std::string_view method) {
+  const auto work_of = [&frame](const Names& names) {
+    std::vector<Action> work;
+    const UserFrame changed = rewritten(frame, method_of(names)).value_or(frame);
+    for (const Step& step : changed.steps) {
+      if (step.is(Action::cuda, Action::draw)) work.push_back(step.action);
+    }
+    return work;
+  };
+  Names others = rewrites_in(method);
+  std::erase_if(others, [](std::string_view name) { return name.starts_with("acquire-"); });
+  return work_of(others) != work_of(rewrites_in(method));
 }
 
 Names rewrites_in(std::string_view method) {

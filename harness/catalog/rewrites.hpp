@@ -17,11 +17,15 @@ struct Rewrite {
   bool is_one_line;
   std::string_view how;
   std::string_view drawback;
+  std::string_view python;       ///< The change with our binding.
   std::string_view code = name;  ///< In a result's advice.
 };
 
 /// In the order in which they are applied.
 [[nodiscard]] std::span<const Rewrite> rewrites();
+
+/// Whether the method's earlier acquire takes some drawing along, to before some kernels.
+[[nodiscard]] bool reorders_drawing(const UserFrame& frame, std::string_view method);
 
 /// None for the frame as it is.
 [[nodiscard]] Names rewrites_in(std::string_view method);

@@ -13,6 +13,8 @@ namespace interopbench::harness {
 inline constexpr std::size_t max_steps = 4096;
 inline constexpr std::size_t max_frame_surfaces = 1024;
 inline constexpr double max_frame_bytes = 4e9;
+/// Of the surfaces that a frame's steps acquire and copy, counted each time.
+inline constexpr double max_frame_traffic = 16e9;
 /// Of CUDA's work, of drawing and of the CPU's time, each over the whole frame.
 inline constexpr double max_frame_ms = 500;
 
@@ -85,6 +87,7 @@ struct UserFrame {
   std::vector<FrameSurface> surfaces = {};
   std::vector<Step> steps = {};
   std::optional<WatchedTimes> watched = {};
+  bool python = false;  ///< Its advice shows code in that language.
 
   [[nodiscard]] double total_ms(Action action) const;
   [[nodiscard]] bool has(Action action) const;

@@ -141,10 +141,17 @@ std::string normalized(std::string_view name) {
 std::optional<std::size_t> near_miss(std::string_view typed, std::span<const std::string_view> spellings) {
   const std::string key = normalized(typed.substr(0, 100));
   const std::size_t max_distance = std::clamp<std::size_t>(key.size() / 3, 1, 3);
+  const auto digits_of = [](std::string text) {
+    std::erase_if(text, [](char letter) { return letter < '0' || letter > '9'; });
+    return text;
+  };
   std::optional<std::size_t> nearest;
   std::size_t min_distance = max_distance + 2;
   for (std::size_t i = 0; i < spellings.size(); ++i) {
     const std::string spelling = normalized(spellings[i]);
+    // Another number is another thing, as d3d12 is, and no slip of the finger.
+    if (!digits_of(key).empty() && !digits_of(spelling).empty() && digits_of(key) != digits_of(spelling))
+      continue;
     std::size_t distance = edit_distance(key, spelling);
     if (distance > max_distance)
       distance = key.size() >= 3 && mentions(spelling, key) ? max_distance + 1 : max_distance + 2;
@@ -190,6 +197,10 @@ Names parse_routes(std::string_view typed) {
     choices.push_back(route.name);
   }
   if (!found.empty()) return found;
+  if (key.starts_with("d3d12") || key.starts_with("dx12") || key.starts_with("direct3d12"))
+    throw UsageError(
+        "there is no Direct3D 12 route. It shares through external memory, so vulkan/timeline is the nearest "
+        "in kind");
   const auto nearest = near_miss(key, choices);
   throw UsageError(unknown_name("route", typed, nearest ? choices[*nearest] : "", choices));
 }

@@ -73,7 +73,8 @@ struct Round {
   std::vector<TraceSlice> turns;  ///< Of a replay: the GPU's work in one frame.
   std::string disturbed;          ///< "gpu" or "cpu" where other programs were busy on it meanwhile.
   std::optional<Growth> growth;
-  std::string other_device;  ///< The adapter that graphics ran on, where that is not the CUDA device.
+  std::uint64_t gpu_bytes = 0;  ///< How much less GPU memory was free while the case lived.
+  std::string other_device;     ///< The adapter that graphics ran on, where that is not the CUDA device.
 };
 
 /// What `Round::disturbed` means, as a clause.

@@ -75,6 +75,7 @@ FrameSurface parse_surface(const Json& json) {
   fields.read("format", surface.format, parse_format);
   fields.read("direction", surface.direction, choice_of("direction", surface_direction_names));
   fields.read("through", surface.through, choice_of("way", through_names));
+  if (fields.needed("size").is_object()) throw UsageError(R"(write its size as text, such as "1920x1080")");
   std::vector<std::string> sides;
   // A watch file's list of shared objects has sizes such as [1920, 1080, 1].
   for (const Json& side : fields.needed("size")) sides.push_back(Fields::text_of(side));
@@ -94,6 +95,7 @@ Step parse_step(const Json& json, const Names& surfaces) {
   fields.read("launch_ms", step.launch_ms, parse_ms);
   const Json* listed = fields.find("surfaces");
   if (listed == nullptr) return step;
+  if (listed->is_object()) throw UsageError(R"("surfaces" must be a list, in brackets)");
   if (listed->size() > surfaces.size()) throw UsageError("it lists more surfaces than the frame has");
   for (const Json& name : *listed) {
     const std::string typed = Fields::text_of(name);
@@ -156,11 +158,12 @@ Json parse_typed_json(const std::string& text) {
 }  // namespace
 
 void from_json(const Json& json, UserFrame& frame) {
-  const Fields fields(json, {"route", "hz", "precompiled", "surfaces", "steps", "watched"});
+  const Fields fields(json, {"route", "hz", "precompiled", "python", "surfaces", "steps", "watched"});
   fields.read("route", frame.route, parse_one_route);
   fields.read("hz", frame.hz,
               [](std::string_view typed) { return std::get<double>(axis_named("hz").parse(typed).front()); });
   fields.read("precompiled", frame.precompiled, parse_switch);
+  fields.read("python", frame.python, parse_switch);
   if (const Json* watched = fields.find("watched"))
     frame.watched = at_place("\"watched\"", [&] { return parse_watched(*watched); });
   std::set<std::string> known;
@@ -180,6 +183,7 @@ void from_json(const Json& json, UserFrame& frame) {
 
 void to_json(Json& json, const UserFrame& frame) {
   json = {{"hz", frame.hz}, {"precompiled", frame.precompiled}};
+  if (frame.python) json["python"] = true;
   if (!frame.route.empty()) json["route"] = frame.route;
   if (const auto& times = frame.watched) {
     json["watched"] = {{"busy_ms", times->busy_ms},

@@ -70,7 +70,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Load, side, ms, launches, rows, iterations, m
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceSlice, track, name, begin_us, duration_us)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Round, status, reason, payload_bytes, cache, verified_frames,
                                                 stopped_by, samples, notes, driver_messages, missed_frames,
-                                                loads, trace, turns, disturbed, growth, other_device)
+                                                loads, trace, turns, disturbed, growth, gpu_bytes,
+                                                other_device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Environment, compute, os, cpu, gpu, backends, warnings)
 
 }  // namespace harness

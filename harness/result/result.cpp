@@ -112,6 +112,8 @@ void add_round(CaseResult& result, const Round& round) {
   outcome.status = round.status;
   outcome.reason = round.reason;
   outcome.payload_bytes = std::max(outcome.payload_bytes, round.payload_bytes);
+  // The driver may serve one round from what it kept of an earlier case.
+  outcome.gpu_bytes = std::max(outcome.gpu_bytes, round.gpu_bytes);
   outcome.verified_frames += round.verified_frames;
   if (!round.cache.empty()) outcome.cache = round.cache;
   for (const std::string& note : round.notes) add_once(outcome.notes, note);

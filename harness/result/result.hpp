@@ -88,6 +88,7 @@ struct AdvisedChange {
   double saves_us = 0;
   double latency_added_us = 0;
   std::string drawback;
+  std::string python;  ///< The change as code, for a Python program's frame.
 };
 
 /// The advice for one frame, in the words that the terminal and the report both print.

@@ -45,6 +45,7 @@ void to_json(Json& json, const AdvisedChange& change) {
           {"effort", change.effort},     {"how", change.how},
           {"saves_us", change.saves_us}, {"latency_added_us", change.latency_added_us},
           {"catch", change.drawback}};
+  if (!change.python.empty()) json["python"] = change.python;
 }
 
 void to_json(Json& json, const AdviceRecord& advice) {
@@ -89,7 +90,7 @@ std::string case_line(const CaseResult& result) {
                {"disturbed_rounds", result.disturbed_rounds},
                {"metrics", result.metrics},
                {"kept_metrics", result.kept_metrics}});
-  erase_if_empty(json, {"stall_us", "other_device", "disturbed", "disturbed_rounds", "notes",
+  erase_if_empty(json, {"stall_us", "gpu_bytes", "other_device", "disturbed", "disturbed_rounds", "notes",
                         "driver_messages", "kept_metrics", "turns"});
   return fmt::format("{{\"id\":{},{}", json_text(case_id(result.spec)), json_text(std::move(json)).substr(1));
 }

@@ -35,6 +35,21 @@ MaybeFinding diagnose_platform(const SystemInfo& system) {
   return {};
 }
 
+MaybeFinding diagnose_virtualgl(const SystemInfo& system) {
+  if (!system.variable("VGL_ISACTIVE")) return {};
+  return Finding{"virtualgl",
+                 "VirtualGL draws on the display or device that VGL_DISPLAY names, which may not be CUDA's.",
+                 "Name the CUDA GPU's, as in 'vglrun -d :0.1' or 'vglrun -d egl1'."};
+}
+
+MaybeFinding diagnose_container(const SystemInfo& system, const std::string& seen) {
+  const std::string capabilities = system.variable("NVIDIA_DRIVER_CAPABILITIES").value_or("");
+  if (!system.host.container || mentions(capabilities, "graphics") || mentions(capabilities, "all"))
+    return {};
+  return Finding{"container", seen + ": this container lacks the graphics part of NVIDIA's driver.",
+                 container_remedy};
+}
+
 MaybeFinding diagnose_display(const SystemInfo& system) {
   if (system.host.windows) {
     if (!system.host.remote) return {};
@@ -49,7 +64,14 @@ MaybeFinding diagnose_display(const SystemInfo& system) {
   if (display.empty() || display.starts_with(':') || display.starts_with("unix:")) return {};
   return Finding{"remote-display",
                  "DISPLAY leads to another machine, as under ssh -X, so this GPU does not draw it.",
-                 "Use the machine's own display (DISPLAY=:0), or leave out --window."};
+                 "Use the machine's own display (DISPLAY=:0), or VirtualGL, or no window: an EGL context "
+                 "needs none, and our runs need none without --window."};
+}
+
+MaybeFinding diagnose_remote(const SystemInfo& system) {
+  if (auto finding = diagnose_virtualgl(system)) return finding;
+  MaybeFinding finding = diagnose_display(system);
+  return finding && finding->code == "remote-display" ? finding : std::nullopt;
 }
 
 std::string offload_remedy(const SystemInfo& system, std::string_view backend) {
@@ -97,11 +119,7 @@ Finding missing_gpu(const SystemInfo& system, std::string_view backend,
                 : "Install the GPU's driver, or Mesa's software one (libegl-mesa0, libgl1-mesa-dri "
                   "and mesa-vulkan-drivers on Debian and Ubuntu)."};
   }
-  const std::string capabilities = system.variable("NVIDIA_DRIVER_CAPABILITIES").value_or("");
-  if (system.host.container && !mentions(capabilities, "graphics") && !mentions(capabilities, "all")) {
-    return {"container", seen + ": this container lacks the graphics part of NVIDIA's driver.",
-            container_remedy};
-  }
+  if (auto finding = diagnose_container(system, seen)) return *finding;
   for (const CudaDevice& other : system.cuda.devices) {
     if (std::any_of(adapters.begin(), adapters.end(), [&](const Adapter& a) { return is_on(a, other); })) {
       return {"other-gpu", fmt::format("{}, which is not CUDA device {}.", seen, system.device->ordinal),
@@ -144,7 +162,7 @@ MaybeFinding diagnose_graphics(const SystemInfo& system, std::string_view backen
   if (!survey.loader_found) return missing_loader(system, backend);
   if (!survey.load_errors.empty()) {
     return Finding{"driver-not-loaded",
-                   fmt::format("A {} driver is installed, but does not load. The loader says: {}.",
+                   fmt::format("A driver for {} is installed, but does not load. The loader says: {}.",
                                backend_named(backend).title, survey.load_errors),
                    "Install the library that it names, or the rest of that driver."};
   }
@@ -227,12 +245,46 @@ MaybeFinding diagnose_old_gpu(const SystemInfo& system, const RouteInfo& route) 
 Finding diagnose_misplaced(const SystemInfo& system, std::string_view backend, std::string_view subject,
                            std::string_view adapter) {
   if (auto finding = diagnose_platform(system)) return *finding;
+  const std::string seen = fmt::format("{} is on {}, which is not the CUDA device", subject, adapter);
+  if (const auto remote = diagnose_remote(system))
+    return {remote->code, seen + ". " + remote->cause, remote->remedy};
+  const bool is_software = mentions(adapter, "llvmpipe") || mentions(adapter, "softpipe");
+  const bool has_second = system.cuda.devices.size() > 1 && !is_software && !mentions(adapter, "Intel") &&
+                          !mentions(adapter, "AMD");
   const auto variable = steering_variable(system, backend);
-  return {"window-elsewhere",
-          fmt::format("{} is on {}, which is not the CUDA device, so CUDA cannot share with it.", subject,
-                      adapter),
-          (variable ? fmt::format("{} points away from NVIDIA's driver. ", *variable) : "") +
-              offload_remedy(system, backend)};
+  if (auto finding = diagnose_container(system, seen); finding && !variable && !has_second) return *finding;
+  std::string remedy = offload_remedy(system, backend);
+  if (has_second) {
+    remedy =
+        "Choose the GPU that drives the display as the CUDA device: with --device here, and with "
+        "cudaSetDevice in your program.";
+  } else if (is_software && !system.host.windows) {
+    remedy =
+        fmt::format("Install the {} part of NVIDIA's driver. With it, on a laptop or under Xvfb or VNC: {}",
+                    backend_named(backend).title, remedy);
+  }
+  return {"window-elsewhere", seen + ", so CUDA cannot share with it.",
+          (variable ? fmt::format("{} points away from NVIDIA's driver. ", *variable) : "") + remedy};
+}
+
+MaybeFinding diagnose_set_up(const SystemInfo& system, std::string_view backend) {
+  if (auto finding = diagnose_platform(system)) return finding;
+  if (auto finding = diagnose_graphics(system, backend)) return finding;
+  // A display decides where OpenGL's context is, and Vulkan's program chooses for itself.
+  if (backend == "vulkan") return {};
+  if (auto finding = diagnose_remote(system)) return finding;
+  const auto survey = system.surveys.find(backend);
+  for (const Adapter& adapter :
+       survey == system.surveys.end() ? std::vector<Adapter>{} : survey->second.adapters) {
+    if (adapter.integrated)
+      return Finding{
+          "integrated-gpu",
+          fmt::format("A window's context is on {}, unless the program is offloaded.", adapter.name),
+          offload_remedy(system, backend)};
+  }
+  if (system.cuda.devices.size() < 2) return {};
+  return Finding{"other-gpu", "There are several CUDA devices, and graphics may be on another than device 0.",
+                 "Pass cudaSetDevice the one that cudaGLGetDevices or cudaD3D11GetDevice names."};
 }
 
 MaybeFinding diagnose_case(const SystemInfo& system, const Case& spec, Status status,
@@ -251,7 +303,7 @@ MaybeFinding diagnose_case(const SystemInfo& system, const Case& spec, Status st
   }
   if (status == Status::error) return {};
   if (!spec.window) return diagnose_extension(reason);
-  if (auto finding = diagnose_display(system)) return finding;
+  if (auto finding = diagnose_display(system); finding && !diagnose_virtualgl(system)) return finding;
   if (!mentions(reason, not_on_cuda_gpu)) return {};
   return diagnose_misplaced(system, route.backend(), "A window on this display", "another device");
 }

@@ -33,6 +33,9 @@ struct Finding {
 [[nodiscard]] Finding diagnose_misplaced(const SystemInfo& system, std::string_view backend,
                                          std::string_view subject, std::string_view adapter);
 
+/// What on this machine, which has a CUDA device, would keep a program on that API from sharing.
+[[nodiscard]] std::optional<Finding> diagnose_set_up(const SystemInfo& system, std::string_view backend);
+
 /// What lies behind a case that ended with this status and reason; empty where `system` adds nothing.
 [[nodiscard]] std::optional<Finding> diagnose_case(const SystemInfo& system, const Case& spec, Status status,
                                                    std::string_view reason);

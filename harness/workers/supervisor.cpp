@@ -15,7 +15,7 @@ constexpr double min_query_timeout = 15;
 
 constexpr std::string_view gpu_variables =
     "CUDA_VISIBLE_DEVICES,CUDA_LAUNCH_BLOCKING,NVIDIA_DRIVER_CAPABILITIES,DISPLAY,WAYLAND_DISPLAY,VK_"
-    "INSTANCE_LAYERS";
+    "INSTANCE_LAYERS,VGL_ISACTIVE";
 
 std::optional<CudaDevice> choose_device(const SystemInfo& system, std::uint32_t ordinal) {
   std::vector<std::string> choices;

@@ -119,10 +119,6 @@ class Replay final : public Workload {
     if (!surface.is_shared() && has_no_hand_off_)
       refuse("a Vulkan queue has no cudaMemcpy, which a trip through the host needs");
     SurfaceDesc desc = surface.desc();
-    const ChannelKind kind = info(desc.format).kind;
-    if (is_packed_rgb(desc.format) || kind == ChannelKind::depth || kind == ChannelKind::planar)
-      refuse(fmt::format("a replay takes colour formats of 1, 2 or 4 channels, and {} is {}", surface.name,
-                         name(desc.format)));
     if (!surface.cuda_writes()) desc.access = Access::read_only;
     if (!surface.cuda_reads() && writes == turns) desc.access = Access::write_discard;
     resources_.stage_through_pageable(surface.through == Through::host);

@@ -76,8 +76,10 @@ class TensorFrame final : public Workload {
   }
 
   SurfaceDesc shared() {
-    if (spec_.format != Format::rgba8 && spec_.format != Format::rgba16f && spec_.format != Format::rgba32f)
-      refuse("tensor's format is its texture's: rgba8, rgba16f or rgba32f. --element chooses the tensor's");
+    if (!contains(std::array{Format::rgba8, Format::bgra8, Format::rgba16f, Format::rgba32f}, spec_.format))
+      refuse(
+          "tensor's format is its texture's: rgba8, bgra8, rgba16f or rgba32f. --element chooses the "
+          "tensor's");
     if (spec_.format == Format::rgba32f && spec_.element == "half")
       refuse("halves cannot hold rgba32f: use --element float");
     return with_access(surface_desc(), to_tensor_ ? Access::read_only : Access::write_discard);

@@ -281,6 +281,7 @@ class Change:
     how: str
     saves: float
     catch: str
+    python: Sequence[str] = ()  # Lines of code.
 
 
 @dataclass(frozen=True)

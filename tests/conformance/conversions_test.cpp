@@ -152,6 +152,72 @@ TEST_P(Route, ATensorHoldsTheScaledChannelsAndGivesThemBack) {
   }
 }
 
+TEST_P(Route, ABatchOfAnyStridesIsWrittenAndReadBack) {
+  const auto graphics = open();
+  Compute& compute = graphics->device().compute();
+  CopyKernels copies(compute);
+  ConvertKernels kernels(compute, copies);
+  std::mt19937 random(5);
+  for (std::uint32_t trial = 0; trial < 240; ++trial) {
+    const Format format =
+        std::array{Format::rgba8, Format::rgba16f, Format::rgba32f, Format::rg8, Format::bgra8}.at(trial % 5);
+    const Element element =
+        std::array{Element::uint8, Element::half, Element::bfloat16, Element::float32}.at(trial / 5 % 4);
+    const std::size_t bytes = element == Element::uint8 ? 1 : (element == Element::float32 ? 4 : 2);
+    const std::int64_t channels = std::max(info(format).channels - static_cast<int>(random() % 5) / 2, 1);
+    const std::int64_t gap = random() % 3 == 0 ? 1 : 0;
+    const Extent size{random() % 3 == 0 ? 7U : 8U, 3};
+    StridedTensor tensor{nullptr,
+                         element,
+                         static_cast<std::uint32_t>(channels),
+                         random() % 2 == 0 ? StridedTensor::Strides{256, 16 + gap, 1 + gap, 64}
+                                           : StridedTensor::Strides{256, 48, channels + gap, 1},
+                         random() % 2 == 0,
+                         channels > 2 && random() % 2 == 0};
+    const auto sent = compute.allocate_host({Resource::buffer, Format::r32f, {512}});
+    const auto back = compute.allocate_host({Resource::buffer, Format::r32f, {512}});
+    std::fill_n(sent->host(), 2048, unwritten);
+    std::fill_n(back->host(), 2048, unwritten);
+    std::vector<float> expected(2 * size.texels() * 4);
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      const std::size_t c = i % 4;
+      const std::size_t y = i / 4 / size.width % 3;
+      const std::size_t place =
+          i - c + ((tensor.is_bgr != (format == Format::bgra8)) && c % 2 == 0 ? 2 - c : c);
+      const auto code = static_cast<std::uint32_t>(random() % 2 * 255);
+      expected[place] = c < tensor.channels ? static_cast<float>(code) / 255 : (c == 3 ? 1 : 0);
+      const std::array<std::uint32_t, 5> bits{code, 0, float_to_half(expected[place]),
+                                              same_bits<std::uint32_t>(expected[place]) >> 16,
+                                              same_bits<std::uint32_t>(expected[place])};
+      const std::size_t at = i / 4 / size.texels() * 256 + (tensor.flips ? 2 - y : y) * tensor.strides.row +
+                             i / 4 % size.width * tensor.strides.pixel + c * tensor.strides.channel;
+      if (c < tensor.channels)
+        std::memcpy(sent->host() + at * bytes, &bits.at(static_cast<std::size_t>(element)), bytes);
+    }
+    const std::array images{compute.allocate({Resource::texture2d, format, size}),
+                            compute.allocate({Resource::texture2d, format, size})};
+    const Placed seen(compute, random, format, {size.width, size.height, 2}, 16);
+    compute.run_now([&] {
+      const std::array views{images[0]->view(), images[1]->view()};
+      tensor.data = reinterpret_cast<const void*>(sent->view().handle);
+      kernels.write(views, format, tensor);
+      tensor.data = reinterpret_cast<const void*>(back->view().handle);
+      kernels.read(tensor, views, format);
+      for (std::uint32_t n = 0; n < 2; ++n) copies.copy(seen.view.slice(n), views.at(n));
+    });
+    const std::size_t channel_bytes = info(format).bits[0] / 8;
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      if (i % 4 >= info(format).channels) continue;
+      ASSERT_EQ(channel_value(seen.at(i / 4 % size.width, i / 4 / size.width % 3, i / 4 / size.texels()) +
+                                  i % 4 * channel_bytes,
+                              channel_bytes),
+                expected[i])
+          << "trial " << trial;
+    }
+    ASSERT_TRUE(std::equal(sent->host(), sent->host() + 2048, back->host())) << "trial " << trial;
+  }
+}
+
 TEST_P(Route, AConversionOfUnlikeViewsIsRefused) {
   const auto graphics = open();
   Compute& compute = graphics->device().compute();

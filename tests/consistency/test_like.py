@@ -24,7 +24,8 @@ def frame(tmp_path, monkeypatch):
 
 
 def interopbench(*words):
-    return subprocess.run([Path(os.environ["BIN"]) / "interopbench-gl", *words], capture_output=True, text=True)
+    program = Path(os.environ["BIN"]) / "interopbench-gl"
+    return subprocess.run([program, *words], capture_output=True, text=True)
 
 
 def advise(document, *flags):

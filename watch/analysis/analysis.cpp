@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "catalog/rewrites.hpp"
 #include "support/text.hpp"
 #include "support/usage_error.hpp"
 #include "system/diagnosis.hpp"
@@ -85,12 +86,34 @@ void add_other_phases_findings(WatchResult& result) {
 void add_failures(WatchResult& result, const Observer& observer, const SystemInfo& system) {
   std::vector<WatchFinding>& findings = result.phase.findings;
   auto place = findings.begin();
+  if (const auto& devices = observer.main_process()->circumstances.wrong_device())
+    place = std::next(findings.insert(place, explain(*devices, system)));
   for (const auto& [call, times] : observer.failed_calls()) {
     const bool is_interop = mentions(call.function, "Graphics") || mentions(call.function, "GL") ||
                             mentions(call.function, "External");
     // Programs call cudaGLGetDevices to find out whether they can share.
     if ((is_interop || observer.main_process()->has_shared) && !mentions(call.function, "GLGetDevices"))
       place = std::next(findings.insert(place, explain(call, times, system)));
+  }
+}
+
+/// Our binding is for OpenGL's registered objects.
+void add_python(WatchResult& result) {
+  if (result.frame) result.frame->python = true;
+  if (result.api != "gl" || (result.frame && result.frame->route == "gl/external")) return;
+  const std::map<std::string_view, Names> changes{{"many-hand-offs", {"one-hand-off"}},
+                                                  {"late-acquire", {"acquire-early", "wait-cpu"}},
+                                                  {"stall", {"wait-cpu"}},
+                                                  {"register-every-frame", {"register-once"}},
+                                                  {"leak", {"register-once"}},
+                                                  {"memcpy-to-array", {"kernel-copy"}},
+                                                  {"host-round-trip", {"share"}},
+                                                  {"unmapped-array", {"kernel-copy"}}};
+  for (WatchFinding& finding : result.phase.findings) {
+    Names lines;
+    for (const std::string_view name : changes.contains(finding.code) ? changes.at(finding.code) : Names{})
+      lines.push_back(row_named(rewrites(), name).python);
+    finding.python = join(lines, "\n");
   }
 }
 
@@ -120,8 +143,8 @@ std::string obstacle_text(const tracer::NotStarted& event) {
   switch (event.obstacle) {
     case tracer::NotStarted::Obstacle::no_cupti:
       return fmt::format(
-          "CUPTI's library, {}, was not found. Install the CUDA toolkit's cupti package, or put its folder "
-          "in LD_LIBRARY_PATH.",
+          "CUPTI's library, {}, was not found. Install the CUDA toolkit's cupti package, or beside our wheel "
+          "pip's nvidia-cuda-cupti, or put its folder in LD_LIBRARY_PATH.",
           printable(event.detail.view()));
     case tracer::NotStarted::Obstacle::other_profiler:
       return "Another profiler holds CUPTI, which serves one at a time. Run the program without it.";
@@ -148,6 +171,7 @@ WatchResult analyse(const Observer& observer, const SystemInfo& system, double s
   add_phases(result, *process);
   add_other_phases_findings(result);
   add_failures(result, observer, system);
+  if (process->runs_python) add_python(result);
   add_notes(result, observer, system);
   return result;
 }

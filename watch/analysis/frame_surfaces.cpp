@@ -13,7 +13,9 @@ FrameSurface buffer_of(std::uint64_t bytes) {
 
 FrameSurface surface_of(const tracer::Shape& shape) {
   if (shape.width == 0) return buffer_of(shape.bytes);
-  return {"", resource_of(shape), format_of(shape).value_or(Format::rgba8), extent_of(shape)};
+  const Format format = texture_format(format_of(shape).value_or(Format::rgba8));
+  return {"", resource_of(shape), info(format).kind == ChannelKind::depth ? Format::r32f : format,
+          extent_of(shape)};
 }
 
 /// The driver converts three channels on the CPU, which is in the call's time.

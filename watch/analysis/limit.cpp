@@ -12,6 +12,18 @@ bool is_a_displays_rate(double hz) {
   return std::any_of(rates.begin(), rates.end(), [hz](int rate) { return std::abs(hz / rate - 1) < 0.002; });
 }
 
+/// Under a pace, a long frame is followed by a short one, so their mean is far steadier than their median.
+double steady_length_us(const std::vector<Frame>& sample, double median_us) {
+  double sum = median_us;
+  double count = 1;
+  for (const Frame& frame : sample) {
+    if (std::abs(frame.length_us / median_us - 1) > 0.03) continue;
+    sum += frame.length_us;
+    ++count;
+  }
+  return sum / count;
+}
+
 /// A program that spins until a frame is due looks as busy as one that computes. But its pause is shorter
 /// after a longer frame. Empty where the frames vary too little to tell.
 std::optional<bool> pause_makes_up_for_work(const std::vector<Frame>& sample, double frame_us) {
@@ -45,12 +57,12 @@ Pacing pacing_of(const std::vector<Frame>& sample, const Frame& typical) {
   const Spending& spent = typical.spent;
   const double frame_us = typical.length_us;
   const double idle_us = spent.of(Spent::unexplained, Spent::in_present, Spent::in_wait, Spent::own);
-  const double hz = 1e6 / frame_us;
+  const double hz = 1e6 / steady_length_us(sample, frame_us);
   const bool pauses =
       idle_us > 0.02 * frame_us && typical.pause.time.length() > std::max(0.02 * frame_us, 100.0);
   const bool sleeps =
       typical.slept_us > 0.1 * frame_us && std::min(typical.slept_us, spent.of(Spent::own)) > idle_us / 2;
-  const std::optional<bool> keeps_time = pause_makes_up_for_work(sample, frame_us);
+  const std::optional<bool> keeps_time = pause_makes_up_for_work(sample, 1e6 / hz);
   // A sleep of a fixed length holds no rate.
   if (pauses && sleeps) return {Limit::pace, keeps_time.value_or(true) ? hz : 0};
   if (pauses && keeps_time.value_or(is_a_displays_rate(hz)))

@@ -40,23 +40,23 @@ Observer::Process& Observer::process_of(const tracer::Event& event) {
   return *(processes_[event.process] = std::make_unique<Process>());
 }
 
-void Observer::note(const tracer::CallFailed& failure, Process& process) {
+void Observer::note(const tracer::CallFailed& failure, std::uint32_t thread, Process& process) {
   if (failure.has_gl_context) process.api = Api::gl;
-  const FailedCall call{printable(failure.function.view()), failure.code,
-                        failure.needs_gl && !failure.has_gl_context,
-                        failure.is_on_nvidia ? "" : printable(failure.renderer.view())};
+  const FailedCall call = process.circumstances.judge(failure, thread);
   if (failed_calls_.size() < max_kinds_of_failure || failed_calls_.contains(call)) ++failed_calls_[call];
 }
 
 void Observer::add(const tracer::Event& event) {
   Process& process = process_of(event);
   ++process.events;
+  process.circumstances.add(event);
   std::visit(
       [&]<class Payload>(const Payload& payload) {
         using std::is_same_v;
         if constexpr (is_same_v<Payload, tracer::Started>) process.uses_cuda = true;
         if constexpr (is_same_v<Payload, tracer::NotStarted>) obstacle_ = obstacle_.value_or(payload);
-        if constexpr (is_same_v<Payload, tracer::CallFailed>) note(payload, process);
+        if constexpr (is_same_v<Payload, tracer::CallFailed>) note(payload, event.thread, process);
+        if constexpr (is_same_v<Payload, tracer::RunsPython>) process.runs_python = true;
         if constexpr (is_same_v<Payload, tracer::SharedUnseen>)
           process.unseen_sharing = printable(payload.function.view());
         if constexpr (is_same_v<Payload, tracer::Launched>) process.has_launched = true;

@@ -3,19 +3,11 @@
 #include <set>
 #include <string>
 
+#include "watch/analysis/failures.hpp"
 #include "watch/analysis/frames.hpp"
 #include "watch/analysis/history.hpp"
 
 namespace interopbench::harness::watch {
-
-struct FailedCall {
-  std::string function;
-  std::uint32_t code = 0;
-  bool lacked_gl_context = false;
-  std::string foreign_renderer = {};  ///< That of the current GL context, where it is not NVIDIA's.
-
-  friend auto operator<=>(const FailedCall&, const FailedCall&) = default;
-};
 
 /// Takes the events of all of a program's processes, and keeps within a bounded memory what they show.
 class Observer {
@@ -23,7 +15,9 @@ class Observer {
   struct Process {
     Frames frames;
     History history{[this](Calls calls, bool are_last) { return frames.read(calls, are_last); }};
+    Circumstances circumstances;
     bool uses_cuda = false;
+    bool runs_python = false;
     bool has_launched = false;
     bool has_shared = false;
     Api api = Api::none;  ///< The one that CUDA shares with, or else the one that the program draws with.
@@ -46,7 +40,7 @@ class Observer {
 
  private:
   Process& process_of(const tracer::Event& event);
-  void note(const tracer::CallFailed& failure, Process& process);
+  void note(const tracer::CallFailed& failure, std::uint32_t thread, Process& process);
 
   std::map<std::uint32_t, std::unique_ptr<Process>> processes_;
   std::map<FailedCall, std::uint64_t> failed_calls_;

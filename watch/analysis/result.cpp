@@ -10,7 +10,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PerFrame, hand_offs, turns, surfaces, registr
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parts, cuda, graphics, gaps, stall, host_copies, idle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartUp, seconds, registrations, register_ms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SharedSurfaces, resource, format, size, bytes, count)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchFinding, code, evidence, ms_per_frame, cause, remedy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchFinding, code, evidence, ms_per_frame, cause, remedy, python)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PhaseResult, frames, frames_from, share_of_time, frame_us, parts_us,
                                    upper_bounds, untimed, limit, hz, per_frame, shared, metrics, findings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchResult, tool, started, environment, program, ending, api, all_frames,

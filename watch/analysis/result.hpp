@@ -52,6 +52,7 @@ struct WatchFinding {
   double ms_per_frame = 0;  ///< What it costs now.
   std::string cause;
   std::string remedy;
+  std::string python = {};  ///< The remedy as code, for a Python program.
 };
 
 struct PhaseResult {

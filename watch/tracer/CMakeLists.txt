@@ -16,6 +16,7 @@ find_path(INTEROPBENCH_CUPTI_FOLDER libcupti.so.${CUDAToolkit_VERSION_MAJOR}
 
 add_library(interopbench_tracer MODULE
   cuda/calls.cpp
+  cuda/failures.cpp
   cuda/injection.cpp
   cuda/work.cpp
   gl/context.cpp

@@ -11,7 +11,7 @@
 /// otherwise.
 namespace interopbench::tracer {
 
-/// Raise it with any change to this file: recordings hold these structs as they lie in memory.
+/// Recordings hold these structs as they lie in memory, so raise it with any change but a new last kind.
 inline constexpr std::uint32_t event_version = 3;
 
 /// Cut to a fixed length, so that an event owns no memory.
@@ -222,9 +222,36 @@ struct Worked {
   std::uint64_t bytes = 0;
 };
 
-using Payload = std::variant<Started, NotStarted, CallFailed, Shared, Unshared, Promised, Exposed, Listed,
-                             Acquired, Released, Launched, Copied, Waited, Flushed, Transferred, Submitted,
-                             Presented, Slept, SharedUnseen, Stamped, ClockRead, Worked>;
+struct RunsPython {};
+
+using DeviceId = std::array<std::uint8_t, 16>;  ///< A UUID. All zero is none.
+
+/// The GPUs of this thread's next registrations or imports. One with no `cuda` is a new Vulkan device.
+struct OnDevices {
+  DeviceId graphics = {};
+  DeviceId cuda = {};
+  std::uint64_t gl_context = 0;
+  bool is_import = false;
+};
+
+enum class Flaw : std::uint8_t { none, no_object, no_storage, multisampled, format };
+
+/// What was given to the call of this thread's next `CallFailed`.
+struct Refused {
+  std::uint64_t handle = 0;
+  std::uint64_t gl_context = 0;
+  Flaw flaw = Flaw::none;  ///< Of a GL object that was to be registered.
+};
+
+/// A launch, copy or wait failed.
+struct Faulted {
+  std::uint32_t code = 0;
+};
+
+using Payload =
+    std::variant<Started, NotStarted, CallFailed, Shared, Unshared, Promised, Exposed, Listed, Acquired,
+                 Released, Launched, Copied, Waited, Flushed, Transferred, Submitted, Presented, Slept,
+                 SharedUnseen, Stamped, ClockRead, Worked, RunsPython, OnDevices, Refused, Faulted>;
 
 struct Event {
   std::uint32_t process = 0;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gl/interop/api.hpp"
+#include "route/error_causes.hpp"
 #include "route/registered.hpp"
 
 // From cuda_gl_interop.h, which brings in GL/gl.h; that header cannot stand beside the core profile's.
@@ -52,16 +53,15 @@ void require_context_on(int ordinal, const Api& api) {
       cudaGLGetDevices(&count, devices.data(), devices.size(), all_of_the_contexts_devices);
   static_cast<void>(cudaGetLastError());
   if (code == cudaSuccess && std::count(devices.begin(), devices.begin() + count, ordinal) > 0) return;
-  if (code == cudaErrorDeviceUninitialized) {
-    throw Error(ErrorKind::unavailable,
-                "CUDA cannot see this GL context (error 201), as happens to a window's GLX context once the "
-                "process has shared through EGL: use only one of the two in a process");
-  }
-  throw Error(ErrorKind::unavailable,
-              "the GL context runs on " + api.renderer() + ", which is not CUDA device " +
-                  std::to_string(ordinal) + " (cudaGLGetDevices gave error " + std::to_string(code) +
-                  "): make the context on that GPU; on a laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and "
-                  "__GLX_VENDOR_LIBRARY_NAME=nvidia");
+  const bool is_unseen = code == cudaErrorDeviceUninitialized;
+  const Cause& cause =
+      cause_named(is_unseen ? "egl-and-glx" : (code == cudaSuccess && count > 0 ? "wrong-device" : "set-up"));
+  throw Error(
+      ErrorKind::unavailable,
+      "the GL context runs on " + api.renderer() +
+          (is_unseen ? ", which CUDA cannot see" : ", which is not CUDA device " + std::to_string(ordinal)) +
+          " (cudaGLGetDevices gave error " + std::to_string(code) + "). " + std::string(cause.text) + " " +
+          std::string(cause.remedy));
 }
 
 class RegisterDevice final : public RegisteredDevice, public Adopter {

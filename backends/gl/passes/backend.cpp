@@ -78,6 +78,9 @@ harness::AdapterList GlBackend::survey() {
       survey.problem = error.what();
     }
   }
+  survey.load_errors = driver_load_errors();
+  if (!survey.load_errors.empty())
+    survey.problem = "an OpenGL driver is installed, but does not load: " + survey.load_errors;
   if (!survey.adapters.empty()) survey.problem.clear();
   return survey;
 }

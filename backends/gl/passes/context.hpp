@@ -17,6 +17,8 @@ class Context {
 // Each platform has its own file for these: EGL devices, or a hidden window on Windows.
 
 [[nodiscard]] bool loader_found();
+/// Why installed drivers do not load, which EGL's loader keeps to itself.
+[[nodiscard]] std::string driver_load_errors();
 /// How many devices there are to try. This and the next need the loader.
 [[nodiscard]] int headless_device_count();
 /// Throws Error (unavailable) if that device gives no such context.

@@ -1,14 +1,18 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <array>
+#include <fstream>
+#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "gl/passes/context.hpp"
 #include "route/owner.hpp"
 #include "support/platform.hpp"
+#include "support/text.hpp"
 
 namespace interopbench::gl {
 namespace {
@@ -88,6 +92,30 @@ class EglContext final : public Context {
 }  // namespace
 
 bool loader_found() { return egl_get_proc() != nullptr; }
+
+std::string driver_load_errors() {
+  namespace platform = harness::platform;
+  const std::string named = platform::variable("__EGL_VENDOR_LIBRARY_FILENAMES").value_or("");
+  const std::string folders = platform::variable("__EGL_VENDOR_LIBRARY_DIRS")
+                                  .value_or("/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d");
+  std::vector<std::filesystem::path> files;
+  for (const std::string_view path : harness::split(named.empty() ? folders : named, ':')) {
+    std::error_code missing;
+    if (!named.empty()) files.emplace_back(path);
+    if (named.empty()) files.insert(files.end(), std::filesystem::directory_iterator(path, missing), {});
+  }
+  std::vector<std::string> errors;
+  for (const std::filesystem::path& file : files) {
+    if (!std::filesystem::is_regular_file(file)) continue;
+    const auto json = nlohmann::json::parse(std::ifstream(file), nullptr, false);
+    const nlohmann::json::json_pointer key("/ICD/library_path");
+    // It stays loaded, as the loader has it too.
+    if (json.contains(key) && json[key].is_string() &&
+        ::dlopen(json[key].get<std::string>().c_str(), RTLD_LAZY) == nullptr)
+      errors.emplace_back(::dlerror());
+  }
+  return harness::join(errors, "; ");
+}
 
 int headless_device_count() { return static_cast<int>(list_devices().size()); }
 

@@ -8,6 +8,8 @@ namespace interopbench::gl {
 // opengl32.dll is a part of Windows.
 bool loader_found() { return true; }
 
+std::string driver_load_errors() { return {}; }
+
 int headless_device_count() { return 1; }
 
 std::unique_ptr<Context> make_headless_context(int /*device*/) {

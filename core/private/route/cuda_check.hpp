@@ -1,11 +1,16 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace interopbench {
 
-/// A cudaError_t's number and, in a build with CUDA, its name with its likely cause and remedy.
-[[nodiscard]] std::string explain_cuda_error(int code);
+/// Empty where it is unknown.
+[[nodiscard]] std::string_view cuda_error_name(int code);
+
+/// A cudaError_t's number and name, with its likeliest cause in that function and the remedy. It ends with no
+/// full stop.
+[[nodiscard]] std::string explain_cuda_error(int code, std::string_view function = {});
 
 [[noreturn]] void throw_cuda_error(int code, const char* call, const char* file, int line);
 

@@ -18,7 +18,7 @@ constexpr const char* reason =
 
 CudaSystem query_cuda() { return {.problem = reason}; }
 
-std::string explain_cuda_error(int code) { return "error " + std::to_string(code); }
+std::string_view cuda_error_name(int /*code*/) { return {}; }
 
 int current_cuda_device() { return -1; }
 

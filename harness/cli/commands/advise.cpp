@@ -65,6 +65,12 @@ int advise_from(const Options& options, const std::filesystem::path& path) {
       options.max_time)
     throw UsageError("--from measures nothing, so it takes only --today and --out");
   Result result = load_result(path, "judge");
+  const auto is_other_replay = [&](const CaseResult& it) {
+    return it.spec.frame && case_id(it.spec) == result.today && !route.empty() && it.spec.route != route;
+  };
+  if (std::any_of(result.cases.begin(), result.cases.end(), is_other_replay))
+    throw UsageError(
+        "this replay's changes were measured for another route: run 'advise --like' with that --today");
   OutputFiles files(options, result_kind);
   write_advice(result, route);
   print_result(advice_summary(result, route));

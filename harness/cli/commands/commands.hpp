@@ -11,5 +11,6 @@ namespace interopbench::harness {
 [[nodiscard]] int formats_command(const Options& options, const Installation& installation);
 [[nodiscard]] int list_command(const Options& options, const Installation& installation);
 [[nodiscard]] int run_command(const Options& options, const Installation& installation);
+[[nodiscard]] int explain_error(const Options& options, const Installation& installation);
 
 }  // namespace interopbench::harness

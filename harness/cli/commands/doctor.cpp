@@ -68,6 +68,7 @@ void check_windows(DoctorReport& report, Supervisor& supervisor) {
 }  // namespace
 
 int doctor_command(const Options& options, const Installation& installation) {
+  if (options.error) return explain_error(options, installation);
   const Names selected = select_routes(options.selection);
   Supervisor supervisor(installation, options.timeout.value_or(Settings{}.timeout));
   supervisor.find_gpu(options.device.value_or(0), selected);

@@ -61,6 +61,13 @@ Flags flags_of(Command command, Options& options) {
   if (command == list || command == run) add_selection_flags(flags, options.selection);
   if (command == list) return flags;
   if (command == advise) add_frame_flags(flags, options);
+  if (command == doctor) {
+    flags.push_back({"error", "TEXT",
+                     "Explain this CUDA error, by its number, name or whole message, and try no route",
+                     [&](Typed typed) { options.error = typed; }});
+    flags.push_back({"call", "NAME", "The function that gave that error",
+                     [&](Typed typed) { options.call = printable(trim(typed)); }});
+  }
   if (command == formats) {
     for (const char* axis : {"route", "resource", "format"})
       flags.push_back(axis_flag(axis_named(axis), options.selection.axes));
@@ -137,6 +144,7 @@ Options parse_command_line(const std::vector<std::string>& arguments, std::strin
   if (!parse_flags(flags, words)) return {.text = command_help(program, row, flags)};
   options.recorded = with_file_names(flags, arguments);
   options.recorded.front() = program;
+  if (options.call && !options.error) throw UsageError("--call needs --error with what that function gave");
   if (options.resume && !options.out) throw UsageError("--resume needs --out with the file to go on with");
   if (options.min_time && options.max_time && *options.min_time > *options.max_time)
     throw UsageError(

@@ -27,7 +27,7 @@ inline constexpr auto commands = std::to_array<CommandInfo>({
      "--workload postprocess --cuda-ms 1.5 --graphics-ms 6 --today vulkan/timeline\n"
      "--from old.json --out judged.json"},
     {"doctor", Command::doctor, "Finds the devices, tries each route, and says why one fails and what to do.",
-     "\n--device 1 --json"},
+     "\n--device 1 --json\n--error 999 --call cudaGraphicsGLRegisterImage"},
     {"formats", Command::formats, "Tries which formats each route can share, and what CUDA sees of them.",
      "--resource texture2d\n--format rgb8,rgb10a2 --json"},
     {"list", Command::list, "Prints the id of each case that 'run' would measure with the same flags.",
@@ -51,6 +51,8 @@ struct Options {
   std::optional<std::filesystem::path> from;
   std::optional<std::filesystem::path> out;
   std::optional<std::filesystem::path> trace;
+  std::optional<std::string> error;
+  std::optional<std::string> call;
   std::optional<std::uint32_t> device;
   std::optional<std::uint32_t> rounds;
   std::optional<double> min_time;

@@ -101,7 +101,10 @@ std::vector<Case> candidates_for_today(const Selection& selection) {
       throw UsageError(fmt::format("the {} workload does not vary --{}: leave it out", workload.name, axis));
   }
   if (allows(axes, "method", std::string(all_methods))) axes.erase("method");  // Each is tried anyway.
-  if (!axes.contains("method")) add_values(axes, "method", workload.methods.front());
+  // No route shares d24s8 itself, which is depth's first method.
+  const bool needs_copy = workload.name == "depth" && axes.contains("format") &&
+                          value_text(axes.at("format").front()) == name(Format::d24s8);
+  if (!axes.contains("method")) add_values(axes, "method", workload.methods.at(needs_copy ? 1 : 0));
   std::vector<Case> candidates = select_cases({.axes = axes, .backend = selection.backend}, {});
   if (candidates.size() > 1)
     std::erase_if(candidates, [](const Case& spec) { return !route_named(spec.route).is_for_this_system(); });

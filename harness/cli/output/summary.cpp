@@ -55,6 +55,7 @@ std::string ranking_table(const Cases& cases, const Environment& environment) {
                          "graphics",
                          "gaps",
                          "register us",
+                         "GPU MB",
                          "MB grown",
                          "handles grown",
                          "GB/s",
@@ -95,6 +96,9 @@ std::string ranking_table(const Cases& cases, const Environment& environment) {
          of_frame("graphics_span_us"),
          of_frame("gaps_us"),
          of_frame("register_us"),
+         has_cuda && result->outcome.gpu_bytes > 0
+             ? fmt::format("{:.0f}", static_cast<double>(result->outcome.gpu_bytes) / 1e6)
+             : "",
          growth && has_cuda ? fmt::format("{:.0f}", static_cast<double>(growth->gpu_bytes) / 1e6) : "",
          growth ? std::to_string(growth->handles) : "",
          copies ? ratio_text(static_cast<double>(result->outcome.payload_bytes) / 1e3, &time) : "",
@@ -145,7 +149,8 @@ std::string rankings(const std::vector<CaseResult>& cases, const Environment& en
       "submit. map, "
       "CUDA, unmap, graphics: the GPU's gap before CUDA's turn, that turn, the gap after it, and graphics' "
       "turn. gaps: "
-      "their sum, where they cannot be told apart. GB/s: payload bytes over time. A catch: a batch, an "
+      "their sum, where they cannot be told apart. GPU MB: the memory that the case holds. GB/s: payload "
+      "bytes over time. A catch: a batch, an "
       "experimental route, DXVK, or a ring on an empty frame.");
   if (std::any_of(cases.begin(), cases.end(),
                   [](const CaseResult& result) { return result.spec.is_paced(); }))

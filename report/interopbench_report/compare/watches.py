@@ -41,6 +41,8 @@ class WatchComparison:
     @property
     def failures(self) -> list[str]:
         failures = [f"The new file has the finding {code}." for code in self.come if code in _FAULTS]
+        if self.new.has_crashed and not self.old.has_crashed:
+            failures.append("The new program crashed.")
         if not self.doubts and self._growth > self._least_change:
             failures.append(f"{self._subject} is {millis(self._growth)} longer.")
         return failures
@@ -63,7 +65,8 @@ class WatchComparison:
 
     @property
     def _is_paced(self) -> bool:
-        return self.old.hz > 0 or self.new.hz > 0
+        """A program that no longer holds its rate is judged by its whole frame."""
+        return self.new.hz > 0 and self.new.hz >= 0.98 * self.old.hz
 
     @property
     def _subject(self) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import catalog
 from ..errors import ReportError
-from ..escaping import printable
+from ..escaping import code_lines, printable
 from ..model import Advice, Case, Change, FormatProbe, Metric, Run, Spec, grouped
 from ..route import Route
 from . import released
@@ -80,7 +80,8 @@ def _advice(entries: list[dict[str, Any]], cases: Mapping[str, Case]) -> list[Ad
     for entry in entries:
         if {_text(entry, "today"), *(_text(row, "case") for row in entry["changes"])} <= cases.keys():
             changes = [Change(cases[_text(row, "case")], _text(row, "effort"), _text(row, "how"),
-                              row["saves_us"], _text(row, "catch")) for row in entry["changes"]]
+                              row["saves_us"], _text(row, "catch"), code_lines(row.get("python", "")))
+                       for row in entry["changes"]]
             advice.append(Advice(cases[_text(entry, "today")], _texts(entry, "summary"), changes,
                                  cases.get(_text(entry, "recommended")),
                                  [cases[name] for name in _texts(entry, "on_each_api")

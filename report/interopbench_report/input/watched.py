@@ -1,11 +1,12 @@
 """A file of `interopbench watch` in memory."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..escaping import printable
+from ..escaping import code_lines, printable
 from ..wording import counted, millis
 from . import released
 
@@ -20,6 +21,7 @@ class WatchFinding:
     evidence: str
     cause: str
     remedy: str
+    python: Sequence[str]  # Lines of code.
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ class Watched:
     steps: object  # Those of its frame, or None.
 
     @property
+    def has_crashed(self) -> bool:
+        """By SIGILL, SIGABRT, SIGBUS, SIGFPE or SIGSEGV. Users end a viewer with other signals."""
+        return re.search(r"\bsignal (4|6|7|8|11)\b", self.ending) is not None
+
+    @property
     def shown_parts(self) -> list[Part]:
         return [part for part in self.parts.values() if part.length >= 5]
 
@@ -70,7 +77,8 @@ def watched_from(document: dict[str, Any], name: str) -> Watched:
         gpu=printable(str(environment.get("gpu", {}).get("name", ""))),
         sentences=[printable(text) for text in document["summary"]],
         frame=document["frame_us"], hz=document.get("hz", 0), parts=parts, doubt=printable(doubt),
-        findings=[WatchFinding(*(printable(row[key]) for key in ("code", "evidence", "cause", "remedy")))
+        findings=[WatchFinding(printable(row["code"]), printable(row["evidence"]), printable(row["cause"]),
+                               printable(row["remedy"]), code_lines(row.get("python", "")))
                   for row in document["findings"]],
         notes=[*phases, *map(printable, (*environment.get("warnings", []), *document.get("notes", [])))],
         ending=f"The program's end: {printable(document['ending'])}." if document.get("ending") else "",

@@ -68,7 +68,7 @@ class ApiTable:
 
 def api_table(machine: Machine) -> ApiTable | None:
     plain = [case for case in machine.cases if case.spec.route.is_usual
-             and case.competes and not case.spec.tuning]
+             and case.competes and not case.spec.tuning and not case.spec.is_replay]
     alike = grouped(plain, lambda case: case.spec._replace(route=Route()))
 
     def best(keep: Callable[[Case], bool]) -> Spec | None:

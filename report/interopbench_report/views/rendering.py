@@ -56,7 +56,8 @@ def _render(template: str, options: dict[str, Any], **values: object) -> str:
                                      undefined=jinja2.StrictUndefined, **options)
     environment.filters.update(micros=wording.micros, number=wording.number, counted=wording.counted,
                                listed=wording.listed, frame_rates=answers.frame_rates, pace=answers.pace,
-                               millis=wording.millis, wrapped=_wrapped, routes=_routes)
+                               millis=wording.millis, wrapped=_wrapped, routes=_routes,
+                               code_block=escaping.code_block)
     environment.globals["catalog"] = catalog
     return environment.get_template(template).render(values)
 

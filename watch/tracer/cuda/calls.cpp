@@ -1,7 +1,9 @@
 #include <cstring>
+#include <utility>
 
 #include "watch/tracer/cuda/cupti.hpp"
-#include "watch/tracer/cuda/roles.hpp"
+#include "watch/tracer/cuda/failures.hpp"
+#include "watch/tracer/cuda/parameters.hpp"
 #include "watch/tracer/gl/stamps.hpp"
 #include "watch/tracer/recorder.hpp"
 #include "watch/tracer/thread_calls.hpp"
@@ -20,27 +22,6 @@ struct DriverCall {
 };
 thread_local DriverCall current;
 thread_local bool is_in_runtime = false;
-
-/// A call's parameters are a struct of them in order, which is the same in all its versions.
-template <class Parameters>
-const Parameters& parameters(const CUpti_CallbackData& data) {
-  return *static_cast<const Parameters*>(data.functionParams);
-}
-
-// CUPTI's header for these includes GL/gl.h, which cannot stand beside the core profile's.
-struct RegisterParameters {
-  CUgraphicsResource* resource;
-  GLuint name;
-  GLenum target_or_flags;  ///< A buffer has no target.
-  unsigned image_flags;
-};
-struct OldMapParameters {
-  void* address;
-  void* bytes;
-  GLuint buffer;
-};
-
-std::uint64_t key_of(const void* handle) { return reinterpret_cast<std::uint64_t>(handle); }
 
 Shape shape_of(const CUDA_ARRAY3D_DESCRIPTOR& array) {
   Shape shape{array.Depth == 0 ? Object::texture2d : Object::texture3d,
@@ -64,19 +45,6 @@ Shape shape_of(const CUDA_ARRAY3D_DESCRIPTOR& array) {
   note({CU_AD_FORMAT_HALF}, Number::floating, 16);
   note({CU_AD_FORMAT_FLOAT}, Number::floating, 32);
   return shape;
-}
-
-void record_failure(const CUpti_CallbackData& data, int code) {
-  const std::string_view name = data.functionName;
-  CallFailed failure{name.substr(0, name.find('_')), static_cast<std::uint32_t>(code)};
-  failure.needs_gl =
-      name.find("GL") != std::string_view::npos || name.find("Graphics") != std::string_view::npos;
-  if (const gl::Context context = failure.needs_gl ? gl::current_context(gl::Search::now) : gl::Context{}) {
-    failure.has_gl_context = true;
-    failure.is_on_nvidia = context.text(GL_VENDOR).starts_with("NVIDIA");
-    failure.renderer = context.text(GL_RENDERER);
-  }
-  record(failure);
 }
 
 /// The flags of registering and of mapping have the same two lowest bits.
@@ -201,12 +169,15 @@ void record_call(Role role, Span call, GlStamps stamps, const CUpti_CallbackData
   }
 }
 
-void enter_driver(Role role) {
+void enter_driver(Role role, const CUpti_CallbackData& data) {
   if (current.depth++ > 0) return;
   if (role == Role::poll) note_poll(Api::none);
   current.is_traced = role != Role::poll && !is_in_traced_call && is_recording();
   if (!current.is_traced) return;
   is_in_traced_call = true;
+  const bool is_import = role == Role::import_memory || role == Role::import_semaphore;
+  if (is_import || role == Role::register_image || role == Role::register_buffer)
+    record_devices(is_import, data);
   current.begin = begin_call();
   current.bracket = is_map(role) || is_unmap(role) || is_registering(role)
                         ? gl::Bracket(gl::current_context(gl::Search::now))
@@ -221,6 +192,11 @@ void leave_driver(Role role, int code, const CUpti_CallbackData& data) {
   if (code == 0) return record_call(role, call, stamps, data);
   const bool is_own_work =
       role == Role::launch || role == Role::wait || (role >= Role::copy && role <= Role::copy_3d);
+  // A kernel's fault is the same in every later call, so once is enough.
+  thread_local int last_code = 0;
+  if (is_own_work && std::exchange(last_code, code) != code)
+    record(Faulted{static_cast<std::uint32_t>(code)});
+  if (!is_own_work) record_refusal(role, data);
   if (!is_in_runtime && !is_own_work) record_failure(data, code);
 }
 
@@ -231,7 +207,7 @@ void CUPTIAPI on_call(void* /*user*/, CUpti_CallbackDomain domain, CUpti_Callbac
     int code = 0;
     if (!enters) std::memcpy(&code, data.functionReturnValue, sizeof code);
     if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
-      return enters ? enter_driver(driver_roles.at(id)) : leave_driver(driver_roles.at(id), code, data);
+      return enters ? enter_driver(driver_roles.at(id), data) : leave_driver(driver_roles.at(id), code, data);
     is_in_runtime = enters;
     if (code != 0 && is_recording()) record_failure(data, code);
   });

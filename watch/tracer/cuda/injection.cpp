@@ -53,6 +53,8 @@ void start() {
     trace_work(cupti);
     has_started_cuda = true;
     record(Started{});
+    if (system_dlsym()(RTLD_DEFAULT, "Py_IsInitialized") != nullptr) record(RunsPython{});
+    ::dlerror();
   } catch (const CuptiError& error) {
     const char* words = "";
     cupti.GetResultString(error.result, &words);

@@ -127,6 +127,38 @@ Shape Context::describe(GLuint name, GLenum target) const {
   return shape;
 }
 
+Flaw Context::flaw_of(GLuint name, GLenum target) const {
+  if (!has_extension("GL_ARB_direct_state_access")) return Flaw::none;
+  const bool is_texture = target != GL_ARRAY_BUFFER && target != GL_RENDERBUFFER;
+  if ((is_texture ? gl->IsTexture : (target == GL_RENDERBUFFER ? gl->IsRenderbuffer : gl->IsBuffer))(name) ==
+      GL_FALSE)
+    return Flaw::no_object;
+  if (target == GL_ARRAY_BUFFER) return describe(name, target).bytes == 0 ? Flaw::no_storage : Flaw::none;
+  const auto ask = [&](GLenum of_texture, GLenum of_renderbuffer) {
+    GLint value = 0;
+    is_texture ? gl->GetTextureLevelParameteriv(name, 0, of_texture, &value)
+               : gl->GetNamedRenderbufferParameteriv(name, of_renderbuffer, &value);
+    return value;
+  };
+  if (ask(GL_TEXTURE_SAMPLES, GL_RENDERBUFFER_SAMPLES) > 0) return Flaw::multisampled;
+  if (ask(GL_TEXTURE_WIDTH, GL_RENDERBUFFER_WIDTH) == 0) return Flaw::no_storage;
+  const Shape shape = describe(name, is_texture ? GL_TEXTURE_2D : target);
+  const bool is_odd_texture = is_texture && (ask(GL_TEXTURE_COMPRESSED, 0) != 0 ||
+                                             ask(GL_TEXTURE_RED_TYPE, 0) == GL_SIGNED_NORMALIZED);
+  const bool is_plain =
+      (shape.bits == 8 || shape.bits == 16 || shape.bits == 32) && !(shape.channels == 3 && shape.bits == 16);
+  return is_plain && !is_odd_texture ? Flaw::none : Flaw::format;
+}
+
+DeviceId Context::device_id() const {
+  constexpr GLenum device_uuid = 0x9597;
+  DeviceId id{};
+  // Other drivers' contexts cannot share at all, which a failed call's finding says.
+  if (text(GL_VENDOR).starts_with("NVIDIA") && has_extension("GL_EXT_memory_object"))
+    gl->GetUnsignedBytei_vEXT(device_uuid, 0, id.data());
+  return id;
+}
+
 std::pair<std::uint32_t, std::uint32_t> Context::bound_texture_size(GLenum target, GLuint level) const {
   const auto ask = [&](GLenum side) {
     GLint value = 0;

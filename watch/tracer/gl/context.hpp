@@ -7,6 +7,9 @@
 /// The program's own GL, on EGL or GLX. No call here changes its state or raises an error in it.
 namespace interopbench::tracer::gl {
 
+/// Of GL_EXT_memory_object, which the core profile's header lacks.
+using GetUnsignedBytes = void(APIENTRY*)(GLenum target, GLuint index, GLubyte* data);
+
 // clang-format off
 #define INTEROPBENCH_TRACER_GL(each) \
   each(PFNGLBINDBUFFERPROC, BindBuffer) \
@@ -21,7 +24,11 @@ namespace interopbench::tracer::gl {
   each(PFNGLGETSTRINGPROC, GetString) \
   each(PFNGLGETTEXLEVELPARAMETERIVPROC, GetTexLevelParameteriv) \
   each(PFNGLGETTEXTURELEVELPARAMETERIVPROC, GetTextureLevelParameteriv) \
+  each(GetUnsignedBytes, GetUnsignedBytei_vEXT) \
+  each(PFNGLISBUFFERPROC, IsBuffer) \
   each(PFNGLISQUERYPROC, IsQuery) \
+  each(PFNGLISRENDERBUFFERPROC, IsRenderbuffer) \
+  each(PFNGLISTEXTUREPROC, IsTexture) \
   each(PFNGLOBJECTLABELPROC, ObjectLabel) \
   each(PFNGLQUERYCOUNTERPROC, QueryCounter)
 // clang-format on
@@ -42,6 +49,9 @@ struct Context {
   [[nodiscard]] bool has_extension(std::string_view name) const;
   /// Of an object that exists. `target` is GL_ARRAY_BUFFER for any buffer.
   [[nodiscard]] Shape describe(GLuint name, GLenum target) const;
+  /// Why CUDA would refuse it. The name may be anything.
+  [[nodiscard]] Flaw flaw_of(GLuint name, GLenum target) const;
+  [[nodiscard]] DeviceId device_id() const;
   /// The width, and the rows of all slices, of a level of the texture that is bound there.
   [[nodiscard]] std::pair<std::uint32_t, std::uint32_t> bound_texture_size(GLenum target, GLuint level) const;
   [[nodiscard]] std::string_view text(GLenum name) const;

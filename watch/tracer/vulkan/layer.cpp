@@ -14,13 +14,14 @@ namespace {
 // clang-format off
 #define INTEROPBENCH_TRACER_INSTANCE(each) \
   each(CreateDevice) each(DestroyInstance) each(EnumerateDeviceExtensionProperties) \
-  each(GetPhysicalDeviceProperties) each(GetPhysicalDeviceQueueFamilyProperties)
+  each(GetPhysicalDeviceProperties) each(GetPhysicalDeviceProperties2) each(GetPhysicalDeviceQueueFamilyProperties)
 // clang-format on
 
 /// The next layer's functions. They are looked up while the instance is made, since the loader later answers
 /// with the first layer's, which are ours.
 struct Instance {
   PFN_vkGetInstanceProcAddr next;
+  bool is_1_1;
   bool has_properties2;  ///< Which the extension for reading the GPU's clock needs.
 #define INTEROPBENCH_TRACER_MEMBER(name) PFN_vk##name name = nullptr;
   INTEROPBENCH_TRACER_INSTANCE(INTEROPBENCH_TRACER_MEMBER)
@@ -88,10 +89,10 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info,
   auto& link = loader_info<VkLayerInstanceCreateInfo>(
                    info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO)
                    ->u.pLayerInfo;
-  Instance instance{
-      link->pfnNextGetInstanceProcAddr,
-      (info->pApplicationInfo != nullptr && info->pApplicationInfo->apiVersion >= VK_API_VERSION_1_1) ||
-          enables(*info, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME)};
+  const bool is_1_1 =
+      info->pApplicationInfo != nullptr && info->pApplicationInfo->apiVersion >= VK_API_VERSION_1_1;
+  Instance instance{link->pfnNextGetInstanceProcAddr, is_1_1,
+                    is_1_1 || enables(*info, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME)};
   link = link->pNext;
   const auto create =
       reinterpret_cast<PFN_vkCreateInstance>(instance.next(VK_NULL_HANDLE, "vkCreateInstance"));
@@ -122,6 +123,14 @@ bool can_read_clock(const Instance& instance, VkPhysicalDevice adapter) {
          });
 }
 
+void record_device(const Instance& instance, VkPhysicalDevice adapter) {
+  if (!instance.is_1_1 || !is_recording()) return;
+  VkPhysicalDeviceIDProperties ids{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &ids};
+  instance.GetPhysicalDeviceProperties2(adapter, &properties);
+  record(OnDevices{std::to_array(ids.deviceUUID)});
+}
+
 VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info,
                                              const VkAllocationCallbacks* allocator, VkDevice* handle) {
   const auto from_loader = [info](VkLayerFunction function) -> auto& {
@@ -145,6 +154,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice adapter, const VkD
   const VkResult result = instance.CreateDevice(adapter, &extended, allocator, handle);
   if (result != VK_SUCCESS) return result;
 
+  unnoticed([&] { record_device(instance, adapter); });
   Device& device = table<TracedDevice>().add(owner_of(*handle)).next;
   device.handle = *handle;
   device.set_loader_data = from_loader(VK_LOADER_DATA_CALLBACK).pfnSetDeviceLoaderData;

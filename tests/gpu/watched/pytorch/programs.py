@@ -211,40 +211,49 @@ class Solver(Program):
         self.nets = [network([32, 64 + 32 * stage, 96, 32]) for stage in range(4)]
         self.buffers = [Buffer((1 + index) << 20) for index in range(max(map(max, self.stages)) + 1)]
         self.scene, self.screen = Texture(256, 256), Texture(1280, 720)
-        self.hand_offs = sum(map(len, self.stages)) if options.maps == "each" else 1
+        # Where a stage overwrites what was drawn with, only the maps within each stage can be one.
+        joins = options.maps == "one" and sum(map(len, self.stages)) == len(self.buffers)
+        self.turns = [list(range(4))] if joins else [[stage] for stage in range(4)]
+        self.hand_offs = sum(map(len, self.stages)) if options.maps == "each" else len(self.turns)
         self.surfaces = len(self.buffers)
+        self.ahead = self.buffers_of(self.turns[0])[:1 if options.maps == "each" else None]
         self.after_frame()
+
+    def buffers_of(self, stages: list[int]) -> list[Buffer]:
+        return [self.buffers[index] for stage in stages for index in self.stages[stage]]
+
+    def map(self, buffers: list[Buffer], call: Callable[[list[Buffer]], None] = acquire) -> None:
+        for some in [[it] for it in buffers] if self.options.maps == "each" else [buffers] * bool(buffers):
+            call(some)
 
     def after_frame(self) -> None:
         if self.options.order == "ahead":
-            acquire(self.buffers)
+            acquire(self.ahead)
 
     def check(self) -> None:
         if self.options.order == "ahead":
-            release(self.buffers)
+            release(self.ahead)
 
     def frame(self) -> None:
-        is_one = self.options.maps == "one"
-        if is_one and self.options.order == "early":
-            acquire(self.buffers)
-        for net, stage in zip(self.nets, self.stages):
-            buffers = [self.buffers[index] for index in stage]
-            state = net(self.state)
-            if is_one and self.options.order == "late" and net is self.nets[0]:
-                acquire(self.buffers)
-            for buffer in [] if is_one else buffers:
-                acquire([buffer])
-            for buffer in buffers:
-                buffer.write(state.data_ptr())
-            if not is_one:
-                for buffer in buffers:
-                    release([buffer])
-                self.screen.draw(self.scene)
-        if is_one:
-            if self.options.wait == "cpu":
+        options = self.options
+        for turn, stages in enumerate(self.turns):
+            buffers = self.buffers_of(stages)
+            is_held = options.order == "ahead" and turn == 0
+            if is_held:
+                self.map(buffers[len(self.ahead):])
+            elif options.order != "late":
+                self.map(buffers)
+            for stage in stages:
+                state = self.nets[stage](self.state)
+                if options.order == "late" and stage == stages[0]:
+                    self.map(buffers)
+                for buffer in self.buffers_of([stage]):
+                    buffer.write(state.data_ptr())
+            if options.wait == "cpu":
                 torch.cuda.synchronize()
-            release(self.buffers)
-            self.graphics_alone()
+            self.map(buffers, release)
+            for _ in stages:
+                self.screen.draw(self.scene)
         self.context.present()
         gl.glFinish()
 

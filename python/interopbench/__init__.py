@@ -1,0 +1,1 @@
+"""Shares OpenGL's textures and buffers with PyTorch, CuPy, JAX and NumPy: `from interopbench import gl`."""
