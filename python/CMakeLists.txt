@@ -4,7 +4,11 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir OUTPUT_VA
   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind 2.10 CONFIG REQUIRED)
 
+# Our warnings are for our files, and nanobind compiles its own in this folder.
+get_directory_property(our_options COMPILE_OPTIONS)
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS native/arrays.cpp native/module.cpp native/sharing.cpp)
+target_compile_options(_native PRIVATE ${our_options})
 target_link_libraries(_native PRIVATE interopbench::gl)
 # PyTorch brings a CUDA runtime of its own, which ours must not meet.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)

@@ -1,5 +1,6 @@
 #include "system/diagnosis.hpp"
 
+#include "cases/plan.hpp"
 #include "support.hpp"
 #include "system/environment.hpp"
 
@@ -61,6 +62,39 @@ TEST_F(Diagnosing, AGpuOlderThanTheKernels) {
   system.oldest_architecture = 61;
   EXPECT_FALSE(diagnose_old_gpu(system, route_named("gl/staged")));
   EXPECT_TRUE(diagnose_old_gpu(system, route_named("vulkan/in-queue")));
+}
+
+TEST_F(Diagnosing, EachSetUpGetsItsOwnRemedy) {
+  const auto remedy = [this](std::string_view adapter) {
+    return diagnose_misplaced(system, "gl", "It", adapter).remedy;
+  };
+  EXPECT_FALSE(diagnose_set_up(system, "gl"));
+  EXPECT_TRUE(remedy("Intel UHD").starts_with("Set __NV_PRIME_RENDER_OFFLOAD=1"));
+  EXPECT_TRUE(remedy("llvmpipe").starts_with("Install the OpenGL part"));
+  system.cuda.devices.push_back({1, "NVIDIA T4", {2}});
+  EXPECT_MENTIONS(remedy("NVIDIA T4"), "cudaSetDevice");
+  system.host.container = true;
+  EXPECT_MENTIONS(remedy("llvmpipe"), "NVIDIA_DRIVER_CAPABILITIES=all");
+  system.variables["DISPLAY"] = "localhost:10.0";
+  EXPECT_MENTIONS(remedy("llvmpipe"), "DISPLAY=:0");
+  EXPECT_OMITS(remedy("llvmpipe"), "OFFLOAD");
+  EXPECT_EQ(diagnose_set_up(system, "gl").value_or(Finding{}).code, "remote-display");
+  system.variables["VGL_ISACTIVE"] = "1";
+  EXPECT_MENTIONS(remedy("llvmpipe"), "vglrun -d");
+}
+
+TEST(Hints, ChangeNoNumberAndNoKindOfChannel) {
+  for (const auto& [axis, typed] : {std::pair("route", "d3d12"),
+                                    {"route", "d3d9"},
+                                    {"resource", "texture1d"},
+                                    {"format", "rgba8sint"},
+                                    {"format", "rgba16ui"},
+                                    {"format", "yuv420p10le"}}) {
+    Plan plan;
+    const std::string message = refusal([&, name = axis, value = typed] { add_values(plan, name, value); });
+    EXPECT_FALSE(message.empty());
+    EXPECT_OMITS(message, "Did you mean");
+  }
 }
 
 TEST_F(Diagnosing, NoToolkit) {

@@ -89,6 +89,8 @@ TEST(FrameFile, AnImpossibleStepIsNamed) {
            {"draw 300; draw 300", "step 2 (draw): with it the frame's draw time is over the limit"},
            {"cuda 1e99", "step 1: \"ms\""},
            {"acquire a; cuda 1; release a", "no pixel crosses"},
+           {"acquire a;" + join(Lines(4000, "copy a"), ";"),
+            "step 1930 (copy): with it the steps move over 16 GB"},
            {join(Lines(max_steps + 1, "flush"), ";"), "step 4097 is past the limit"},
            {join(Lines(50'000, "flush"), ";"), "far past the limit"}})
     EXPECT_MENTIONS(refusal([&] { return parse_frame(frame_file(steps)); }), message);
@@ -105,6 +107,10 @@ TEST(FrameFile, WhatIsNoFrameSaysWhy) {
             "over the limit of 4 GB"},
            {R"({"frame": {"surfaces": [{"name": "a", "size": "8x8"}, {"name": "A", "size": "8x8"}]}})",
             "surface 2: another is named"},
+           {R"({"frame": {"surfaces": [{"name": "a", "size": {"height": 32, "width": 64}}]}})",
+            "size as text"},
+           {R"({"frame": {"surfaces": [{"name": "a", "size": "8x8", "format": "d32f"}], "steps": []}})",
+            "such as r32f"},
            {R"({"kind": "watch", "tool": {}})", "watch the program again"},
            {R"({"kind": "watch", "tool": {}, "why_no_frame": "Several threads."})", "Several threads."},
            {std::string(100'000, '['), "nested too deep"}})
@@ -140,10 +146,38 @@ TEST(Rewrites, OneHandOffPutsEachDrawOnTheSideThatItNeeds) {
 }
 
 TEST(Rewrites, HandOffsThatDependOnTheDrawingBetweenThemStayApart) {
-  for (const char* steps : {"acquire a; cuda 1; release a; draw 1; acquire c; cuda 1; release c",
-                            "acquire a; cuda 1; release a; draw 1; acquire a; cuda 1; release a; draw 1",
-                            "draw 1; acquire c; copy c; release c; draw 1; acquire c; copy c; release c"})
+  for (const char* steps :
+       {"acquire a; cuda 1; release a; draw 1; acquire c; cuda 1; release c",
+        "acquire a; cuda 1; release a; draw 1; acquire a; cuda 1; release a; draw 1",
+        "draw 1; acquire c; copy c; release c; draw 1; acquire c; copy c; release c",
+        "acquire a; copy a; release a; draw 1; acquire a b; copy a b; release a b; draw 1"})
     EXPECT_EQ(after("one-hand-off", steps), "(does not apply)") << steps;
+}
+
+TEST(Rewrites, NoCopyMovesAboveADrawOfWhatItOverwrites) {
+  EXPECT_EQ(after("one-hand-off",
+                  "acquire a; copy a; release a; draw 1; acquire b; copy b; release b; draw 2; acquire a; "
+                  "copy a; release a; draw 3"),
+            "acquire a b; copy a; copy b; release a b; draw 1; draw 2; acquire a; copy a; release a; draw 3");
+}
+
+TEST(Rewrites, NoDrawMovesAboveAWaitAndOneThatMovesIsNamed) {
+  EXPECT_EQ(after("acquire-early", "cuda 2; wait-for-cuda; draw 1; acquire c; copy c; release c"),
+            "(does not apply)");
+  EXPECT_TRUE(reorders_drawing(parse_frame(frame_file("cuda 2; draw 1; acquire c; copy c; release c")),
+                               "acquire-early"));
+  EXPECT_FALSE(reorders_drawing(parse_frame(frame_file(late_viewer)), "acquire-early"));
+}
+
+TEST(Rewrites, EachIsTriedAloneAndTheWaitGoesWithTheOthersPastATimeSlice) {
+  Lines tried;
+  const auto frame = std::make_shared<UserFrame>(parse_frame(frame_file(
+      "cuda 3; acquire a; copy a; release a; acquire b; copy b; release b; draw 1", R"("hz": 60, )")));
+  for (const Case& way : replays_to_try(replay_case(frame, "gl/register"), names_of(routes)))
+    tried.push_back(way.route + " " + way.method);
+  for (const char* way : {"gl/register acquire-early", "gl/register kernel-copy",
+                          "vulkan/timeline one-hand-off+acquire-ahead+wait-cpu"})
+    EXPECT_TRUE(contains(tried, way)) << way << " is not among " << join(tried);
 }
 
 TEST(Frames, OnlyCpuTimeThatNoWorkHidesIsIdle) {

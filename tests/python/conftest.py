@@ -10,6 +10,8 @@ import pytest
 from interopbench import gl
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+# As NVIDIA's driver does by itself.
+os.environ.setdefault("force_gl_names_reuse", "true")
 
 
 @pytest.fixture(scope="session")

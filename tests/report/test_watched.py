@@ -78,3 +78,18 @@ def test_compare_shows_before_and_after(report):
     (framed(), watched(frames=0, metrics={}), 3)])
 def test_compare_passes_only_what_it_judged(report, old, new, status):
     assert report("compare", old, new).status == status
+
+
+@pytest.mark.parametrize("new", [
+    framed("cpu", idle=47000), framed("pace", 60, idle=13700),
+    {**framed("pace", 144, idle=4000), "ending": "signal 11, Segmentation fault"}])
+def test_a_paced_program_that_loses_its_rate_or_crashes_fails(report, new):
+    assert report("compare", framed("pace", 144, idle=4000), new).status == 1
+
+
+@pytest.mark.parametrize("flag, shown", [("--html", "\n    x &lt; y"), ("--markdown", "\n        x < y")])
+def test_a_findings_python_stays_code(report, tmp_path, flag, shown):
+    document = framed(findings=["stall"])
+    document["findings"][0]["python"] = "with it:\n    x < y"
+    report(document, flag, tmp_path / "page")
+    assert shown in (tmp_path / "page").read_text()

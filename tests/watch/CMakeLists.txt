@@ -1,4 +1,4 @@
-add_executable(interopbench_watch_tests analysis_test.cpp recordings_test.cpp)
+add_executable(interopbench_watch_tests analysis_test.cpp failures_test.cpp recordings_test.cpp)
 target_include_directories(interopbench_watch_tests PRIVATE ..)
 target_link_libraries(interopbench_watch_tests PRIVATE interopbench_watch GTest::gtest_main)
 target_compile_definitions(interopbench_watch_tests PRIVATE

@@ -200,7 +200,8 @@ def test_a_child_process_is_followed():
 @traced
 def test_a_failed_call_names_the_renderer():
     assert "OpenGL context is on" in watch(MESA, "refused").prose
-    assert seen()["findings"][0]["evidence"] == "cuGraphicsGLRegisterImage gave error 999, once."
+    evidence = seen()["findings"][0]["evidence"]
+    assert evidence == "cuGraphicsGLRegisterImage gave error 999 (CUDA_ERROR_UNKNOWN), once."
 
 
 @traced
