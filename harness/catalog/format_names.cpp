@@ -214,7 +214,12 @@ Format parse_format(std::string_view typed) {
   if (!channels) channels = read_channels(bare);
   const std::optional<Format> format = channels ? format_with(*channels) : std::nullopt;
   // A name that was understood is no misspelling of another format.
-  if (!format) throw_unknown(typed, channels && channels->bits > 0 ? std::vector<Spelling>{} : spellings);
+  if (!format)
+    throw_unknown(typed,
+                  channels && channels->bits > 0 &&
+                          (std::string_view("rgba").starts_with(channels->order) || channels->order == "bgra")
+                      ? std::vector<Spelling>{}
+                      : spellings);
   return *format;
 }
 

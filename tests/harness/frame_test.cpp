@@ -270,6 +270,8 @@ TEST_F(Replaying, AtAnotherPaceItIsStillHeldAgainstTheWatchedOne) {
   today.hz = 144;
   result.today = case_id(today);
   measured("as-is", 3900);
+  EXPECT_EQ(advice().withheld, "no change was measured");
+  measured("acquire-early", 3500);
   EXPECT_EQ(advice().withheld, "");
   EXPECT_MENTIONS(join(advice().summary), "latency and headroom, not frame rate");
   result.cases.erase(result.cases.begin());

@@ -117,8 +117,10 @@ def test_storage_that_is_specified_anew_works_at_its_old_size_and_raises_at_anot
         specify(0x0DE1, 0, 0x8058, 8, 4, 0, 0x1908, 0x1401, bytes(128))
         buffer.orphan()
     specify(0x0DE1, 0, 0x8058, 16, 4, 0, 0x1908, 0x1401, None)
+    # NVIDIA's driver refuses to resize a texture that is registered.
+    was_refused = context.error != "GL_NO_ERROR"
     buffer.orphan(64)
-    for surface in (image, points):
+    for surface in [points] if was_refused else [image, points]:
         with pytest.raises(gl.Error, match="has changed since it was adopted"):
             surface.write(WHITE)
 
