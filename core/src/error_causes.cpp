@@ -56,7 +56,8 @@ std::vector<ErrorMeaning> meanings_of(int code, std::string_view function) {
   std::vector<ErrorMeaning> all;
   for (const error_table::Row& row : error_table::rows) {
     if (row.code != code) continue;
-    if (call != CallKind::any && row.call == call) return {meaning_of(row, function)};
+    if (call != CallKind::any && (row.call == call || row.call == CallKind::any))
+      return {meaning_of(row, function)};
     all.push_back(meaning_of(row, function));
   }
   return all;

@@ -28,35 +28,56 @@ std::optional<int> number_in(std::string_view word) {
   return read.ec == std::errc{} && read.ptr == end ? std::optional(number) : std::nullopt;
 }
 
-/// Names and words come before numbers, which may be a line's, and differed before CUDA 10.1.
-std::optional<int> code_in(const std::string& lower) {
-  const Names words = identifiers_in(lower);
+std::optional<int> code_by_name(const Names& words) {
   for (const std::string_view word : words) {
     for (const ErrorNames& error : known_errors()) {
       if (word == lower_case(error.runtime) || word == lower_case(error.driver)) return error.code;
     }
   }
-  const ErrorNames* longest = nullptr;
-  for (const ErrorNames& error : known_errors()) {
-    if (mentions(lower, lower_case(error.message)) &&
-        (longest == nullptr || error.message.size() > longest->message.size()))
-      longest = &error;
-  }
-  if (longest != nullptr) return longest->code;
+  return {};
+}
+
+std::optional<int> code_by_message(const std::string& lower) {
+  std::pair<std::size_t, std::optional<int>> longest;
+  const auto match = [&](std::string_view message, int code) {
+    if (mentions(lower, message) && message.size() > longest.first) longest = {message.size(), code};
+  };
+  for (const ErrorNames& error : known_errors()) match(lower_case(error.message), error.code);
+  // PyCUDA once had words of its own.
+  for (const auto& [message, code] :
+       {std::pair("invalid value", 1), {"invalid context", 201}, {"invalid handle", 400}})
+    match(message, code);
+  return longest.second;
+}
+
+/// Other numbers may be a line's or an argument.
+std::optional<int> code_by_number(std::string_view text) {
+  const Names leads{"error", "code", "err",  "status", "result", "returned",    "returns", "return",
+                    "gives", "gave", "with", "cuda",   "failed", "cudaerror_t", "curesult"};
+  const Names words = identifiers_in(text);
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const bool may_be_code = i == 0 ? words.size() == 1
-                                    : contains(Names{"error", "code", "err", "status", "result", "returned",
-                                                     "with", "cuda", "failed", "cudaerror_t", "curesult"},
-                                               words[i - 1]);
+    const bool is_last = i + 1 == words.size();
+    const bool may_be_code = i == 0 ? is_last
+                                    : contains(leads, lower_case(words[i - 1])) ||
+                                          (is_last && kind_of_call(words[i - 1]) != CallKind::any);
     if (const std::optional<int> number = number_in(words[i]); number && may_be_code) return number;
   }
   return {};
 }
 
+/// Names and words come before numbers, which were below 100 before CUDA 10.1.
+std::optional<int> code_in(std::string_view text) {
+  const std::string lower = lower_case(text);
+  if (const std::optional<int> named = code_by_name(identifiers_in(lower))) return named;
+  const std::optional<int> number = code_by_number(text);
+  const std::optional<int> worded = code_by_message(lower);
+  return worded && number.value_or(0) < 100 ? worded : number;
+}
+
 }  // namespace
 
 PastedError read_pasted_error(std::string_view text) {
-  PastedError error{code_in(lower_case(text)), ""};
+  PastedError error{code_in(text), ""};
   // A traceback names the call that failed last.
   for (const std::string_view word : identifiers_in(text)) {
     if (kind_of_call(word) != CallKind::any && !word.starts_with("cudaError")) error.call = word;

@@ -3,6 +3,8 @@
 import gc
 import math
 import operator
+import sys
+import time
 import weakref
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -33,8 +35,13 @@ class Exports:
 
     def take_back(self, waits: bool) -> None:
         if self.owners:
-            # JAX lets go once its work has run, and a cycle only when it is collected.
+            # JAX lets go on a thread of its own once its work has run, and a cycle when it is collected.
             self.sharing.wait_for_all_streams()
+            deadline = time.monotonic() + 0.05
+            while self.owners and "jax" in sys.modules and time.monotonic() < deadline:
+                time.sleep(0.0001)
+                gc.collect(0)  # JAX drops what its threads let go of in a collection's callback.
+        if self.owners:
             gc.collect()
         if self.owners:
             raise BufferError("a tensor from buffer.array() still lives, so OpenGL cannot have the buffer "

@@ -20,6 +20,10 @@ def borrow(sharing: Sharing, array: Any, is_written: bool) -> tuple[object, int 
     if torch is not None and isinstance(array, torch.Tensor):
         if array.is_neg() or array.is_meta or array.is_sparse:
             raise TypeError("the tensor has no plain memory: pass a dense one, after resolve_neg()")
+        if is_written:
+            if array.requires_grad:
+                raise ValueError("`out` requires a gradient: read into a plain tensor")
+            torch.autograd.graph.increment_version(array)  # Or a backward pass would use the new pixels.
         # Its __dlpack__ takes several times as long, and refuses a tensor that requires a gradient.
         capsule, index = torch.utils.dlpack.to_dlpack(array), array.get_device()
         if index < 0 or index != sharing.cuda_device:

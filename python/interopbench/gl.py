@@ -34,13 +34,31 @@ def _close_if_possible(sharing: Sharing, home: tuple[int, int]) -> None:
             sharing.close()
 
 
-def _per_channel(values: Any, rest: float) -> Sequence[float]:
+def _end(end: Callable[[], None], error: BaseException | None) -> None:
+    """Ends a `with`. The program's own exception comes before ours."""
+    try:
+        end()
+    except (BufferError, Error) as failure:
+        if error is None:
+            raise
+        warnings.warn(f"the `with` could not end: {failure}", RuntimeWarning, stacklevel=3)
+
+
+def _per_channel(values: Any) -> Sequence[float]:
     if isinstance(values, (int, float)):
-        return values, values, values, values
-    listed = [float(value) for value in values]
-    if not 1 <= len(listed) <= 4:
-        raise ValueError("a scale or bias is one number, or a sequence with one for each channel")
-    return listed + [rest] * (4 - len(listed))
+        return (values,)
+    return [float(values)] if getattr(values, "ndim", 1) == 0 else [float(value) for value in values]
+
+
+def _require_kind(source: object, resource: Resource) -> None:
+    """Each kind of GL object counts its names by itself, so another kind's would name a stranger."""
+    names = [kind.__name__.lower() for kind in type(source).__mro__]
+    if "framebuffer" in names:
+        raise TypeError("that is a framebuffer: adopt one of its color_attachments")
+    kinds = [it.name for it in Resource if any(name.startswith(it.name) for name in names)]
+    if resource.name not in kinds:
+        raise TypeError(f"that is a {kinds[0]}: use adopt_{kinds[0]}" if kinds else
+                        f"a {names[0]} is no {resource.name}: pass the {resource.name} that it uses")
 
 
 class Device:
@@ -120,8 +138,8 @@ class Device:
     def __enter__(self) -> "Device":
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        _end(self.close, error)
 
     def _require_home(self) -> Sharing:
         if _here() != self._home:
@@ -151,7 +169,7 @@ class Device:
         if not images:
             raise ValueError("the list of images is empty")
         ids = [image._id for image in images]
-        how = layout, bool(flip), bool(bgr), _per_channel(scale, 1), _per_channel(bias, 0)
+        how = layout, bool(flip), bool(bgr), _per_channel(scale), _per_channel(bias)
         self._move(images, array, writes, lambda it: self._sharing.convert(ids, it, writes, *how))
 
     def _move(self, surfaces: "list[Surface]", array: object, writes: bool,
@@ -189,16 +207,11 @@ class HandOff:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         # Where this fails, the device's next call tries again.
         self._device._unreleased.append(self)
-        try:
-            self._device._require_home()
-            self._release()
-        except (BufferError, Error) as failure:
-            if error is None:
-                raise
-            warnings.warn(f"the hand-off did not end: {failure}", RuntimeWarning, stacklevel=2)
+        _end(self._release, error)
 
     def _release(self) -> None:
         device = self._device
+        device._require_home()
         if self._exports:
             self._exports.take_back(device._waits)
         waits, self._exports, self._has_written = device._waits and self._has_written, None, False
@@ -213,11 +226,8 @@ class Surface:
     """An adopted GL object. Close it before you resize or delete that, and then adopt anew."""
 
     def __init__(self, device: Device, resource: Resource, source: Any) -> None:
-        kind = type(source).__name__.lower()
         if hasattr(source, "glo"):
-            is_kind = next((it for it in ("texture", "renderbuffer", "buffer") if it in kind), resource.name)
-            if is_kind != resource.name:
-                raise TypeError(f"that is a {is_kind}: use adopt_{is_kind}")
+            _require_kind(source, resource)
         name = operator.index(getattr(source, "glo", source))
         if not 0 < name < 1 << 32:
             raise ValueError(f"{name} is no name of a GL object")

@@ -117,6 +117,13 @@ void with_reachable(Sharing& sharing, const Array& array, Direction direction, b
   if (direction == Direction::from_surfaces) copy_runs(host, copy, shape, run_bytes);
 }
 
+void spread(const std::vector<float>& given, std::uint32_t channels, std::array<float, 4>& numbers) {
+  if (given.size() != 1 && given.size() != channels)
+    throw nb::value_error(
+        "a scale or bias is one number, or a sequence with one for each of the array's channels");
+  for (std::size_t c = 0; c < channels; ++c) numbers.at(c) = given[c % given.size()];
+}
+
 const SurfaceDesc& common_desc(Sharing& sharing, const Sharing::Ids& images) {
   const SurfaceDesc& first = sharing.desc(images.at(0));
   for (const Sharing::Id id : images) {
@@ -166,9 +173,9 @@ void convert(Sharing& sharing, const Sharing::Ids& images, nb::handle object, Di
   StridedTensor tensor{.element = element_of(array),
                        .channels = static_cast<std::uint32_t>(along('c', shape_of(array))),
                        .flips = conversion.flips,
-                       .is_bgr = conversion.is_bgr,
-                       .scale = conversion.scale,
-                       .bias = conversion.bias};
+                       .is_bgr = conversion.is_bgr};
+  spread(conversion.scale, tensor.channels, tensor.scale);
+  spread(conversion.bias, tensor.channels, tensor.bias);
   if (const Refusal refusal = why_not_convert(desc.format, tensor)) throw std::invalid_argument(*refusal);
   const std::vector<View> views = sharing.views(images);
   with_reachable(sharing, array, direction, false, [&](std::byte* data, const Numbers& strides) {

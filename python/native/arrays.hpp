@@ -12,8 +12,8 @@ struct Conversion {
   std::string layout;
   bool flips;
   bool is_bgr;
-  std::array<float, 4> scale;
-  std::array<float, 4> bias;
+  std::vector<float> scale;  ///< One for all channels, or one for each.
+  std::vector<float> bias;
 };
 
 enum class Direction : std::uint8_t { to_surfaces, from_surfaces };

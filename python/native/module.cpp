@@ -1,6 +1,5 @@
 // interopbench._native. The package keeps each Sharing to one thread, and _native.pyi has the types.
 
-#include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
@@ -82,7 +81,7 @@ void define(nb::module_& module) {
            })
       .def("convert",
            [](Handle& it, const Sharing::Ids& images, nb::handle array, bool writes, std::string layout,
-              bool flips, bool is_bgr, std::array<float, 4> scale, std::array<float, 4> bias) {
+              bool flips, bool is_bgr, const std::vector<float>& scale, const std::vector<float>& bias) {
              convert(*it, images, array, direction_of(writes),
                      {std::move(layout), flips, is_bgr, scale, bias});
            })

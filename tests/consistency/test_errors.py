@@ -28,6 +28,9 @@ def doctor(*words, **environment):
     ("cuGraphicsGLRegisterImage failed: OS call failed or operation not supported on this OS",
      304, "cuGraphicsGLRegisterImage"),
     ("(<cudaError_t.cudaErrorUnknown: 999>, None)", 999, ""),
+    ("cudaGraphicsGLRegisterImage returns 999", 999, "cudaGraphicsGLRegisterImage"),
+    ("cudaGraphicsMapResources: 400", 400, "cudaGraphicsMapResources"), ("failed: invalid value", 1, ""),
+    ("CUDA error: operation not supported on global/shared address space", 717, ""),
     ("code=30(cudaErrorUnknown)", 999, "")])
 def test_an_error_is_found_in_what_people_paste(typed, code, call):
     done = doctor("--error", typed, "--json")
@@ -35,7 +38,8 @@ def test_an_error_is_found_in_what_people_paste(typed, code, call):
     assert (done.returncode, answer["code"], answer["call"]) == (0, code, call)
 
 
-@pytest.mark.parametrize("typed", ["12345", "cudaErrorNoSuchThing", "it broke in line 213", "9" * 5000])
+@pytest.mark.parametrize("typed", ["12345", "cudaErrorNoSuchThing", "it broke in line 213",
+                                   "OpenGL error 1282: unknown error", "9" * 5000])
 def test_an_unknown_error_is_called_that(typed):
     done = doctor("--error", typed)
     assert done.returncode == 3 and "is unknown" in " ".join(done.stdout.split())
@@ -45,6 +49,8 @@ def test_an_unknown_error_is_called_that(typed):
     (213, "cudaGraphicsResourceGetMappedPointer", "is-texture"),
     (101, "cudaGraphicsD3D11RegisterResource", "wrong-device"),
     (400, "cuGraphicsMapResources", "stale-handle"), (1, "cudaWaitExternalSemaphoresAsync", "wrong-device"),
+    (101, "cudaWaitExternalSemaphoresAsync", "wrong-device"),
+    (219, "cudaGraphicsMapResources", "no-gl-context"),
     (1, "cuImportExternalMemory", "import-size"),
     (1, "cudaGraphicsGLRegisterImage(&resource, 1, 2, 0)", "format")])
 def test_a_call_has_its_own_causes_and_none_of_another_api(code, call, first):

@@ -245,6 +245,22 @@ TEST(Selection, AxesFilterASuite) {
   EXPECT_EQ(select_cases({}, {}), quick_suite({false}));
 }
 
+/// The report's table of the APIs has a row for each workload.
+TEST(Selection, EachSuiteRunsEachOfItsWorkloadsAlikeOnEveryApi) {
+  for (const std::vector<Case>& suite : {quick_suite({true, true}), full_suite({true, true})}) {
+    const auto is_on_all = [&suite](Case spec) {
+      return spec == untuned(spec) && std::all_of(routes.begin(), routes.end(), [&](const RouteInfo& route) {
+               spec.route = route.name;
+               return !route.is_usual || !route.is_for_this_system() || contains(suite, spec);
+             });
+    };
+    for (const Case& spec : suite) {
+      const auto is_row = [&](const Case& it) { return it.workload == spec.workload && is_on_all(it); };
+      EXPECT_TRUE(std::any_of(suite.begin(), suite.end(), is_row)) << spec.workload;
+    }
+  }
+}
+
 TEST(Selection, ABackendKeepsItsOwnRoutes) {
   EXPECT_EQ(cases("--method surface --route vulkan,gl/staged", "gl").size(), 1U);
   EXPECT_MENTIONS(refusal([] { cases("--route vulkan", "gl"); }), "has only the gl routes");

@@ -33,6 +33,7 @@ def image(device, texture):
     (WHITE[..., :0], {}, ValueError, "empty|1 to 4"),
     (WHITE, {"layout": "whc"}, ValueError, "no layout"),
     (WHITE[..., :2], {"bgr": True}, ValueError, "3 or 4 channels"),
+    (WHITE, {"scale": [1, 2]}, ValueError, "one for each"),
     (WHITE, {"scale": 0}, gl.Error, "scale of 0"),
     (WHITE.astype(float), {}, TypeError, "convert the array"),
     (WHITE.astype(">f4"), {}, TypeError, "no array of plain numbers"),
@@ -56,6 +57,26 @@ def test_out_must_be_writable_and_not_broadcast(image):
         image.read(torch.zeros(1, 1, 4).expand(4, 8, 4))
 
 
+def test_autograd_knows_that_out_has_changed(image):
+    weight, out = torch.ones(1, requires_grad=True), torch.zeros(4, 8, 4)
+    loss = (weight * out).sum()
+    image.read(out)
+    with pytest.raises(RuntimeError, match="inplace"):
+        loss.backward()
+    with torch.inference_mode():
+        assert not image.read(torch.ones(4, 8, 4)).any()
+
+
+def test_the_programs_own_exception_comes_first(context, route):
+    with pytest.raises(KeyError), pytest.warns(RuntimeWarning), gl.Device(route=route) as device:
+        points = device.adopt_buffer(context.buffer(bytes(16)))
+        with device.acquire(points):
+            kept = torch.from_dlpack(points.array("uint8"))
+            raise KeyError
+    del kept
+    device.close()
+
+
 def test_what_cannot_be_adopted_is_named(context, device, texture):
     for adopt, source, kind, words in [
             (device.adopt_texture, 9999, gl.Error, "no such texture"),
@@ -64,7 +85,8 @@ def test_what_cannot_be_adopted_is_named(context, device, texture):
             (device.adopt_texture, context.texture((4, 4), 4, samples=4), gl.Error, "resolve it"),
             (device.adopt_renderbuffer, context.renderbuffer((4, 4), samples=4), gl.Error, "resolve it"),
             (device.adopt_texture, context.texture((4, 4), 3, dtype="f4"), gl.Error, "use rgba32f"),
-            (device.adopt_texture, context.depth_texture((4, 4)), gl.Error, "no route takes")]:
+            (device.adopt_texture, context.depth_texture((4, 4)), gl.Error, "R32F texture in a shader"),
+            (device.adopt_buffer, context.simple_framebuffer((4, 4)), TypeError, "color_attachments")]:
         with pytest.raises(kind, match=words):
             adopt(source)
     with pytest.raises(TypeError, match="adopt_texture"):

@@ -82,7 +82,7 @@ def test_floats_are_clamped_and_scaled_and_integers_pass_unchanged(context, devi
     image = device.adopt_texture(texture)
     image.write(np.array([[-3, 0.2, 7, np.nan]], np.float32))
     assert texels(texture).ravel().tolist() == [0, 51, 255, 0]
-    np.testing.assert_allclose(image.read(np.empty((1, 4), np.float32), scale=2, bias=-1),
+    np.testing.assert_allclose(image.read(np.empty((1, 4), np.float32), scale=np.float32(2), bias=[-1]),
                                [[-1, -0.6, 1, -1]], atol=1e-6)
     sent = np.array([[-1, -2**31, 2**31 - 1, 5]], np.int32)
     device.adopt_texture(labels).write(sent)

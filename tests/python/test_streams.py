@@ -114,7 +114,8 @@ def slow(request, shares):
 @pytest.mark.parametrize("situation", SITUATIONS)
 def test_side_streams_are_ordered_both_ways(context, route, slow, situation, wait):
     with gl.Device(route=route, wait=wait) as device:
-        assert situation(slow, context, device) == {7}
+        # The first loads our kernel, which waits for the GPU.
+        assert [situation(slow, context, device) for _ in range(2)] == [{7}, {7}]
 
 
 @pytest.mark.parametrize("situation", SITUATIONS)

@@ -25,7 +25,7 @@ def test_the_table_has_ties_margins_and_reasons(report):
              case("vulkan/timeline", "depth", "direct", frame_us=500)]
     text = report(run(cases)).prose
     assert "OpenGL and Vulkan tie in 1 of 1 row." in text
-    assert "produce 340 µs tie 338 µs tie not measured 400 µs +18%" in text
+    assert "produce 340 µs tie 338 µs tie 400 µs +18% produce by surface, 1920x1080 rgba8" in text
     assert "OpenGL, for depth: It does not register." in text
     assert "Direct3D 11 on Windows: this run was not on Windows." in text
 
@@ -33,6 +33,7 @@ def test_the_table_has_ties_margins_and_reasons(report):
 def test_a_run_without_cuda_makes_no_claim(report):
     text = report(run([case("gl/staged", frame_us=700)], compute="cpu")).prose
     assert "sharing costs" not in text and "not measured" not in text
+    assert "Software only" in text and "produce 700 µs" in text
 
 
 def test_the_sweep_shows_where_a_ring_turns_into_a_loss(report, h100):

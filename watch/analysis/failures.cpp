@@ -29,7 +29,8 @@ void Circumstances::note(const tracer::OnDevices& devices, Thread& thread) {
       devices.is_import && !vulkan_devices_.empty() && !vulkan_devices_.contains(devices.cuda);
   const Uuid graphics = imports_from_other ? *vulkan_devices_.begin() : devices.graphics;
   thread.is_on_wrong_device = graphics != Uuid{} && graphics != devices.cuda;
-  if (thread.is_on_wrong_device && !wrong_device_) wrong_device_ = {graphics, devices.cuda};
+  if (thread.is_on_wrong_device && !wrong_device_)
+    wrong_device_ = {graphics, devices.cuda, devices.is_import};
 }
 
 void Circumstances::add(const tracer::Event& event) {
@@ -145,18 +146,21 @@ WatchFinding explain(const WrongDevice& devices, const SystemInfo& system) {
                : fmt::format("CUDA device {} ({})", find(uuid)->ordinal, find(uuid)->name);
   };
   const auto graphics = find(devices.graphics);
+  const std::string move_cuda = graphics == system.cuda.devices.end()
+                                    ? "If graphics' GPU is NVIDIA's, let CUDA_VISIBLE_DEVICES show it"
+                                    : fmt::format(
+                                          "Call cudaSetDevice({0}) or torch.cuda.set_device({0}) on that "
+                                          "thread first, or start the program with "
+                                          "CUDA_VISIBLE_DEVICES=GPU-{1}",
+                                          graphics->ordinal, to_string(devices.graphics));
   return {
       "wrong-device",
       fmt::format("Graphics is on {}, and the thread that shared with it on {}.", text(devices.graphics),
                   text(devices.cuda)),
       0, "Across two GPUs a registration fails or copies through the host in every map, and an import fails.",
-      graphics == system.cuda.devices.end()
-          ? diagnose_misplaced(system, "gl", "", "").remedy
-          : fmt::format("Call cudaSetDevice({0}) or torch.cuda.set_device({0}) on that thread first, or "
-                        "start the program with "
-                        "CUDA_VISIBLE_DEVICES={0}. cudaGLGetDevices, or Vulkan's device UUID, gives that "
-                        "number on any machine.",
-                        graphics->ordinal)};
+      move_cuda + (devices.is_import
+                       ? ". Or choose the VkPhysicalDevice whose deviceUUID is the CUDA device's uuid."
+                       : ". cudaGLGetDevices names the context's device on any machine.")};
 }
 
 }  // namespace interopbench::harness::watch

@@ -21,6 +21,7 @@ struct FailedCall {
 struct WrongDevice {
   Uuid graphics;
   Uuid cuda;
+  bool is_import;
 };
 
 /// Follows one process's registrations and maps, to tell why a call failed.

@@ -46,6 +46,12 @@ std::string format_name(GLint internal) {
   return format ? std::string(name(*format)) : "internal format " + std::to_string(internal);
 }
 
+bool contains_depth(GLint internal) {
+  return internal == GL_DEPTH_COMPONENT ||
+         (internal >= GL_DEPTH_COMPONENT16 && internal <= GL_DEPTH_COMPONENT32) ||
+         internal == GL_DEPTH_STENCIL || internal == GL_DEPTH32F_STENCIL8;
+}
+
 struct Level {
   GlExtent sides;
   GLint internal;
@@ -234,6 +240,8 @@ SurfaceDesc describe(const Api& api, unsigned name, Resource kind) {
     desc.extent = {static_cast<std::uint32_t>(sides.width), static_cast<std::uint32_t>(sides.height),
                    static_cast<std::uint32_t>(sides.depth)};
     const std::optional<Format> format = format_of(internal);
+    if (contains_depth(internal) && !format)
+      throw refuse("it holds depth; copy that to an R32F texture in a shader, and share that");
     if (!format && sides.width > 0)
       throw refuse("no route takes its " + format_name(internal) +
                    "; use 1, 2 or 4 channels, as in GL_RGBA8 or GL_RGBA16F");

@@ -46,7 +46,7 @@ struct ErrorMeaning {
   std::vector<const Cause*> causes;  ///< The likeliest first.
 };
 
-/// The one for that function's kind, without the causes that its API rules out. Where there is none, or no
+/// The one that fits that function, without the causes that its API rules out. Where there is none, or no
 /// function is named, all that the error has.
 [[nodiscard]] std::vector<ErrorMeaning> meanings_of(int code, std::string_view function = {});
 

@@ -79,14 +79,18 @@ int explain_error(const Options& options, const Installation& installation) {
   const std::string call = named.empty() ? options.call.value_or(pasted.call) : named;
   const ErrorNames* names = pasted.code ? names_of_error(*pasted.code) : nullptr;
   if (names == nullptr) {
-    const std::string what = pasted.code ? fmt::format("Error {}", *pasted.code) : quote(*options.error);
-    print_result(
-        options.json
-            ? json_text(Json{{"known", false}, {"code", pasted.code}}, 2) + "\n"
-            : paragraph(
-                  what +
-                  " is unknown: it is none of the CUDA errors of interop, which docs/troubleshooting.md "
-                  "lists. CUDA before 10.1 had other numbers, so try the error's name or message."));
+    const std::string text = pasted.code ? fmt::format(
+                                               "Error {} is unknown: it is none of interop's, which "
+                                               "docs/troubleshooting.md lists. CUDA before 10.1 had "
+                                               "other numbers, so try the error's name or message.",
+                                               *pasted.code)
+                                         : fmt::format(
+                                               "{} is unknown: it has no number, name or message of an error "
+                                               "that docs/troubleshooting.md lists. Pass "
+                                               "the error's number alone.",
+                                               quote(*options.error));
+    print_result(options.json ? json_text(Json{{"known", false}, {"code", pasted.code}}, 2) + "\n"
+                              : paragraph(text));
     return exit_no_answer;
   }
   const std::vector<ErrorMeaning> meanings = meanings_of(names->code, call);

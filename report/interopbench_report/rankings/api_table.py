@@ -1,4 +1,4 @@
-"""The APIs side by side, each on its usual route."""
+"""The APIs side by side, each on its usual route, or with no GPU through the host."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -34,15 +34,18 @@ class Row:
 class ApiTable:
     routes: Sequence[Route]
     rows: Sequence[Row]
+    left_out: Sequence[str]  # Why each API that has no column was not measured.
+    is_software: bool
 
     @property
     def headings(self) -> list[str]:
-        return [catalog.api_name(route.api) + (" on Windows" if route.api == "d3d11" else "")
-                for route in self.routes]
+        return [_heading(route, self.is_software) for route in self.routes]
 
     @property
     def verdict(self) -> str:
         """Of the first two APIs that can be compared."""
+        if self.is_software:
+            return "Software only: the CPU stands in for CUDA, so this says nothing about a GPU."
         for (left, one), (right, other) in combinations(enumerate(self.headings), 2):
             pairs = [(a, b) for row in self.rows
                      if (a := row.cells[left].case) and (b := row.cells[right].case)]
@@ -57,17 +60,27 @@ class ApiTable:
 
     @property
     def reasons(self) -> list[str]:
-        notes = []
+        notes = list(self.left_out)
         for column, api in enumerate(self.headings):
             for reason, rows in grouped(self.rows, lambda row: row.cells[column].reason).items():
-                where = api if len(rows) == len(self.rows) else f"{api}, for {listed(it.name for it in rows)}"
                 if reason:
-                    notes.append(f"{where}: {reason.rstrip('.')}.")
+                    notes.append(f"{api}, for {listed(it.name for it in rows)}: {reason.rstrip('.')}.")
         return notes
 
 
+def _heading(route: Route, is_software: bool) -> str:
+    return catalog.api_name(route.api) + (" on Windows" if route.api == "d3d11" and not is_software else "")
+
+
+def _routes_of(machine: Machine) -> list[Route]:
+    if machine.has_cuda:
+        return machine.usual_routes
+    return list(dict.fromkeys(case.spec.route for case in machine.cases if case.spec.route.is_staged))
+
+
 def api_table(machine: Machine) -> ApiTable | None:
-    plain = [case for case in machine.cases if case.spec.route.is_usual
+    routes = _routes_of(machine)
+    plain = [case for case in machine.cases if case.spec.route in routes
              and case.competes and not case.spec.tuning and not case.spec.is_replay]
     alike = grouped(plain, lambda case: case.spec._replace(route=Route()))
 
@@ -79,13 +92,13 @@ def api_table(machine: Machine) -> ApiTable | None:
 
     def row(name: str, title: str, spec: Spec, metric: str = "") -> Row:
         return Row(name, title, f"{spec.workload} by {spec.method}, {spec.parameters}",
-                   _cells(machine, alike[spec], metric))
+                   _cells(machine, routes, alike[spec], metric))
 
     rows = []
-    if spec := best(lambda case: case.spec.is_loaded and case.overhead is not None):
+    if spec := best(lambda case: machine.has_cuda and case.spec.is_loaded and case.overhead is not None):
         pace = "paced" if spec.is_paced else "flat out"
         rows.append(row(f"lost, {pace}", f"Lost in a frame with work, {pace}", spec, catalog.OVERHEAD))
-    if spec := best(lambda case: _GAPS.keys() <= case.metrics.keys()):
+    if spec := best(lambda case: machine.has_cuda and _GAPS.keys() <= case.metrics.keys()):
         rows += [row(title.lower(), title, spec, metric) for metric, title in _GAPS.items()]
     for workload in dict.fromkeys(["copy", *catalog.WORKLOAD_TITLES, *(spec.workload for spec in alike)]):
         if spec := best(lambda case: case.spec.workload == workload):
@@ -94,7 +107,14 @@ def api_table(machine: Machine) -> ApiTable | None:
             if workload == "lifecycle":
                 title += f" ({spec.method})"
             rows.append(row(workload, title, spec))
-    return ApiTable(machine.usual_routes, rows) if rows and machine.has_cuda else None
+    if not rows or not machine.is_ranked:
+        return None
+    kept = [column for column in range(len(routes)) if any(it.cells[column].case for it in rows)]
+    left_out = [f"{_heading(route, not machine.has_cuda)}: {rows[-1].cells[column].reason.rstrip('.')}."
+                for column, route in enumerate(routes) if column not in kept]
+    return ApiTable([routes[column] for column in kept],
+                    [replace(it, cells=[it.cells[column] for column in kept]) for it in rows],
+                    left_out, not machine.has_cuda)
 
 
 def _usualness(spec: Spec) -> tuple[int, ...]:
@@ -103,7 +123,7 @@ def _usualness(spec: Spec) -> tuple[int, ...]:
             spec.format == "rgba8", spec.workload == "produce", "cuda-ms=4" in spec.more_task)
 
 
-def _cells(machine: Machine, cases: Sequence[Case], metric: str) -> list[Cell]:
+def _cells(machine: Machine, routes: Sequence[Route], cases: Sequence[Case], metric: str) -> list[Cell]:
     by_route = {case.spec.route.id: replace(case, metric_name=metric, overhead=None)
                 if metric in case.metrics else case for case in cases}
     timed = [case for case in by_route.values() if case.is_rankable
@@ -112,12 +132,13 @@ def _cells(machine: Machine, cases: Sequence[Case], metric: str) -> list[Cell]:
     # A route with a catch is set against the others, and never they against it.
     ordinary = [case for case in timed if not case.spec.route.catch]
     cells = []
-    for route in machine.usual_routes:
+    for route in routes:
         case = by_route.get(route.id)
         if case is None or case not in timed:
             cells.append(Cell("not measured", reason=_why_not(machine, route, case)))
         else:
-            mark = _mark(case, [other for other in ordinary if other is not case], metric)
+            others = [other for other in ordinary if other is not case]
+            mark = _mark(case, others, metric) if machine.has_cuda else ""
             cells.append(Cell(micros(_figure(case, metric)), mark, case=case))
     return cells
 
@@ -139,7 +160,7 @@ def _why_not(machine: Machine, route: Route, case: Case | None) -> str:
     on_windows = machine.runs[0].facts.get("os", "").startswith("Windows")
     if case is not None and case.status == "ok":
         return f"its time is not ranked ({case.doubt})" if case.doubt else "that was not timed apart"
-    if route.api == ("dxvk" if on_windows else "d3d11"):
+    if machine.has_cuda and route.api == ("dxvk" if on_windows else "d3d11"):
         return f"this run was {'on' if on_windows else 'not on'} Windows"
     attempts = [case] if case else [it for it in machine.cases if it.spec.route.id == route.id]
     if attempts and all(it.status != "ok" for it in attempts):
