@@ -19,10 +19,12 @@ def doctor(*words, **environment):
 @pytest.mark.parametrize("typed, code, call", [
     ("213", 213, ""), (" 213 ", 213, ""), ("0xd5", 213, ""), ("error 213", 213, ""),
     ("cudaErrorNotMappedAsPointer", 213, ""), ("cuda_error_not_mapped", 211, ""),
-    ('CUDA error at main.cpp:205 code=219(cudaErrorInvalidGraphicsContext) "cudaGraphicsGLRegisterBuffer(&r, 1, 0)"',
+    ('CUDA error at main.cpp:205 code=219(cudaErrorInvalidGraphicsContext) '
+     '"cudaGraphicsGLRegisterBuffer(&r, 1, 0)"',
      219, "cudaGraphicsGLRegisterBuffer"),
     ("viewer.cu(700) : cudaGraphicsMapResources failed with error 400", 400, "cudaGraphicsMapResources"),
-    ("RuntimeError: CUDA error: an illegal memory access was encountered\nFor debugging pass CUDA_LAUNCH_BLOCKING=1", 700, ""),
+    ("RuntimeError: CUDA error: an illegal memory access was encountered\n"
+     "For debugging pass CUDA_LAUNCH_BLOCKING=1", 700, ""),
     ("pycuda._driver.LogicError: cuGraphicsResourceGetMappedPointer failed: resource not mapped as pointer",
      213, "cuGraphicsResourceGetMappedPointer"),
     ("cuGraphicsGLRegisterImage failed: OS call failed or operation not supported on this OS",
@@ -60,7 +62,8 @@ def test_a_call_has_its_own_causes_and_none_of_another_api(code, call, first):
 
 
 def test_a_gl_driver_that_does_not_load_is_named_with_its_library(tmp_path):
-    (tmp_path / "10_broken.json").write_text('{"file_format_version": "1.0.0", "ICD": {"library_path": "libgone.so.7"}}')
+    (tmp_path / "10_broken.json").write_text(
+        '{"file_format_version": "1.0.0", "ICD": {"library_path": "libgone.so.7"}}')
     answer = json.loads(doctor("--json", __EGL_VENDOR_LIBRARY_DIRS=str(tmp_path)).stdout)
     (staged,) = [route for route in answer["routes"] if route["route"] == "gl/staged"]
     assert staged["finding"]["code"] == "driver-not-loaded" and "libgone.so.7" in staged["finding"]["cause"]
