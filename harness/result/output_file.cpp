@@ -37,8 +37,14 @@ fs::path keep_beside(const fs::path& path) {
   for (int number = 1;; ++number) {
     fs::path kept = with_ending(path, fmt::format(".old-{}", number));
     if (!platform::create_new_file(kept)) continue;
-    std::error_code error;
-    if (fs::copy_file(path, kept, fs::copy_options::overwrite_existing, error)) return kept;
+    // MinGW's copy_file overwrites nothing, and the name that was just claimed exists.
+    std::ofstream copy(kept, std::ios::binary);
+    copy << std::ifstream(path, std::ios::binary).rdbuf();
+    copy.close();
+    std::error_code error(copy && fs::file_size(kept) == fs::file_size(path) ? 0 : std::max(errno, 1),
+                          std::generic_category());
+    if (!error) fs::permissions(kept, fs::status(path).permissions(), error);
+    if (!error) return kept;
     fs::remove(kept);
     throw std::system_error(error);
   }

@@ -23,7 +23,8 @@ harness::Backend& backend() {
 bool is_known_limit(const harness::Case& spec) {
   if (spec.resource == Resource::renderbuffer || spec.method == "renderbuffer") return true;
   // CUDA's list of the Direct3D formats that it registers has BGRA only as UNORM.
-  if (spec.route == "d3d11/register" && spec.format == Format::sbgra8) return true;
+  if (spec.route == "d3d11/register" && spec.format == Format::sbgra8 && spec.resource != Resource::buffer)
+    return true;
   return info(spec.format).dxgi_name.empty() || (spec.window && d3d11::why_no_window());
 }
 

@@ -274,6 +274,7 @@ def test_the_layer_stamps_each_batch_and_the_pixels_stay_right(window):
                     *window)
     assert json.loads(next(Path().glob("*.json")).read_text())["cases"][0]["status"] == "ok"
     assert len(events["submit"]) > 20 and bool(events["present"]) == bool(window)
+    assert Path("events").stat().st_size < 4000 * len(events["submit"]), "a spin's polls are one event"
     stamps = dict(events["stamp"])
     times = [stamps[number] for numbers in events["submit"] for number in numbers]
     assert times == sorted(times)

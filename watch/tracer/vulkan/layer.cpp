@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <tuple>
 
 #include "watch/tracer/thread_calls.hpp"
 #include "watch/tracer/vulkan/submits.hpp"
@@ -243,7 +244,11 @@ enum class Blocking : std::uint8_t { never, on_gpu, on_display };
 template <auto next, Blocking blocking, class Handle, class... Arguments>
 VKAPI_ATTR VkResult VKAPI_CALL wait(Handle handle, Arguments... arguments) {
   const auto call_next = [&] { return (device_of(handle).next.*next)(handle, arguments...); };
-  if (blocking == Blocking::never) {
+  // A wait that may take no time is a poll, and a spin on it would fill the buffer of events.
+  bool is_poll = blocking == Blocking::never;
+  if constexpr (blocking == Blocking::on_gpu && sizeof...(Arguments) > 0)
+    is_poll = std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...)) == 0;
+  if (is_poll) {
     unnoticed([] { note_poll(Api::vulkan); });
     return call_next();
   }
