@@ -50,7 +50,7 @@ std::string program_name(const std::vector<std::string>& command) {
   const auto base_name = [](const std::string& word) {
     return platform::to_text(platform::to_path(word).filename());
   };
-  const std::string first = base_name(command.front());
+  std::string first = base_name(command.front());
   for (auto word = command.begin() + 1;
        first.starts_with("python") && word < command.end() && *word != "-c" && *word != "-"; ++word) {
     if (*word == "-W" || *word == "-X") {

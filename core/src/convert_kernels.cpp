@@ -21,7 +21,7 @@ std::optional<Element> channel_of(Format format) {
 }
 
 float range_of(Element element) {
-  return element == Element::uint8 ? 255 : (element == Element::uint16 ? 65535 : 1);
+  return element == Element::uint8 ? 255.0F : (element == Element::uint16 ? 65535.0F : 1.0F);
 }
 
 /// All but the images and the arithmetic.
@@ -157,11 +157,10 @@ void ConvertKernels::launch(TensorArguments arguments, std::span<const View> ima
       return view.layout == first.layout && view.layer == first.layer && view.row_pitch == first.row_pitch &&
              view.extent.depth == 1;
     };
+    const std::size_t most = std::min<std::size_t>(images.size(), TensorArguments::most_images);
     std::uint32_t count = 0;
-    do {
+    for (; count == 0 || (count < most && is_like_first(images[count])); ++count)
       arguments.handles[count] = images[count].handle;
-    } while (++count < std::min<std::size_t>(images.size(), TensorArguments::most_images) &&
-             is_like_first(images[count]));
 
     const Extent size{first.extent.width, first.extent.height, count * first.extent.depth};
     const bool has_chunks = chunks != by_chunk_.end() && first.texel_bytes == 4 * bytes_of(arguments.channel);

@@ -20,7 +20,7 @@ std::string Fidelity::sentence() const {
   if (parts.empty())
     return "The frame did not run here on the route that it was watched on, so nothing shows that this "
            "replay is like it.";
-  const std::string both =
+  std::string both =
       fmt::format("The replay takes {}, and the watched frame took {}.",
                   milliseconds(parts.front().replayed_us), milliseconds(parts.front().watched_us));
   if (holds()) return both;

@@ -20,7 +20,8 @@ void require_surfaces(const UserFrame& frame) {
   double bytes = 0;
   for (const FrameSurface& surface : frame.surfaces) {
     Refusal refusal = why_invalid(surface.desc());
-    if (!refusal && (bytes += static_cast<double>(surface.desc().bytes())) > max_frame_bytes)
+    if (!refusal) bytes += static_cast<double>(surface.desc().bytes());
+    if (bytes > max_frame_bytes)
       refusal = fmt::format("with it the surfaces are over the limit of {} GB", max_frame_bytes / 1e9);
     if (is_packed_rgb(surface.format) || info(surface.format).kind == ChannelKind::depth)
       refusal = "a replay takes colour formats of 1, 2 or 4 channels: use one of as many bytes, such as r32f";
@@ -40,7 +41,8 @@ class Walk {
       throw UsageError(step.surfaces.empty() ? "it needs \"surfaces\"" : "it takes no surfaces");
     if ((step.ms > 0 && !step.takes_ms()) || (step.launch_ms > 0 && !step.is(Action::cuda)))
       throw UsageError("it takes no such time: put the program's own time into a cpu step");
-    if ((mentions_ += step.surfaces.size()) > max_mentions)
+    mentions_ += step.surfaces.size();
+    if (mentions_ > max_mentions)
       throw UsageError(fmt::format("with it the steps name surfaces over {} times", max_mentions));
     if (step.is(Action::acquire_ahead) && &step != &frame_.steps.back())
       throw UsageError("it must be the last step");
@@ -66,7 +68,8 @@ class Walk {
   }
 
   void add_time(Action kind, double ms) {
-    if ((ms_[kind] += ms) > max_frame_ms)
+    ms_[kind] += ms;
+    if (ms_[kind] > max_frame_ms)
       throw UsageError(fmt::format("with it the frame's {} time is over the limit of {} ms",
                                    Step{kind}.name(), max_frame_ms));
   }
@@ -80,8 +83,9 @@ class Walk {
       refuse(surface,
              must_be_held ? "is not acquired: acquire it first" : "is still acquired: release it first");
     if (step.is(Action::acquire)) acquired_by_[surface] = &step;
-    if (!step.is(Action::release, Action::acquire_ahead) &&
-        (traffic_ += static_cast<double>(frame_.surfaces[surface].desc().bytes())) > max_frame_traffic)
+    if (!step.is(Action::release, Action::acquire_ahead))
+      traffic_ += static_cast<double>(frame_.surfaces[surface].desc().bytes());
+    if (traffic_ > max_frame_traffic)
       throw UsageError(fmt::format("with it the steps move over {} GB a frame, which is the limit",
                                    max_frame_traffic / 1e9));
   }

@@ -9,7 +9,7 @@
 namespace interopbench::harness {
 namespace {
 
-constexpr std::size_t max_megabytes = 16;
+constexpr std::size_t max_frame_megabytes = 16;
 constexpr int max_depth = 16;
 constexpr int frame_version = 1;
 
@@ -226,7 +226,8 @@ UserFrame parse_frame(const std::string& text) {
 }
 
 UserFrame read_frame(const std::filesystem::path& path) {
-  return at_place(platform::to_text(path), [&] { return parse_frame(read_text_file(path, max_megabytes)); });
+  return at_place(platform::to_text(path),
+                  [&] { return parse_frame(read_text_file(path, max_frame_megabytes)); });
 }
 
 }  // namespace interopbench::harness

@@ -73,7 +73,7 @@ void erase_nulls(Json& json) {
 
 void erase_if_empty(Json& json, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
-    if (json[key].empty() || json[key] == "" || json[key] == 0) json.erase(key);
+    if (json[key].empty() || json[key] == Json(Json::value_t::string) || json[key] == 0) json.erase(key);
   }
 }
 

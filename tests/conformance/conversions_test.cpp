@@ -185,7 +185,7 @@ TEST_P(Route, ABatchOfAnyStridesIsWrittenAndReadBack) {
       const std::size_t place =
           i - c + ((tensor.is_bgr != (format == Format::bgra8)) && c % 2 == 0 ? 2 - c : c);
       const auto code = static_cast<std::uint32_t>(random() % 2 * 255);
-      expected[place] = c < tensor.channels ? static_cast<float>(code) / 255 : (c == 3 ? 1 : 0);
+      expected[place] = c < tensor.channels ? static_cast<float>(code) / 255 : (c == 3 ? 1.0F : 0.0F);
       const std::array<std::uint32_t, 5> bits{code, 0, float_to_half(expected[place]),
                                               same_bits<std::uint32_t>(expected[place]) >> 16,
                                               same_bits<std::uint32_t>(expected[place])};

@@ -185,7 +185,9 @@ void enter_driver(Role role, const CUpti_CallbackData& data) {
 }
 
 void leave_driver(Role role, int code, const CUpti_CallbackData& data) {
-  if (current.depth == 0 || --current.depth > 0 || !current.is_traced) return;
+  if (current.depth == 0) return;
+  --current.depth;
+  if (current.depth > 0 || !current.is_traced) return;
   is_in_traced_call = false;
   const GlStamps stamps = current.bracket.close(is_map(role) && code == 0);
   const Span call = end_call(current.begin);

@@ -68,7 +68,10 @@ class Observation {
       if (!is_first || static_cast<GLbitfield>(words[1]) == 0) return false;
       role_ = Role::flushing_query;
     }
-    if (hook.layout.data >= 0 && !(transfer_ = transfer_of(hook, words))) return false;
+    if (hook.layout.data >= 0) {
+      transfer_ = transfer_of(hook, words);
+      if (!transfer_) return false;
+    }
     begin_ = begin_call();
     if (role_ != Role::map_buffer) bracket_ = Bracket(current_context(Search::now_and_then));
     return true;
