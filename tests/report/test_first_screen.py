@@ -16,7 +16,8 @@ def test_the_brief_form_is_the_summary_up_to_its_findings(report, h100):
 def test_the_tables_rows_say_what_they_ran(report, h100):
     text = report(h100, "--markdown", "-").out
     assert "| Lost in a frame with work, flat out |" in text
-    assert "| Registering and resizing (register-every-frame) |" in text
+    assert "| by register-every-frame, 1920x1080 rgba8 |" in text
+    assert "| by memcpy, 7680x4320 rgba8 to-surface |" in text
 
 
 def test_the_table_has_ties_margins_and_reasons(report):
@@ -25,7 +26,7 @@ def test_the_table_has_ties_margins_and_reasons(report):
              case("vulkan/timeline", "depth", "direct", frame_us=500)]
     text = report(run(cases)).prose
     assert "OpenGL and Vulkan tie in 1 of 1 row." in text
-    assert "produce 340 µs tie 338 µs tie 400 µs +18% produce by surface, 1920x1080 rgba8" in text
+    assert "produce 340 µs tie 338 µs tie 400 µs +18% by surface, 1920x1080 rgba8" in text
     assert "OpenGL, for depth: It does not register." in text
     assert "Direct3D 11 on Windows: this run was not on Windows." in text
 

@@ -91,7 +91,8 @@ def api_table(machine: Machine) -> ApiTable | None:
         return max(counts, key=lambda spec: (counts[spec], *_usualness(spec))) if counts else None
 
     def row(name: str, title: str, spec: Spec, metric: str = "") -> Row:
-        return Row(name, title, f"{spec.workload} by {spec.method}, {spec.parameters}",
+        ran = f"{spec.workload} by {spec.method}, {spec.parameters.replace(' texture2d', '')}"
+        return Row(name, title, ran if metric else ran.removeprefix(f"{spec.workload} "),
                    _cells(machine, routes, alike[spec], metric))
 
     rows = []
@@ -103,9 +104,6 @@ def api_table(machine: Machine) -> ApiTable | None:
     for workload in dict.fromkeys(["copy", *catalog.WORKLOAD_TITLES, *(spec.workload for spec in alike)]):
         if spec := best(lambda case: case.spec.workload == workload):
             title = "A copy" if workload == "copy" else catalog.WORKLOAD_TITLES.get(workload, workload)
-            # The methods of `lifecycle` do different things, and one of them registers nothing.
-            if workload == "lifecycle":
-                title += f" ({spec.method})"
             rows.append(row(workload, title, spec))
     if not rows or not machine.is_ranked:
         return None
