@@ -51,32 +51,41 @@ const Cause& cause_named(std::string_view code) {
   throw Error(ErrorKind::misuse, "there is no cause " + std::string(code));
 }
 
+std::optional<ErrorMeaning> meaning_in(std::string_view function, int code) {
+  for (const error_table::Row& row : error_table::rows) {
+    if (row.code == code && (row.call == kind_of_call(function) || row.call == CallKind::any))
+      return meaning_of(row, function);
+  }
+  return {};
+}
+
 std::vector<ErrorMeaning> meanings_of(int code, std::string_view function) {
-  const CallKind call = kind_of_call(function);
+  if (const auto fitting = meaning_in(function, code); fitting && kind_of_call(function) != CallKind::any)
+    return {*fitting};
   std::vector<ErrorMeaning> all;
   for (const error_table::Row& row : error_table::rows) {
-    if (row.code != code) continue;
-    if (call != CallKind::any && (row.call == call || row.call == CallKind::any))
-      return {meaning_of(row, function)};
-    all.push_back(meaning_of(row, function));
+    if (row.code == code) all.push_back(meaning_of(row, function));
   }
   return all;
+}
+
+bool is_a_kernels_fault(int code) {
+  return std::any_of(error_table::rows.begin(), error_table::rows.end(), [code](const error_table::Row& row) {
+    return row.code == code && row.causes == "earlier-fault";
+  });
 }
 
 std::string explain_cuda_error(int code, std::string_view function) {
   std::string text = "error " + std::to_string(code);
   if (const std::string_view own_name = cuda_error_name(code); !own_name.empty())
     ((text += " (") += own_name) += ")";
-  const CallKind call = kind_of_call(function);
-  for (const ErrorMeaning& meaning : meanings_of(code, function)) {
-    if (meaning.call != call && meaning.call != CallKind::any) continue;
-    const Cause& first = *meaning.causes.front();
-    (((text += meaning.causes.size() > 1 ? ". Most often: " : ". ") += first.text) += " ") += first.remedy;
-    if (meaning.causes.size() > 1)
-      text += " `interopbench doctor --error " + std::to_string(code) + "` lists the other causes.";
-    text.pop_back();
-    break;
-  }
+  const std::optional<ErrorMeaning> meaning = meaning_in(function, code);
+  if (!meaning) return text;
+  const Cause& first = *meaning->causes.front();
+  (((text += meaning->causes.size() > 1 ? ". Most often: " : ". ") += first.text) += " ") += first.remedy;
+  if (meaning->causes.size() > 1)
+    text += " `interopbench doctor --error " + std::to_string(code) + "` lists the other causes.";
+  text.pop_back();
   return text;
 }
 

@@ -75,11 +75,6 @@ Round CaseRunner::attempt(const Case& spec, const std::function<void(CaseContext
     CaseContext context{*graphics_, *kernels_, round.loads};
     const std::unique_ptr<Workload> workload = workload_named(spec.workload).make(context, spec);
     workload->require_access_used();
-    Compute& compute = graphics_->device().compute();
-    const auto free_bytes = [&compute] {
-      return compute.kind() == ComputeKind::cpu ? 0 : compute.free_bytes();
-    };
-    const std::uint64_t free_before = free_bytes();
     context.resources.allocate();
     workload->prepare();
     round.payload_bytes = workload->payload_bytes();
@@ -97,7 +92,7 @@ Round CaseRunner::attempt(const Case& spec, const std::function<void(CaseContext
     Sampler sampler(context, *workload, spec, round);
     body(context, sampler);
     // Drivers allocate at the first use.
-    round.gpu_bytes = free_before - std::min(free_before, free_bytes());
+    round.gpu_bytes = context.resources.gpu_bytes();
   } catch (const Error& error) {
     round = {status_of(error.kind()), error.what()};
   } catch (const std::bad_alloc&) {

@@ -57,11 +57,14 @@ class Merger {
   bool can_merge = true;
 
  private:
+  [[nodiscard]] static bool draws(const Steps& steps) {
+    return std::any_of(steps.begin(), steps.end(), [](const Step& step) { return step.is(Action::draw); });
+  }
+
   /// Whether the acquire plainly needs drawing that needs the turns so far, or overwrites what that drawing
   /// needs.
   [[nodiscard]] bool depends_on_drawing(const Step& acquire) const {
-    const auto is_draw = [](const Step& step) { return step.is(Action::draw); };
-    if (std::none_of(outside_.begin(), outside_.end(), is_draw)) return false;
+    if (!draws(outside_)) return false;
     const auto takes = [&](std::size_t surface) { return contains(acquire.surfaces, surface); };
     const auto reads_again = [&](std::size_t surface) {
       return takes(surface) && frame_.surfaces[surface].cuda_reads();
@@ -73,10 +76,7 @@ class Merger {
 
   /// Whether the turn that starts here copies over texels that an earlier copy made for some drawing.
   [[nodiscard]] bool overwrites_drawn(const Step& acquire) const {
-    const auto is_draw = [](const Step& step) { return step.is(Action::draw); };
-    if (std::none_of(outside_.begin(), outside_.end(), is_draw) &&
-        std::none_of(after_.begin(), after_.end(), is_draw))
-      return false;
+    if (!draws(outside_) && !draws(after_)) return false;
     const auto was_filled = [this](std::size_t surface) {
       return frame_.surfaces[surface].cuda_writes() &&
              std::any_of(inside_.begin(), inside_.end(),

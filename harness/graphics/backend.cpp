@@ -8,6 +8,11 @@ std::shared_ptr<StreamCompute> make_compute(const OpenRequest& request) {
   return request.cuda ? make_cuda_compute(request.cuda->ordinal) : make_cpu_compute();
 }
 
+bool is_software_renderer(std::string_view name) {
+  const Names renderers{"llvmpipe", "softpipe", "SwiftShader", "Basic Render"};
+  return std::any_of(renderers.begin(), renderers.end(), [name](auto it) { return mentions(name, it); });
+}
+
 bool is_on(const Adapter& adapter, const CudaDevice& cuda) {
   if (adapter.software) return false;
   if (adapter.uuid) return *adapter.uuid == cuda.uuid;

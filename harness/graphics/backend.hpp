@@ -44,6 +44,9 @@ struct OpenRequest {
 /// A CUDA stream on the request's GPU, or else the CPU.
 [[nodiscard]] std::shared_ptr<StreamCompute> make_compute(const OpenRequest& request);
 
+/// By its name, for where the API does not say.
+[[nodiscard]] bool is_software_renderer(std::string_view name);
+
 /// By UUID or LUID, or by name where the API has neither.
 [[nodiscard]] bool is_on(const Adapter& adapter, const CudaDevice& cuda);
 

@@ -104,7 +104,8 @@ void CaseResources::allocate() {
   if (compute.kind() == ComputeKind::cpu) {
     require_room(device_bytes_ + host_bytes_, free_host_bytes(), "host");
   } else {
-    require_room(device_bytes_, compute.free_bytes(), "GPU");
+    free_before_ = compute.free_bytes();
+    require_room(device_bytes_, free_before_, "GPU");
     require_room(host_bytes_, free_host_bytes(), "host");
   }
   if (objects_ > graphics_.max_objects()) {
@@ -121,6 +122,11 @@ void CaseResources::allocate() {
     for (std::size_t i = 0; i < pool.count; ++i)
       pool.items.push_back(graphics_.create(pool.descs[i % pool.descs.size()]));
   }
+}
+
+std::uint64_t CaseResources::gpu_bytes() const {
+  if (free_before_ == 0) return 0;
+  return free_before_ - std::min(free_before_, graphics_.device().compute().free_bytes());
 }
 
 std::vector<SharedSurface*> CaseResources::all_surfaces() const {

@@ -85,6 +85,8 @@ class CaseResources {
   void note(const std::string& text);
 
   void allocate();
+  /// What the GPU has less free than before `allocate`. It is 0 with no GPU.
+  [[nodiscard]] std::uint64_t gpu_bytes() const;
 
   /// Those of the route's own device.
   [[nodiscard]] std::vector<SharedSurface*> all_surfaces() const;
@@ -96,6 +98,7 @@ class CaseResources {
   Graphics& graphics_;
   bool pageable_ = false;
   double device_bytes_ = 0;
+  std::uint64_t free_before_ = 0;
   double host_bytes_ = 0;
   std::uint64_t objects_ = 16;  ///< A few are the harness's own.
   std::vector<std::string> notes_;

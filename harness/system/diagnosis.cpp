@@ -248,7 +248,7 @@ Finding diagnose_misplaced(const SystemInfo& system, std::string_view backend, s
   const std::string seen = fmt::format("{} is on {}, which is not the CUDA device", subject, adapter);
   if (const auto remote = diagnose_remote(system))
     return {remote->code, seen + ". " + remote->cause, remote->remedy};
-  const bool is_software = mentions(adapter, "llvmpipe") || mentions(adapter, "softpipe");
+  const bool is_software = is_software_renderer(adapter);
   const bool has_second = system.cuda.devices.size() > 1 && !is_software && !mentions(adapter, "Intel") &&
                           !mentions(adapter, "AMD");
   const auto variable = steering_variable(system, backend);

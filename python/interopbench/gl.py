@@ -74,7 +74,7 @@ class Device:
             raise ValueError("`wait` is 'cpu' or 'gpu', and `route` is 'gl/register' or 'gl/staged'")
         self._sharing, self._home = Sharing(_context.get_proc_address(), route), _here()
         weakref.finalize(self, _close_if_possible, self._sharing, self._home).atexit = False
-        self._waits = wait == "cpu"
+        self._waits, self._is_closed = wait == "cpu", False
         self._dropped: list[int] = []
         self._open: list[HandOff] = []
         self._unreleased: list[HandOff] = []
@@ -127,13 +127,13 @@ class Device:
 
     def close(self) -> None:
         """Closes its surfaces too. Call it before you destroy the context, unless the process then ends."""
-        if self._home == (0, 0):
+        if self._is_closed:
             return
         self._enter()
         if self._open:
             raise Error("surfaces are still acquired: leave that `with` first")
         self._sharing.close()
-        self._home = (0, 0)
+        self._is_closed = True
 
     def __enter__(self) -> "Device":
         return self
@@ -142,9 +142,10 @@ class Device:
         _end(self.close, error)
 
     def _require_home(self) -> Sharing:
+        if self._is_closed:
+            raise Error("the Device is closed: make another")
         if _here() != self._home:
-            raise Error("the Device is closed: make another" if self._home == (0, 0) else
-                        "a Device belongs to the thread and process that made it: call it from there")
+            raise Error("a Device belongs to the thread and process that made it: call it from there")
         self._sharing.require_current()
         return self._sharing
 
@@ -241,7 +242,7 @@ class Surface:
 
     def close(self) -> None:
         """Stops sharing the object."""
-        if self.device._home != (0, 0):
+        if not self.device._is_closed:
             self.device._enter()
             if self._hand_off:
                 raise Error("the surface is still acquired: leave that `with` first")

@@ -45,22 +45,16 @@ Sharing::Adopted& Sharing::at(Id id) {
 }
 
 Sharing::Id Sharing::adopt(Resource resource, unsigned name) {
-  const auto is_texture = [](Resource kind) {
-    return kind != Resource::buffer && kind != Resource::renderbuffer;
-  };
+  const bool is_texture = resource != Resource::buffer && resource != Resource::renderbuffer;
+  Id& newest = newest_[{is_texture ? Resource::texture2d : resource, name}];
   // Two surfaces of one object would undo each other's texels, and a new object may have an old one's name.
-  const auto older = std::find_if(adopted_.begin(), adopted_.end(), [&](const auto& entry) {
-    const Resource kind = entry.second.surface->desc().resource;
-    return gl::name_of(*entry.second.surface) == name &&
-           (kind == resource || (is_texture(kind) && is_texture(resource)));
-  });
-  if (older != adopted_.end()) {
-    static_cast<void>(idle_surfaces({older->first}));
-    drop(older->first);
+  if (adopted_.contains(newest)) {
+    static_cast<void>(idle_surfaces({newest}));
+    drop(newest);
   }
   Surface surface = gl::adopt(*device_, name, resource);
   adopted_[++last_id_].surface = std::move(surface);
-  return last_id_;
+  return newest = last_id_;
 }
 
 void Sharing::drop(Id id) {

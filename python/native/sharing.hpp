@@ -62,6 +62,7 @@ class Sharing {
   ConvertKernels kernels_{*compute_, copies_};
   std::unique_ptr<Storage> scratch_;
   std::map<Id, Adopted> adopted_;
+  std::map<std::pair<Resource, unsigned>, Id> newest_;  ///< By GL's kind and name. It may have been dropped.
   Ids ahead_;
   Id last_id_ = 0;
 };

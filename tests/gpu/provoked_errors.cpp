@@ -25,11 +25,8 @@ int unlisted = 0;
 
 void hold(std::string_view cause, std::string_view mistake, std::string_view function, cudaError_t code) {
   static_cast<void>(cudaGetLastError());
-  bool is_listed = false;
-  for (const ErrorMeaning& meaning : meanings_of(code, function)) {
-    is_listed = is_listed || ((meaning.call == CallKind::any || meaning.call == kind_of_call(function)) &&
-                              harness::contains(meaning.causes, &cause_named(cause)));
-  }
+  const std::optional<ErrorMeaning> meaning = meaning_in(function, code);
+  const bool is_listed = meaning && harness::contains(meaning->causes, &cause_named(cause));
   unlisted += code != cudaSuccess && !is_listed ? 1 : 0;
   fmt::print("{:9} {:4} {:42} {:17} {}\n",
              code == cudaSuccess ? "no error" : (is_listed ? "listed" : "UNLISTED"), static_cast<int>(code),

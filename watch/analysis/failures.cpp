@@ -12,10 +12,6 @@ namespace {
 /// A program that leaks registrations or threads must not make us grow with it.
 constexpr std::size_t max_remembered = 1U << 16;
 
-bool is_a_kernels_fault(std::uint32_t code) {
-  return code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719);
-}
-
 }  // namespace
 
 void Circumstances::note(const tracer::OnDevices& devices, Thread& thread) {
@@ -41,7 +37,7 @@ void Circumstances::add(const tracer::Event& event) {
         using std::is_same_v;
         if constexpr (is_same_v<Payload, tracer::OnDevices>) note(it, threads_[event.thread]);
         if constexpr (is_same_v<Payload, tracer::Faulted>)
-          has_faulted_ = has_faulted_ || is_a_kernels_fault(it.code);
+          has_faulted_ = has_faulted_ || is_a_kernels_fault(static_cast<int>(it.code));
         if constexpr (is_same_v<Payload, tracer::Refused>) threads_[event.thread].refused = it;
         if constexpr (is_same_v<Payload, tracer::Shared>)
           registrations_[it.handle] = {threads_[event.thread].gl_context};
@@ -61,7 +57,7 @@ std::string_view Circumstances::cause_of(const tracer::CallFailed& failure, cons
   const CallKind call = kind_of_call(failure.function.view());
   const bool uses_gl =
       call == CallKind::registering || call == CallKind::mapping || call == CallKind::unmapping;
-  if (has_faulted_ || is_a_kernels_fault(failure.code)) return "earlier-fault";
+  if (has_faulted_ || is_a_kernels_fault(static_cast<int>(failure.code))) return "earlier-fault";
   // CUDA's own context is missing, or it is ending.
   if (contains(std::array{3U, 4U, 709U}, failure.code)) return "";
   if (uses_gl && !failure.has_gl_context && contains(std::array{201U, 219U, 304U, 999U}, failure.code))
@@ -113,25 +109,24 @@ WatchFinding explain(const FailedCall& call, std::uint64_t times, const SystemIn
   if (!call.cause.empty())
     return {finding.code, finding.evidence, 0, std::string(cause_named(call.cause).text),
             std::string(cause_named(call.cause).remedy)};
-  for (const ErrorMeaning& meaning : meanings_of(code, call.function)) {
-    if (meaning.call != CallKind::any && meaning.call != kind_of_call(call.function)) continue;
-    std::vector<std::string> causes;
-    std::vector<std::string> remedies;
-    for (const Cause* cause : meaning.causes) {
-      // Each of these would have been seen.
-      if (meaning.causes.size() > 1 &&
-          (cause->api == "d3d11" || contains(Names{"no-gl-context", "earlier-fault"}, cause->code)))
-        continue;
-      const std::string place = meaning.causes.size() > 1 ? fmt::format("({}) ", causes.size() + 1) : "";
-      causes.push_back(place + std::string(cause->text));
-      remedies.push_back(place + std::string(cause->remedy));
-    }
-    finding.cause =
-        fmt::format("{}{} {}", meaning.meaning, causes.size() > 1 ? " The likeliest cause comes first." : "",
-                    join(causes, " "));
-    finding.remedy = join(remedies, " ");
-    break;
+  const std::optional<ErrorMeaning> meaning = meaning_in(call.function, code);
+  if (!meaning) return finding;
+  const bool has_several = meaning->causes.size() > 1;
+  std::vector<std::string> causes;
+  std::vector<std::string> remedies;
+  for (const Cause* cause : meaning->causes) {
+    // Each of these would have been seen.
+    if (has_several &&
+        (cause->api == "d3d11" || contains(Names{"no-gl-context", "earlier-fault"}, cause->code)))
+      continue;
+    const std::string place = has_several ? fmt::format("({}) ", causes.size() + 1) : "";
+    causes.push_back(place + std::string(cause->text));
+    remedies.push_back(place + std::string(cause->remedy));
   }
+  finding.cause =
+      fmt::format("{}{} {}", meaning->meaning, causes.size() > 1 ? " The likeliest cause comes first." : "",
+                  join(causes, " "));
+  finding.remedy = join(remedies, " ");
   return finding;
 }
 

@@ -76,6 +76,12 @@ GLenum namespace_of(Resource resource) {
                                       : (resource == Resource::renderbuffer ? GL_RENDERBUFFER : GL_TEXTURE);
 }
 
+bool exists(const Api& api, GLuint name, Resource resource) {
+  return (resource == Resource::buffer         ? api.glIsBuffer
+          : resource == Resource::renderbuffer ? api.glIsRenderbuffer
+                                               : api.glIsTexture)(name) == GL_TRUE;
+}
+
 bool has_label(const Api& api, GLuint name, Resource resource) {
   std::array<GLchar, 2> start{};
   api.glGetObjectLabel(namespace_of(resource), name, start.size(), nullptr, start.data());
@@ -114,11 +120,10 @@ Refusal buffer_mismatch(const Api& api, GLuint name, const SurfaceDesc& desc) {
 /// needs checking only once.
 Refusal mismatch(const Api& api, GLuint name, const SurfaceDesc& desc, bool checks_target = false) {
   const auto not_that_kind = [&] { return "it is not " + with_article(desc.resource); };
-  if (desc.resource == Resource::buffer)
-    return api.glIsBuffer(name) == GL_TRUE ? buffer_mismatch(api, name, desc) : not_that_kind();
+  if (!exists(api, name, desc.resource)) return not_that_kind();
+  if (desc.resource == Resource::buffer) return buffer_mismatch(api, name, desc);
 
   const bool is_texture = desc.resource != Resource::renderbuffer;
-  if ((is_texture ? api.glIsTexture : api.glIsRenderbuffer)(name) == GL_FALSE) return not_that_kind();
   GLint samples = 0;
   is_texture ? api.glGetTextureLevelParameteriv(name, 0, GL_TEXTURE_SAMPLES, &samples)
              : api.glGetNamedRenderbufferParameteriv(name, GL_RENDERBUFFER_SAMPLES, &samples);
@@ -221,8 +226,7 @@ SurfaceDesc describe(const Api& api, unsigned name, Resource kind) {
     return Error(ErrorKind::misuse, "GL object " + std::to_string(name) + " cannot be shared: " + why);
   };
   const bool is_texture = namespace_of(kind) == GL_TEXTURE;
-  if ((is_texture ? api.glIsTexture
-                  : (kind == Resource::buffer ? api.glIsBuffer : api.glIsRenderbuffer))(name) == GL_FALSE)
+  if (!exists(api, name, kind))
     throw refuse("this context has no such " +
                  std::string(is_texture ? "texture" : interopbench::name(kind)));
   SurfaceDesc desc{kind, Format::r8};

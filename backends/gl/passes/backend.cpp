@@ -33,9 +33,7 @@ harness::Adapter describe(const Context& context) {
                            .vendor = text(GL_VENDOR),
                            .api_version = version.substr(0, version.find(' ')),
                            .driver = version.substr(version.find(' ') + 1)};
-  for (const char* renderer : {"llvmpipe", "softpipe", "SwiftShader", "Basic Render"}) {
-    adapter.software = adapter.software || adapter.name.find(renderer) != std::string::npos;
-  }
+  adapter.software = harness::is_software_renderer(adapter.name);
   adapter.integrated = adapter.vendor.starts_with("Intel");
   if (GLAD_GL_EXT_memory_object != 0 && !adapter.software) {
     glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, adapter.uuid.emplace().data());

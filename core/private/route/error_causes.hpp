@@ -3,6 +3,7 @@
 // What each of CUDA's errors means in each interop call. The library, `doctor` and `watch` all read this.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -46,8 +47,12 @@ struct ErrorMeaning {
   std::vector<const Cause*> causes;  ///< The likeliest first.
 };
 
-/// The one that fits that function, without the causes that its API rules out. Where there is none, or no
-/// function is named, all that the error has.
-[[nodiscard]] std::vector<ErrorMeaning> meanings_of(int code, std::string_view function = {});
+/// The one that fits that function, without the causes that its API rules out.
+[[nodiscard]] std::optional<ErrorMeaning> meaning_in(std::string_view function, int code);
+/// That one alone. Where there is none, or the function is not interop's, all that the error has.
+[[nodiscard]] std::vector<ErrorMeaning> meanings_of(int code, std::string_view function);
+
+/// After such an error, every call in the process fails.
+[[nodiscard]] bool is_a_kernels_fault(int code);
 
 }  // namespace interopbench

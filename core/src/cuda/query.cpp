@@ -4,6 +4,7 @@
 
 #include "interopbench/cuda_device.hpp"
 #include "route/cuda_check.hpp"
+#include "route/error_causes.hpp"
 #include "route/platform.hpp"
 
 namespace interopbench {
@@ -70,10 +71,7 @@ std::string cuda_fault(int ordinal) {
   if (cuda_runtime_is_stand_in()) return {};  // It serves one thread.
   cudaError_t error = cudaSetDevice(ordinal);
   if (error == cudaSuccess) error = cudaStreamQuery(cudaStreamPerThread);
-  // These are the errors after which every call in the process fails.
-  const bool is_lost = error == cudaErrorIllegalAddress || error == cudaErrorLaunchTimeout ||
-                       error == cudaErrorAssert || error == cudaErrorECCUncorrectable ||
-                       (error >= cudaErrorHardwareStackError && error <= cudaErrorLaunchFailure);
+  const bool is_lost = is_a_kernels_fault(error) || error == cudaErrorECCUncorrectable;
   return is_lost ? "CUDA gave " + explain_cuda_error(error) : "";
 }
 

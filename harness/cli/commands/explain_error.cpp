@@ -44,12 +44,10 @@ Json causes_json(const std::vector<ErrorMeaning>& meanings) {
   return rows;
 }
 
-std::string causes_text(const std::vector<ErrorMeaning>& meanings, std::string_view call) {
-  const auto fits = [call](const ErrorMeaning& it) {
-    return it.call == CallKind::any || it.call == kind_of_call(call);
-  };
+std::string causes_text(int code, std::string_view call) {
+  const std::vector<ErrorMeaning> meanings = meanings_of(code, call);
   std::string text;
-  if (!call.empty() && std::none_of(meanings.begin(), meanings.end(), fits))
+  if (!call.empty() && !meaning_in(call, code))
     text += set_off(
         fmt::format("No cause is known for it in {}. These are its causes in interop's calls.", quote(call)));
   for (const ErrorMeaning& meaning : meanings) {
@@ -109,7 +107,7 @@ int explain_error(const Options& options, const Installation& installation) {
   print_result(
       paragraph(fmt::format("Error {} is {}{}{}.", names->code, names->runtime,
                             names->driver.empty() ? "" : ", or in the driver's API ", names->driver)) +
-      (here ? set_off("On this machine: " + here->text()) : "") + causes_text(meanings, call));
+      (here ? set_off("On this machine: " + here->text()) : "") + causes_text(names->code, call));
   return exit_done;
 }
 
