@@ -23,8 +23,8 @@ const std::string gl_and_vulkan = "gl/register,vulkan/timeline";
 const std::string registered = "gl/register,d3d11/register";
 const std::string usual = gl_and_vulkan + ",d3d11/register";
 const std::string best = usual + ",vulkan/in-queue";
-const std::string rings = usual + ",gl/external";
-const std::string staged = "gl/staged,vulkan/staged,d3d11/staged";
+const std::string fast = gl_and_vulkan + ",vulkan/in-queue";
+const std::string rings = "gl/external,vulkan/timeline";
 
 Entries quick_entries() {
   return {
@@ -45,14 +45,14 @@ Entries quick_entries() {
       {"copy", "memcpy", gl, "size=8k,256x256 region=texel"},
       {"postprocess", "surface", usual},
       {"postprocess", "pixel-buffer", gl},
-      {"slices", "texture", usual, "size=256x256x64"},
-      {"slices", "texture3d", gl, "size=256x256x64"},
+      {"slices", "one-call", usual, "size=256x256x64"},
+      {"slices", "texture", gl, "size=256x256x64"},
       {"readback", "direct", usual},
       {"readback", "api-convert", gl},
       {"display", "surface", usual},
       {"display", "upload", gl},
-      {"tiles", "one-by-one", usual},
-      {"tiles", "one-call", gl},
+      {"tiles", "one-call", usual},
+      {"tiles", "one-by-one", gl},
   };
 }
 
@@ -61,21 +61,18 @@ Entries further_entries() {
       // Hand-offs.
       {"handoff", "empty", "all"},
       {"handoff", "unshared", usual},
-      {"consume,postprocess", "surface", "all"},
-      {"produce", "surface", best + "," + staged, "size=64x64,256x256,1024x1024,4k"},
-      {"handoff", "empty", usual, "size=64x64,8k"},
-      {"produce", "surface", rings + ",vulkan/binary", "in-flight=3,8"},
-      {"produce", "surface", staged, "in-flight=3"},
-      {"produce", "surface", best, "batch=8,32"},
-      {"consume", "surface", rings, "in-flight=3"},
-      {"consume", "surface", best, "batch=8"},
-      {"postprocess", "surface", rings, "in-flight=3"},
-      {"postprocess", "surface", best, "batch=8"},
-      {"produce", "surface", usual, "size=256x256 count=4,16,64"},
+      {"consume,postprocess", "surface", best + ",gl/external,gl/staged"},
+      {"produce", "surface", fast + ",gl/staged", "size=64x64,256x256,1024x1024,4k"},
+      {"handoff", "empty", gl_and_vulkan, "size=64x64,8k"},
+      {"produce", "surface", rings, "in-flight=3,8"},
+      {"produce", "surface", registered + ",gl/staged", "in-flight=3"},
+      {"produce", "surface", fast, "batch=8,32"},
+      {"consume,postprocess", "surface", rings, "in-flight=3"},
+      {"consume,postprocess", "surface", gl_and_vulkan, "batch=8"},
+      {"produce", "surface", gl_and_vulkan, "size=256x256 count=4,16,64"},
       // Real frames.
-      {"produce", "surface", usual, "cuda-ms=4 graphics-ms=2"},
       {"produce", "surface", "vulkan/async-compute", "cuda-ms=4 graphics-ms=2 in-flight=2"},
-      {"produce", "surface", "gl/external,vulkan/timeline", "cuda-ms=4 graphics-ms=2 in-flight=1,3"},
+      {"produce", "surface", rings, "cuda-ms=4 graphics-ms=2 in-flight=1,3"},
       {"produce", "surface", "vulkan/timeline", "cuda-ms=0.5 graphics-ms=0.5 in-flight=1,3"},
       {"produce", "surface", best, "cuda-ms=4 graphics-ms=2 hz=144"},
       {"produce", "surface", "vulkan/timeline",
@@ -86,10 +83,10 @@ Entries further_entries() {
       {"produce", "surface", gl, "size=1440p format=rgba16f+r32f"},
       // Resources.
       {"produce,consume", "", usual},
-      {"produce", "surface", best, "resource=buffer,texture3d,array,cube"},
+      {"produce", "surface", usual, "resource=buffer,texture3d,array,cube"},
       {"consume", "surface", gl, "resource=renderbuffer"},
       {"produce", "surface", usual, "levels=4"},
-      {"produce", "surface", best, "format=rgba16f,rgba32f"},
+      {"produce", "surface", usual, "format=rgba16f,rgba32f"},
       // Copies.
       {"copy", "", gl},
       {"copy", "", gl, "resource=texture3d size=256^3"},
@@ -98,10 +95,6 @@ Entries further_entries() {
       {"copy", "", gl, "resource=texture3d size=256^3 direction=from-surface"},
       {"copy", "memcpy,kernel-copy", "vulkan/timeline,d3d11/register", "size=8k"},
       {"copy", "memcpy", gl, "size=8k region=row"},
-      {"copy", "memcpy", gl, "format=rgba8ui size=256x256 region=texel"},
-      {"copy", "memcpy", gl, "format=rgba8ui size=8k region=texel,row,all"},
-      {"copy", "memcpy", gl, "format=rgba32f size=256x256 region=texel"},
-      {"copy", "memcpy", gl, "format=rgba32f size=8k region=texel,row,all"},
       // The questions of docs/answers.md.
       {"postprocess", "", usual},
       {"postprocess", "surface,pixel-buffer", gl, "format=rgba16f"},
@@ -114,14 +107,14 @@ Entries further_entries() {
       {"postprocess", "surface", gl,
        "access=none,read-only,write-discard,register-read-only,register-write-discard"},
       {"slices", "", gl},
-      {"slices", "texture,one-call,texture3d", best},
+      {"slices", "one-call,texture3d", usual},
       {"slices", "texture", "gl/staged"},
       {"readback", "", usual},
       {"readback", "", gl, "format=rgba8"},
       {"readback", "direct", "vulkan/in-queue"},
       {"display", "", usual},
-      {"display", "surface", "vulkan/in-queue," + staged},
-      {"tiles", "", best},
+      {"display", "surface", "vulkan/in-queue,gl/staged"},
+      {"tiles", "", usual},
       {"lifecycle,video", "", usual},
       {"video", "surface", "vulkan/in-queue"},
       {"video", "surface", usual, "format=p010"},

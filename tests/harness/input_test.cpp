@@ -245,7 +245,7 @@ TEST(Selection, AxesFilterASuite) {
   EXPECT_EQ(select_cases({}, {}), quick_suite({false}));
 }
 
-/// The report's table of the APIs has a row for each workload.
+/// The report's table of the APIs has a row for each workload, and one for a frame with work.
 TEST(Selection, EachSuiteRunsEachOfItsWorkloadsAlikeOnEveryApi) {
   for (const std::vector<Case>& suite : {quick_suite({true, true}), full_suite({true, true})}) {
     const auto is_on_all = [&suite](Case spec) {
@@ -258,6 +258,8 @@ TEST(Selection, EachSuiteRunsEachOfItsWorkloadsAlikeOnEveryApi) {
       const auto is_row = [&](const Case& it) { return it.workload == spec.workload && is_on_all(it); };
       EXPECT_TRUE(std::any_of(suite.begin(), suite.end(), is_row)) << spec.workload;
     }
+    const auto is_loaded_row = [&](const Case& it) { return it.cuda_ms > 0 && is_on_all(it); };
+    EXPECT_TRUE(std::any_of(suite.begin(), suite.end(), is_loaded_row));
   }
 }
 
