@@ -1,7 +1,8 @@
 """How the report names and orders what a file holds. Names that are not here still work."""
 
 API_NAMES = {"gl": "OpenGL", "vulkan": "Vulkan", "d3d11": "Direct3D 11", "dxvk": "Direct3D 11 on DXVK"}
-API_ALIASES = {"opengl": "gl", "vk": "vulkan", "dx11": "d3d11", "direct3d": "d3d11", "directx": "d3d11"}
+API_ALIASES = {"opengl": "gl", "ogl": "gl", "vk": "vulkan",
+               **dict.fromkeys("dx dx11 d3d direct3d direct3d11 directx directx11".split(), "d3d11")}
 
 CONTENDER = "contender"
 

@@ -59,6 +59,20 @@ class ApiTable:
         return "Only one API was measured."
 
     @property
+    def legend(self) -> str:
+        names = {row.name for row in self.rows}
+        marks = {cell.mark[:1] for row in self.rows for cell in row.cells}
+        return " ".join(sentence for applies, sentence in [
+            (True, "A workload's row has the time of its whole frame."),
+            ("copy" in names, "That of a copy has the copy alone."),
+            ("true map" in names, "The true map and unmap are the gaps on the GPU before CUDA's turn and "
+                                  "before graphics', of which the calls themselves show little."),
+            ("t" in marks, "A tie is a difference within the machine's noise."),
+            ("+" in marks, "A + is the margin behind the fastest API."),
+            (any(route.api == "dxvk" for route in self.routes),
+             "DXVK is Direct3D on Linux, and says nothing about Windows.")] if applies)
+
+    @property
     def reasons(self) -> list[str]:
         notes = list(self.left_out)
         for column, api in enumerate(self.headings):
@@ -83,17 +97,20 @@ def api_table(machine: Machine) -> ApiTable | None:
     plain = [case for case in machine.cases if case.spec.route in routes
              and case.competes and not case.spec.tuning and not case.spec.is_replay]
     alike = grouped(plain, lambda case: case.spec._replace(route=Route()))
+    if any(len(cases) > 1 for cases in alike.values()):
+        # A case that only one API was asked to run compares nothing.
+        alike = {spec: cases for spec, cases in alike.items() if len(cases) > 1}
 
     def best(keep: Callable[[Case], bool]) -> Spec | None:
         """The frame that most APIs ran, and of those the most usual."""
         counts = {spec: count for spec, cases in alike.items()
-                  if (count := sum(case.is_rankable and keep(case) for case in cases))}
+                  if (count := sum(_is_shown(machine, case) and keep(case) for case in cases))}
         return max(counts, key=lambda spec: (counts[spec], *_usualness(spec))) if counts else None
 
     def row(name: str, title: str, spec: Spec, metric: str = "") -> Row:
-        ran = f"{spec.workload} by {spec.method}, {spec.parameters.replace(' texture2d', '')}"
-        return Row(name, title, ran if metric else ran.removeprefix(f"{spec.workload} "),
-                   _cells(machine, routes, alike[spec], metric))
+        parameters = spec.parameters.replace(" texture2d", "").replace(" to-surface", "")
+        ran = f"{spec.workload}, " * bool(metric) + f"method {spec.method}, {parameters}"
+        return Row(name, title, ran, _cells(machine, routes, alike[spec], metric))
 
     rows = []
     if spec := best(lambda case: machine.has_cuda and case.spec.is_loaded and case.overhead is not None):
@@ -115,6 +132,11 @@ def api_table(machine: Machine) -> ApiTable | None:
                     left_out, not machine.has_cuda)
 
 
+def _is_shown(machine: Machine, case: Case) -> bool:
+    """Software is ranked against nothing, so a busy CPU takes none of its times away."""
+    return case.is_rankable or not machine.has_cuda and case.is_timed and case.verified_frames != 0
+
+
 def _usualness(spec: Spec) -> tuple[int, ...]:
     return (not spec.is_loaded, not spec.is_paced, spec.region in ("", "all"),
             -(*catalog.USUAL_METHODS, spec.method).index(spec.method), spec.size == (1920, 1080, 1),
@@ -124,7 +146,7 @@ def _usualness(spec: Spec) -> tuple[int, ...]:
 def _cells(machine: Machine, routes: Sequence[Route], cases: Sequence[Case], metric: str) -> list[Cell]:
     by_route = {case.spec.route.id: replace(case, metric_name=metric, overhead=None)
                 if metric in case.metrics else case for case in cases}
-    timed = [case for case in by_route.values() if case.is_rankable
+    timed = [case for case in by_route.values() if _is_shown(machine, case)
              and (metric in ("", case.metric_name)
                   or metric == catalog.OVERHEAD and case.overhead is not None)]
     # A route with a catch is set against the others, and never they against it.
@@ -133,7 +155,8 @@ def _cells(machine: Machine, routes: Sequence[Route], cases: Sequence[Case], met
     for route in routes:
         case = by_route.get(route.id)
         if case is None or case not in timed:
-            cells.append(Cell("not measured", reason=_why_not(machine, route, case)))
+            text = case.status if case and case.status != "ok" else "not measured"
+            cells.append(Cell(text, reason=_why_not(machine, route, case)))
         else:
             others = [other for other in ordinary if other is not case]
             mark = _mark(case, others, metric) if machine.has_cuda else ""
