@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(interopbench_examples LANGUAGES CXX)
 
-find_package(interopbench 1.1 REQUIRED COMPONENTS gl gl_external vulkan)
+find_package(interopbench 1.2 REQUIRED COMPONENTS gl gl_external vulkan)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(Vulkan REQUIRED)
 find_package(glfw3 3.3 REQUIRED)

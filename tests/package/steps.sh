@@ -140,7 +140,15 @@ released_programs() {
 released_files() {
   enter_release files "$1"
   export PYTHONDONTWRITEBYTECODE=1
-  for result in results/*linux*.json; do
+  for result in results/h*.json; do
+    if jq -e .traceEvents "$result" >/dev/null; then continue; fi
+    if ! jq -e .cases "$result" >/dev/null; then
+      "$prefix/bin/interopbench-report" "$result" --html "$result.html" >summary
+      for code in $(jq -r '.findings[].code' "$result"); do
+        grep -qF "$code" summary || fail "$result lost its finding $code"
+      done
+      continue
+    fi
     diff <(jq -r '.cases[].id' "$result" | sort) <("$prefix/bin/interopbench" list --plan "$result" | sort)
     "$prefix/bin/interopbench-report" "$result" --csv "$result.csv" --html "$result.html"
     [[ $(($(wc -l <"$result.csv") - 1)) == $(jq '.cases | length' "$result") ]] || fail "$result lost cases"

@@ -70,7 +70,6 @@ struct SurfaceDesc {
   }
   /// The levels down to one texel.
   [[nodiscard]] std::uint32_t most_levels() const noexcept;
-  [[nodiscard]] std::uint32_t max_levels() const noexcept { return most_levels(); }
   [[nodiscard]] Extent part_extent(std::uint32_t level) const noexcept;
   [[nodiscard]] std::uint64_t part_bytes(std::uint32_t level) const noexcept;
   /// Where a part starts when all of them are packed tightly, in their order.
