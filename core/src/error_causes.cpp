@@ -18,7 +18,9 @@ ErrorMeaning meaning_of(const error_table::Row& row, std::string_view function) 
   ErrorMeaning meaning{row.call, row.meaning, {}};
   for (std::string_view rest = row.causes; !rest.empty();) {
     const Cause& cause = cause_named(rest.substr(0, rest.find(' ')));
-    if (api.empty() || cause.api.empty() || cause.api == api) meaning.causes.push_back(&cause);
+    const bool needs_array = cause.code == "import-layout" && has(function, "MappedBuffer");
+    if ((api.empty() || cause.api.empty() || cause.api == api) && !needs_array)
+      meaning.causes.push_back(&cause);
     rest.remove_prefix(std::min(cause.code.size() + 1, rest.size()));
   }
   return meaning;

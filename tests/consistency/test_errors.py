@@ -53,7 +53,9 @@ def test_an_unknown_error_is_called_that(typed):
     (400, "cuGraphicsMapResources", "stale-handle"), (1, "cudaWaitExternalSemaphoresAsync", "wrong-device"),
     (101, "cudaWaitExternalSemaphoresAsync", "wrong-device"),
     (219, "cudaGraphicsMapResources", "no-gl-context"),
-    (1, "cuImportExternalMemory", "import-size"),
+    (1, "cuImportExternalMemory", "import-size"), (1, "cudaExternalMemoryGetMappedBuffer", "import-range"),
+    (2, "cudaGraphicsGLRegisterBuffer", "no-storage"),
+    (20, "cudaExternalMemoryGetMappedMipmappedArray", "channels"),
     (1, "cudaGraphicsGLRegisterImage(&resource, 1, 2, 0)", "format")])
 def test_a_call_has_its_own_causes_and_none_of_another_api(code, call, first):
     (meaning,) = json.loads(doctor("--error", str(code), "--call", call, "--json").stdout)["meanings"]
@@ -76,6 +78,8 @@ def test_the_manual_lists_each_error_with_its_names_and_likeliest_causes():
     for code in re.findall(r'{(\d+), "cudaError', table):
         answer = json.loads(doctor("--error", code, "--json").stdout)
         names = " ".join(f"`{answer[key]}`" for key in ("runtime_name", "driver_name") if answer[key])
-        causes = dict.fromkeys(meaning["causes"][0]["code"] for meaning in answer["meanings"])
-        rows.append(f"| {code} | {names} | {', '.join(causes).replace('-', ' ')} |")
+        causes = dict.fromkeys(
+            it["meaning"] if it["causes"][0]["code"] == "earlier-fault" else it["causes"][0]["cause"]
+            for it in answer["meanings"][:2])
+        rows.append(f"| {code} | {names} | {' '.join(causes)} |")
     assert len(rows) > 30 and re.findall(r"^\| \d+ \| `cudaError.*", page, re.M) == rows, "\n".join(rows)

@@ -145,8 +145,7 @@ void provoke_importing(VkDevice device) {
           &large);
   const cudaExternalMemoryMipmappedArrayDesc three{
       0, {8, 8, 8, 0, cudaChannelFormatKindUnsigned}, {64, 64, 0}, 0, 1};
-  PROVOKE("import-layout", "three channels", cudaExternalMemoryGetMappedMipmappedArray, &array, imported,
-          &three);
+  PROVOKE("channels", "three channels", cudaExternalMemoryGetMappedMipmappedArray, &array, imported, &three);
   INTEROPBENCH_CUDA(cudaDestroyExternalMemory, imported);
   cudaExternalSemaphore_t semaphore = nullptr;
   const cudaExternalSemaphoreHandleDesc closed{cudaExternalSemaphoreHandleTypeOpaqueFd, {-1}};

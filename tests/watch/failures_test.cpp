@@ -45,6 +45,7 @@ TEST_F(Failing, TheMapsAndContextsDecide) {
   EXPECT_EQ(cause_after("cuGraphicsMapResources", 219, {1, context + 1}),
             cause_named("other-gl-context").text);
   EXPECT_EQ(cause_after("cuGraphicsMapResources", 999, {1, 0}, false), cause_named("no-gl-context").text);
+  EXPECT_EQ(cause_after("cudaGraphicsGLRegisterImage", 1, {}, false), cause_named("no-gl-context").text);
   EXPECT_MENTIONS(cause_after("cudaGraphicsResourceGetMappedPointer", 213, {2, context}),
                   "a texture, which gives an array");
 }

@@ -60,8 +60,9 @@ std::string_view Circumstances::cause_of(const tracer::CallFailed& failure, cons
   if (has_faulted_ || is_a_kernels_fault(static_cast<int>(failure.code))) return "earlier-fault";
   // CUDA's own context is missing, or it is ending.
   if (contains(std::array{3U, 4U, 709U}, failure.code)) return "";
-  if (uses_gl && !failure.has_gl_context && contains(std::array{201U, 219U, 304U, 999U}, failure.code))
-    return "no-gl-context";
+  const bool may_lack_context = contains(std::array{201U, 219U, 304U, 999U}, failure.code) ||
+                                (call == CallKind::registering && failure.code == 1);
+  if (uses_gl && !failure.has_gl_context && may_lack_context) return "no-gl-context";
   if (call == CallKind::registering && failure.has_gl_context && !failure.is_on_nvidia) return "set-up";
   if (thread.refused) {
     constexpr std::array<std::string_view, 5> flaws{"", "no-object", "no-storage", "multisampled", "format"};
