@@ -106,9 +106,11 @@ class Replay final : public Workload {
     std::size_t turns = 0;
     std::size_t writes = 0;
     bool is_copied = false;
+    bool knows_trip = keeps_call_times_;
     for (std::size_t i = 0; i < steps_.size(); ++i) {
       const Step& step = user_.steps[i];
       const bool is_named = contains(step.surfaces, index);
+      if (is_named && step.is_host_copy() && step.ms == 0) knows_trip = false;
       turns += is_named && step.is(Action::acquire, Action::readback) ? 1 : 0;
       writes += (is_named && step.is(Action::readback)) || contains(steps_[i].touches.writes, index) ? 1 : 0;
       is_copied = is_copied || (is_named && step.is_copy());
@@ -121,7 +123,9 @@ class Replay final : public Workload {
     SurfaceDesc desc = surface.desc();
     if (!surface.cuda_writes()) desc.access = Access::read_only;
     if (!surface.cuda_reads() && writes == turns) desc.access = Access::write_discard;
-    resources_.stage_through_pageable(surface.through == Through::host);
+    // Pageable copies vary by a quarter between processes. Pinned ones are fast enough to be drawn out to the
+    // program's own times.
+    resources_.stage_through_pageable(surface.through == Through::host && !knows_trip);
     item.pool = &resources_.reserve_shared(
         surface.is_shared() ? graphics_.device() : graphics_.staged_device(), {desc}, spec_.in_flight);
     if (is_copied) item.linear = &resources_.reserve_cuda(linear_descs_for({surface.desc()}), 1);
