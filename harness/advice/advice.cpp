@@ -149,13 +149,14 @@ bool beats(const CaseResult& way, const CaseResult& other) {
   return lead_us(way, other) > least_worth_us(other) && is_faster(way, other);
 }
 
+bool Advice::is_safe(const Option& option) const {
+  const Case& spec = option.way->spec;
+  const bool stays_on_dxvk = runs_on_dxvk(*environment, spec.route) && spec.in_flight * spec.batch == 1;
+  return option.verdict == Verdict::pays && !option.is_untried_at_home &&
+         (may_lead(*environment, spec) || stays_on_dxvk);
+}
+
 const Option* Advice::recommended() const {
-  const auto is_safe = [this](const Option& option) {
-    const Case& spec = option.way->spec;
-    const bool stays_on_dxvk = runs_on_dxvk(*environment, spec.route) && spec.in_flight * spec.batch == 1;
-    return option.verdict == Verdict::pays && !option.is_untried_at_home &&
-           (may_lead(*environment, spec) || stays_on_dxvk);
-  };
   // Among ways of equal effort that save about as much, the one that changes fewest axes comes first.
   const auto place = [&](const Option& option) {
     const bool is_outdone = std::any_of(options.begin(), options.end(), [&](const Option& other) {

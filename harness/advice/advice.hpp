@@ -66,7 +66,9 @@ struct Advice {
         std::count_if(options.begin(), options.end(),
                       [verdict](const Option& option) { return option.verdict == verdict; }));
   }
-  /// Of the ordinary changes that pay, the one of least effort. Null where there is none.
+  /// Whether it is an ordinary change that pays.
+  [[nodiscard]] bool is_safe(const Option& option) const;
+  /// Of those, the one of least effort. Null where there is none.
   [[nodiscard]] const Option* recommended() const;
   /// Whether it can neither name a change that pays, nor say that none does.
   [[nodiscard]] bool is_too_noisy() const { return count(Verdict::pays) == 0 && count(Verdict::unclear) > 0; }

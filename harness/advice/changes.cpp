@@ -113,6 +113,21 @@ std::string cause_sentence(const Advice& advice) {
   return text + ".";
 }
 
+/// The cheapest change must not hide one on its API that saves over twice as much.
+std::string larger_change_sentence(const Advice& advice) {
+  const Option* cheapest = advice.recommended();
+  if (cheapest == nullptr) return "";
+  const auto api_of = [](const Option& option) { return route_named(option.way->spec.route).backend(); };
+  const Option* largest = cheapest;
+  for (const Option& option : advice.options) {
+    if (advice.is_safe(option) && api_of(option) == api_of(*cheapest) && option.saved_us > largest->saved_us)
+      largest = &option;
+  }
+  if (largest->saved_us <= 2 * cheapest->saved_us) return "";
+  return fmt::format("It takes more work to {}, which saves {}.", describe(*largest, advice).how,
+                     milliseconds(largest->saved_us));
+}
+
 std::string remedy_sentence(const Advice& advice) {
   const Case& today = advice.today->spec;
   if (const Option* best = advice.recommended()) {
@@ -255,7 +270,8 @@ AdviceRecord record_of(const Advice& advice) {
   AdviceRecord record{case_id(advice.today->spec),
                       advice.frame_us,
                       advice.lost_us,
-                      {cost_sentence(advice), cause_sentence(advice), remedy_sentence(advice)},
+                      {cost_sentence(advice), cause_sentence(advice), remedy_sentence(advice),
+                       larger_change_sentence(advice)},
                       advice.is_too_noisy() ? "too noisy" : "",
                       {},
                       ""};

@@ -83,6 +83,14 @@ TEST_F(Advising, FindsTheStallAndOrdersTheOptionsByEffort) {
   EXPECT_MENTIONS(text(), "Slower than what you have way slower by latency added gl/staged surface 2.25 ms");
 }
 
+TEST_F(Advising, TheCheapestChangeHidesNoFarLargerOne) {
+  measured(way("gl/staged"), 9000);
+  measured(way("gl/staged", "/acquire=ahead"), 8500);
+  EXPECT_FALSE(mentions(text(), "It takes more work"));
+  measured(way("gl/register"), 6750);
+  EXPECT_MENTIONS(text(), "which saves 0.50 ms. It takes more work to share");
+}
+
 TEST_F(Advising, KeepsWhatYouHaveWhenNothingPays) {
   measured(way("gl/register"), 6350);
   measured(way("gl/register", "/wait=cpu"), 6320);
