@@ -7,6 +7,7 @@ leaves its advice there. Times are microseconds.
 """
 
 import json
+import statistics
 import sys
 import time
 from pathlib import Path
@@ -45,12 +46,14 @@ def hold_savings(targets: Targets, leading: dict[str, tuple[list[str], float]]) 
             changed[name] = " ".join([name, *(BY_HAND[code] for code in codes)])
         else:
             targets.say(False, f"{name}: no leading change that can be made here: {codes}")
-    own = run_pytorch([it for pair in changed.items() for it in pair])
+    # One process's time can lie 0.2 ms from the next one's.
+    rounds = [run_pytorch([it for pair in changed.items() for it in pair]) for _ in range(3)]
     for name in changed:
         time_name = "busy_us" if "hz=" in name else "frame_us"
-        true = own[name][0][time_name] - own[changed[name]][0][time_name]
+        before, after = ([round(own[it][0][time_name]) for own in rounds] for it in (name, changed[name]))
+        true = statistics.median(before) - statistics.median(after)
         targets.near(f"{name}, saving of {leading[name][0]}", leading[name][1], true, 0.2, 100)
-        targets.say(true > 0, f"{name}, the change does not slow it")
+        targets.say(true > 0, f"{name}, the change does not slow it: {before} became {after}")
 
 
 def main() -> int:
