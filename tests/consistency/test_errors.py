@@ -80,6 +80,6 @@ def test_the_manual_lists_each_error_with_its_names_and_likeliest_causes():
         names = " ".join(f"`{answer[key]}`" for key in ("runtime_name", "driver_name") if answer[key])
         causes = dict.fromkeys(
             it["meaning"] if it["causes"][0]["code"] == "earlier-fault" else it["causes"][0]["cause"]
-            for it in answer["meanings"][:2])
-        rows.append(f"| {code} | {names} | {' '.join(causes)} |")
+            for it in answer["meanings"])
+        rows.append(f"| {code} | {names} | {'<br>'.join(causes)} |")
     assert len(rows) > 30 and re.findall(r"^\| \d+ \| `cudaError.*", page, re.M) == rows, "\n".join(rows)
