@@ -22,15 +22,32 @@ INTEROPBENCH_HD float decode(Element element, std::uint64_t word) {
   return same_bits<float>(element == Element::bfloat16 ? bits << 16 : bits);
 }
 
+/// To the nearest, and to even on a tie. On a GPU, `value` must be a result of arithmetic, whose only NaN is
+/// 0x7fffffff.
+INTEROPBENCH_HD std::uint32_t to_bfloat16(float value) {
+  constexpr std::int32_t nan = 0x7fff0000;
+#ifndef __CUDA_ARCH__
+  if (std::isnan(value)) return nan >> 16;
+#endif
+  // The carry would turn a larger NaN into another number.
+  const auto given = same_bits<std::int32_t>(value);
+  const auto bits = static_cast<std::uint32_t>(given < nan ? given : nan);
+  return (bits + ((bits & 0x10000U) != 0 ? 0x8000U : 0x7fffU)) >> 16;
+}
+
 /// A normalised integer takes a value from 0 to 1.
 INTEROPBENCH_HD std::uint32_t encode(Element element, float value) {
   if (element == Element::uint8) return to_unorm(value, 255);
   if (element == Element::uint16) return to_unorm(value, 65535);
   if (element == Element::half) return float_to_half(value);
-  const auto bits = same_bits<std::uint32_t>(value);
-  if (element != Element::bfloat16) return bits;
-  // To the nearest, and to even on a tie. The carry would turn a NaN into another number.
-  return (bits & 0x7fffffffU) > 0x7f800000U ? 0x7fffU : (bits + 0x7fffU + (bits >> 16 & 1U)) >> 16;
+  return element == Element::bfloat16 ? to_bfloat16(value) : same_bits<std::uint32_t>(value);
+}
+
+/// Integers of 32 bits pass as they are.
+INTEROPBENCH_HD std::uint32_t converted(Element to, Element from, std::uint64_t word, float factor,
+                                        float offset) {
+  return to == Element::int32 ? static_cast<std::uint32_t>(word)
+                              : encode(to, fmaf(decode(from, word), factor, offset));
 }
 
 template <std::uint32_t Bytes>
@@ -43,6 +60,24 @@ using WordOf = std::conditional_t<
 /// The widest access that tiles so many bytes.
 INTEROPBENCH_HD constexpr std::uint32_t word_bytes_for(std::uint32_t bytes) {
   return bytes % chunk_bytes == 0 ? chunk_bytes : bytes & (0 - bytes);
+}
+
+/// In one access. The compiler splits a plain store of four floats, which is then up to eight times as slow.
+template <class Word>
+INTEROPBENCH_HD void store_whole(std::uint64_t address, Chunk chunk) {
+#ifdef __CUDA_ARCH__
+  const auto [x, y, z, w] = same_bits<uint4>(chunk);
+  if constexpr (sizeof(Word) == 16) {
+    asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(x), "r"(y), "r"(z), "r"(w));
+    return;
+  } else if constexpr (sizeof(Word) == 8) {
+    asm volatile("st.global.v2.b32 [%0], {%1, %2};" ::"l"(address), "r"(x), "r"(y));
+    return;
+  }
+#endif
+  Word word;
+  memcpy(&word, &chunk, sizeof word);
+  store_word(address, word);
 }
 
 /// Neighbouring elements, at an address that is a multiple of `word_bytes`.
@@ -60,25 +95,23 @@ struct ElementRun {
   }
   INTEROPBENCH_HD void store(std::uint64_t address) const {
     INTEROPBENCH_UNROLLED
-    for (std::uint32_t i = 0; i < Count / in_word; ++i) {
-      if constexpr (word_bytes == chunk_bytes) {
-        store_word(address + std::uint64_t{i} * word_bytes, words[i]);
-      } else {
-        store_word(address + std::uint64_t{i} * word_bytes, static_cast<Word>(words[i].low));
-      }
-    }
+    for (std::uint32_t i = 0; i < Count / in_word; ++i)
+      store_whole<Word>(address + std::uint64_t{i} * word_bytes, words[i]);
   }
-  [[nodiscard]] INTEROPBENCH_HD float get(std::uint32_t index) const {
-    return decode(Kind, word_at(words[index / in_word], index % in_word * bytes_of(Kind)));
+  [[nodiscard]] INTEROPBENCH_HD std::uint32_t get(std::uint32_t index) const {
+    return static_cast<WordOf<bytes_of(Kind)>>(
+        word_at(words[index / in_word], index % in_word * bytes_of(Kind)));
   }
   /// Once for each index.
-  INTEROPBENCH_HD void put(std::uint32_t index, float value) {
-    put_word(words[index / in_word], index % in_word * bytes_of(Kind), encode(Kind, value));
+  INTEROPBENCH_HD void put(std::uint32_t index, std::uint32_t bits) {
+    put_word(words[index / in_word], index % in_word * bytes_of(Kind), bits);
   }
 };
 
-/// How the elements of a chunk's pixels lie, where they are aligned runs.
-enum class Runs : std::uint8_t { none, planes, three_channels, four_channels };
+/// How the elements of a chunk's pixels lie, where they are aligned runs and the image has wide access.
+enum class Runs : std::uint8_t { none = 0, planes = 1, three_channels = 3, four_channels = 4 };
+
+INTEROPBENCH_HD constexpr std::uint32_t channels_in(Runs runs) { return static_cast<std::uint32_t>(runs); }
 
 /// The grid's depth counts images. Strides are in bytes, and wrap around where they are negative.
 struct TensorArguments {

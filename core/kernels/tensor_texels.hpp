@@ -6,13 +6,6 @@
 
 namespace interopbench {
 
-/// Integers of 32 bits pass as they are.
-INTEROPBENCH_HD std::uint32_t converted(Element to, Element from, std::uint64_t word, float factor,
-                                        float offset) {
-  return to == Element::int32 ? static_cast<std::uint32_t>(word)
-                              : encode(to, fmaf(decode(from, word), factor, offset));
-}
-
 struct WriteTexels : TensorArguments {
   static constexpr std::string_view kernel_name = "interopbench_write_texels";
 };
@@ -34,7 +27,6 @@ INTEROPBENCH_HD void run(const WriteTexels& arguments, Thread at) {
   store_texel(arguments.image(at), at.x, at.y, arguments.slice(at), texel);
 }
 
-/// Each thread takes one texel in several rows, and loads them all before it stores any.
 struct ReadTexels : TensorArguments {
   static constexpr std::string_view kernel_name = "interopbench_read_texels";
   static constexpr std::uint32_t rows = 4;
@@ -45,55 +37,45 @@ struct ReadTexels : TensorArguments {
   static Extent threads(Extent size) {
     return {size.width + warp - 1, (size.height + rows * warp - 1) / (rows * warp) * warp, size.depth};
   }
+};
 
-  /// `TexelBytes` is 0 where it is not known. Constants for the other two remove every branch on them.
-  template <std::uint32_t TexelBytes>
-  INTEROPBENCH_HD void convert(Thread thread, Element from, Element to) const {
-    const std::uint32_t top = thread.y / warp * warp * rows + thread.y % warp;
-    const std::uint64_t row = pixel(0, top, thread.z);
-    const std::uint32_t x = thread.x - static_cast<std::uint32_t>(row) / bytes_of(to) % warp;
-    if (x >= first.extent.width) return;
-    View view = image(thread);
-    if (TexelBytes != 0) view.texel_bytes = TexelBytes;
-    const std::uint32_t last = view.extent.height - 1;
-    Chunk texels[rows];
+/// Each thread takes one texel in several rows, and loads them all before it stores any. Constants for the
+/// last three arguments remove every branch on them.
+INTEROPBENCH_HD void read_texels(const TensorArguments& arguments, Thread thread, std::uint32_t texel_bytes,
+                                 Element from, Element to) {
+  constexpr std::uint32_t rows = ReadTexels::rows;
+  constexpr std::uint32_t warp = ReadTexels::warp;
+  const std::uint32_t top = thread.y / warp * warp * rows + thread.y % warp;
+  const std::uint64_t row = arguments.pixel(0, top, thread.z);
+  const std::uint32_t x = thread.x - static_cast<std::uint32_t>(row) / bytes_of(to) % warp;
+  if (x >= arguments.first.extent.width) return;
+  View view = arguments.image(thread);
+  view.texel_bytes = static_cast<std::uint8_t>(texel_bytes);
+  const std::uint32_t last = view.extent.height - 1;
+  Chunk texels[rows];
+  INTEROPBENCH_UNROLLED
+  for (std::uint32_t i = 0; i < rows; ++i)
+    texels[i] = load_texel(view, x, top + i * warp < last ? top + i * warp : last, arguments.slice(thread));
+  std::uint64_t plane = row + x * arguments.pixel_stride;
+  INTEROPBENCH_UNROLLED
+  for (std::uint32_t c = 0; c < 4; ++c, plane += arguments.channel_stride) {
+    if (c >= arguments.channels) break;
+    const std::uint32_t byte = (arguments.swaps && c % 2 == 0 ? 2 - c : c) * bytes_of(from);
+    std::uint64_t at = plane;
     INTEROPBENCH_UNROLLED
-    for (std::uint32_t i = 0; i < rows; ++i)
-      texels[i] = load_texel(view, x, top + i * warp < last ? top + i * warp : last, slice(thread));
-    std::uint64_t at = row + x * pixel_stride;
-    INTEROPBENCH_UNROLLED
-    for (std::uint32_t i = 0; i < rows; ++i, at += row_stride * warp) {
-      if (top + i * warp <= last) store_pixel(at, texels[i], from, to, TexelBytes == 0 && swaps);
-    }
-  }
-
-  INTEROPBENCH_HD void store_pixel(std::uint64_t at, Chunk texel, Element from, Element to, bool swap) const {
-    INTEROPBENCH_UNROLLED
-    for (std::uint32_t c = 0; c < 4; ++c, at += channel_stride) {
-      if (c >= channels) continue;
-      const std::uint32_t word = converted(
-          to, from, word_at(texel, (swap && c % 2 == 0 ? 2 - c : c) * bytes_of(from)), factor[c], offset[c]);
+    for (std::uint32_t i = 0; i < rows; ++i, at += arguments.row_stride * warp) {
+      const std::uint32_t word =
+          converted(to, from, word_at(texels[i], byte), arguments.factor[c], arguments.offset[c]);
+      if (top + i * warp > last) continue;
       if (bytes_of(to) == 4) store_word(at, word);
       if (bytes_of(to) == 2) store_word(at, static_cast<std::uint16_t>(word));
       if (bytes_of(to) == 1) store_word(at, static_cast<std::uint8_t>(word));
     }
   }
-};
+}
 
 INTEROPBENCH_HD void run(const ReadTexels& arguments, Thread thread) {
-  const Element from = arguments.channel;
-  const Element to = arguments.element;
-  const bool is_common = !arguments.swaps && arguments.first.texel_bytes == 4 * bytes_of(from) &&
-                         (to == Element::half || to == Element::float32);
-  if (is_common && from == Element::uint8) {
-    to == Element::half ? arguments.convert<4>(thread, Element::uint8, Element::half)
-                        : arguments.convert<4>(thread, Element::uint8, Element::float32);
-  } else if (is_common && from == Element::half) {
-    to == Element::half ? arguments.convert<8>(thread, Element::half, Element::half)
-                        : arguments.convert<8>(thread, Element::half, Element::float32);
-  } else {
-    arguments.convert<0>(thread, from, to);
-  }
+  read_texels(arguments, thread, arguments.first.texel_bytes, arguments.channel, arguments.element);
 }
 
 }  // namespace interopbench

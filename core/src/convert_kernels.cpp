@@ -24,6 +24,10 @@ float range_of(Element element) {
   return element == Element::uint8 ? 255.0F : (element == Element::uint16 ? 65535.0F : 1.0F);
 }
 
+bool is_scaled(const StridedTensor& tensor) {
+  return tensor.scale != StridedTensor{}.scale || tensor.bias != StridedTensor{}.bias;
+}
+
 /// All but the images and the arithmetic.
 TensorArguments arguments_for(std::span<const View> images, Format format, const StridedTensor& tensor) {
   if (const Refusal refusal = why_not_convert(format, tensor)) throw Error(ErrorKind::misuse, *refusal);
@@ -68,6 +72,20 @@ Runs runs_of(const TensorArguments& it) {
   return it.channels == 3 ? Runs::three_channels : Runs::four_channels;
 }
 
+Grid grid_to_write(const TensorArguments& it, Extent size, bool has_chunks, Order order) {
+  if (!has_chunks) return {size, order, {32, 8}};
+  const std::uint32_t rows = band_rows * (it.runs == Runs::none ? 1 : rows_to_write(it.element));
+  return {{chunk_threads(it.first).width, (size.height + rows - 1) / rows * band_rows, size.depth},
+          order,
+          {16, band_rows}};
+}
+
+Grid grid_to_read(const TensorArguments& it, Extent size, Order order) {
+  if (it.runs == Runs::none) return {ReadTexels::threads(size), order, {32, 4}};
+  const Tile tile = tile_to_read(it.channel, it.element, it.runs);
+  return {{size.width / tile.pixels, (size.height + tile.rows - 1) / tile.rows, size.depth}, order, {32, 4}};
+}
+
 StridedTensor strided(const Tensor& tensor, const View& image) {
   const View& planes = tensor.planes;
   require_memory(image, planes);
@@ -100,8 +118,7 @@ Refusal why_not_convert(Format format, const StridedTensor& tensor) {
            std::to_string(tensor.channels) + ": slice it, or use a format with more";
   }
   if (tensor.is_bgr && tensor.channels < 3) return "BGR needs 3 or 4 channels";
-  const bool is_scaled = tensor.scale != StridedTensor{}.scale || tensor.bias != StridedTensor{}.bias;
-  if (is_integer(format) && (tensor.element != *channel || is_scaled))
+  if (is_integer(format) && (tensor.element != *channel || is_scaled(tensor)))
     return image + " holds integers, so its tensor is of " + (channel == Element::uint8 ? "uint8" : "int32") +
            ", with no scale or bias";
   if (tensor.element == Element::int32 && channel != Element::int32)
@@ -149,8 +166,10 @@ void ConvertKernels::drop_alpha(const View& to, const View& from, Order order) {
 }
 
 void ConvertKernels::launch(TensorArguments arguments, std::span<const View> images, bool writes,
-                            Order order) {
-  const auto chunks = by_chunk_.find({arguments.channel, arguments.element});
+                            bool is_scaled, Order order) {
+  const auto chunks = is_scaled && arguments.element == Element::uint8
+                          ? by_chunk_.end()
+                          : by_chunk_.find({arguments.channel, arguments.element});
   while (!images.empty()) {
     const View& first = arguments.first = copies_.widened(images.front());
     const auto is_like_first = [&first](const View& view) {
@@ -164,18 +183,13 @@ void ConvertKernels::launch(TensorArguments arguments, std::span<const View> ima
 
     const Extent size{first.extent.width, first.extent.height, count * first.extent.depth};
     const bool has_chunks = chunks != by_chunk_.end() && first.texel_bytes == 4 * bytes_of(arguments.channel);
-    arguments.runs = runs_of(arguments);
-    const std::uint32_t across = chunk_threads(first).width;
-    if (writes && has_chunks) {
-      compute_.launch(chunks->second.write, {{across, size.height, size.depth}, order, {16, 8}}, arguments);
-    } else if (writes) {
-      compute_.launch(by_texel_.write, {size, order, {32, 8}}, arguments);
-    } else if (has_chunks && arguments.runs != Runs::none && first.wide && first.layout != Layout::linear) {
-      compute_.launch(chunks->second.read, {{across, (size.height + 1) / 2, size.depth}, order, {32, 4}},
-                      arguments);
-    } else {
-      compute_.launch(by_texel_.read, {ReadTexels::threads(size), order, {32, 4}}, arguments);
-    }
+    const bool is_wide = first.wide && first.layout != Layout::linear;
+    arguments.runs = has_chunks && is_wide ? runs_of(arguments) : Runs::none;
+    const TensorKernels& kernels = has_chunks ? chunks->second : by_texel_;
+    compute_.launch(
+        writes ? kernels.write : kernels.read,
+        writes ? grid_to_write(arguments, size, has_chunks, order) : grid_to_read(arguments, size, order),
+        arguments);
     arguments.address += size.depth * arguments.image_stride;
     images = images.subspan(count);
   }
@@ -189,7 +203,7 @@ void ConvertKernels::write(std::span<const View> to, Format format, const Stride
     arguments.factor[c] = 1 / from.scale.at(c) / range_of(from.element);
     arguments.offset[c] = -from.bias.at(c) / from.scale.at(c);
   }
-  launch(arguments, to, true, order);
+  launch(arguments, to, true, is_scaled(from), order);
 }
 
 void ConvertKernels::read(const StridedTensor& to, std::span<const View> from, Format format, Order order) {
@@ -198,7 +212,7 @@ void ConvertKernels::read(const StridedTensor& to, std::span<const View> from, F
     arguments.factor[c] = to.scale.at(c) / range_of(arguments.channel);
     arguments.offset[c] = to.bias.at(c);
   }
-  launch(arguments, from, false, order);
+  launch(arguments, from, false, is_scaled(to), order);
 }
 
 void ConvertKernels::to_tensor(const Tensor& to, const View& from, Format format, Order order) {

@@ -89,6 +89,36 @@ def test_floats_are_clamped_and_scaled_and_integers_pass_unchanged(context, devi
     np.testing.assert_array_equal(texels(labels)[..., 0], sent)
 
 
+@pytest.mark.parametrize("height", [1, 8, 9, 17, 31, 130])
+@pytest.mark.parametrize("dtype", ["u1", "f2", "f4"])
+def test_every_row_arrives_at_any_height(context, device, dtype, height):
+    texture, sent = context.texture((12, height), 4), codes(height, 12, 4)
+    image, given = device.adopt_texture(texture), sent if dtype == "u1" else (sent / 255).astype(dtype)
+    for layout, array in ("hwc", given), ("chw", given.transpose(2, 0, 1).copy()):
+        texture.write(bytes(sent.size))
+        image.write(array, layout=layout)
+        np.testing.assert_array_equal(texels(texture), sent)
+        np.testing.assert_allclose(image.read(np.zeros_like(array), layout=layout), array, atol=1e-3)
+
+
+def test_bfloat16_is_rounded_as_torch_does(context, device):
+    sent = RANDOM.integers(0, 1 << 32, (16, 8, 4), np.uint32)
+    sent[:4] = sent[:4] >> 16 << 16 | 0x8000
+    sent[4, 0] = 0x7F800000, 0xFF800000, 0xFFFFFFFF, 0x7F7FFFFF
+    floats = torch.from_numpy(sent.view(np.float32))
+    image = device.adopt_texture(context.texture((8, 16), 4, sent, dtype="f4"))
+    back = image.read(torch.empty_like(floats, dtype=torch.bfloat16))
+    torch.testing.assert_close(back, floats.bfloat16(), rtol=0, atol=0, equal_nan=True)
+
+
+def test_bytes_are_scaled_too(context, device):
+    texture, sent = context.texture((8, 4), 4), codes(4, 8, 4)
+    image = device.adopt_texture(texture)
+    image.write(sent, scale=-1, bias=1)
+    np.testing.assert_array_equal(texels(texture), 255 - sent)
+    np.testing.assert_array_equal(image.read(np.empty_like(sent), scale=-1, bias=1), sent)
+
+
 @pytest.mark.parametrize("count", [3, 130])
 def test_many_images_go_to_one_batch_and_back(context, device, library, count):
     sent = codes(count, 4, 8, 4)

@@ -73,7 +73,8 @@ class ConvertKernels {
   };
 
   void launch(Kernel<RgbArguments> kernel, const View& image, const View& rgb, Order order);
-  void launch(TensorArguments arguments, std::span<const View> images, bool writes, Order order);
+  void launch(TensorArguments arguments, std::span<const View> images, bool writes, bool is_scaled,
+              Order order);
 
   Compute& compute_;
   const CopyKernels& copies_;
