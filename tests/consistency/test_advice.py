@@ -37,9 +37,9 @@ def advised(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def h100(tmp_path_factory):
-    path = tmp_path_factory.mktemp("h100") / "new.json"
-    advise_from(RESULTS / "h100-linux.json", path).check_returncode()
+def reference(tmp_path_factory):
+    path = tmp_path_factory.mktemp("reference") / "new.json"
+    advise_from(RESULTS / "h200-linux.json", path).check_returncode()
     return path
 
 
@@ -99,9 +99,9 @@ def test_today_is_the_flag_or_else_what_advise_was_given(report, advised):
     assert refused.status == 2 and "Choices: gl/register, gl/staged, vulkan/timeline" in refused.err
 
 
-def test_a_way_with_a_catch_hides_no_ordinary_one(report, h100):
-    assert "pays is to share through vulkan/timeline," in report(h100, "--today", "vulkan/staged").prose
-    text = report(h100, "--today", "gl/staged").prose
+def test_a_way_with_a_catch_hides_no_ordinary_one(report, reference):
+    assert "pays is to share through vulkan/timeline," in report(reference, "--today", "vulkan/staged").prose
+    text = report(reference, "--today", "gl/staged").prose
     assert "pays is to share through gl/register," in text and "waits for the rest of its batch" in text
 
 
@@ -122,7 +122,7 @@ def test_an_older_file_names_the_migration(report):
 
 
 def test_the_terminal_and_the_report_have_the_same_words(report, tmp_path):
-    terminal = " ".join(advise_from(RESULTS / "h100-advise.json", tmp_path / "new.json").stdout.split())
+    terminal = " ".join(advise_from(RESULTS / "h200-advise.json", tmp_path / "new.json").stdout.split())
     advice, page = json.loads((tmp_path / "new.json").read_text())["advice"][0], report("new.json").prose
     words = advice["summary"] + [change[key] for change in advice["changes"] for key in ("how", "catch")]
     assert len(words) > 6 and all(text in terminal and text in page for text in words)
@@ -163,5 +163,5 @@ def test_the_migration_keeps_all_that_a_release_stored(tmp_path, release, name):
 
 
 def test_the_switch_in_idle_time_is_drawn_after_the_frame_and_not_counted(report):
-    text = report(RESULTS / "h100-advise-late.json").out
+    text = report(RESULTS / "h200-advise-late.json").out
     assert "acquired ahead), 2.78 ms" in text and text.count("~~~") == 1

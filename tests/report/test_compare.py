@@ -121,7 +121,7 @@ def test_a_doubt_is_not_called_no_regression(report, frame, ending):
 
 @pytest.fixture
 def reference(root):
-    return json.loads((root / "results/h100-linux.json").read_bytes())
+    return json.loads((root / "results/h200-linux.json").read_bytes())
 
 
 def test_the_reference_passes_against_itself_and_no_case_of_it_when_doubled(compare, reference):

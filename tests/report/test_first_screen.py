@@ -5,16 +5,16 @@ from synthetic import case, run
 
 
 @pytest.fixture(scope="module")
-def h100(root):
-    return root / "results/h100-linux.json"
+def reference(root):
+    return root / "results/h200-linux.json"
 
 
-def test_the_brief_form_is_the_summary_up_to_its_findings(report, h100):
-    assert report(h100).out.startswith(report(h100, "--brief", "-").out + "\nFindings\n")
+def test_the_brief_form_is_the_summary_up_to_its_findings(report, reference):
+    assert report(reference).out.startswith(report(reference, "--brief", "-").out + "\nFindings\n")
 
 
-def test_the_tables_rows_say_what_they_ran(report, h100):
-    text = report(h100, "--markdown", "-").out
+def test_the_tables_rows_say_what_they_ran(report, reference):
+    text = report(reference, "--markdown", "-").out
     assert "| Lost in a frame with work, flat out |" in text
     assert "| method register-every-frame, 1920x1080 rgba8 |" in text
     assert "| method memcpy, 7680x4320 rgba8 |" in text
@@ -48,7 +48,14 @@ def test_a_case_of_one_api_alone_makes_no_hole(report):
     assert "not measured" not in report(run(cases)).prose
 
 
-def test_the_sweep_shows_where_a_ring_turns_into_a_loss(report, h100):
-    ring = next(line for line in report(h100, "--markdown", "-").out.splitlines()
+def test_the_sweep_shows_where_a_ring_turns_into_a_loss(report, reference):
+    ring = next(line for line in report(reference, "--markdown", "-").out.splitlines()
                 if line.startswith("| vulkan/timeline (surface, ring of 3)"))
     assert ["worse than no ring" in cell for cell in ring.split("|")[2:5]] == [False, False, True]
+
+
+def test_a_watched_program_and_its_advice_are_one_story(report, root):
+    text = report(root / "results/h200-watch.json", root / "results/h200-like.json").prose
+    places = [text.index(words) for words in (
+        "11 hand-offs a frame cost you 2.35", "in one call each way, which saves 1.94 ms", "vulkan/timeline")]
+    assert places == sorted(places) and "To measure what each change would save" not in text

@@ -95,7 +95,7 @@ def test_chart_text_follows_the_colour_scheme(page):
     assert len(inks) == 2
 
 
-@pytest.mark.parametrize("kind", ["h100-linux", "h100-advise-late", "h100-watch", "watch", "no GPU"])
+@pytest.mark.parametrize("kind", ["h200-linux", "h200-advise-late", "h200-watch", "watch", "no GPU"])
 def test_other_kinds_of_page_fit_wide_and_narrow(chromium, root, tmp_path, kind):
     documents = {"watch": watched(), "no GPU": run([case("gl/staged", frame_us=50)], compute="cpu")}
     source = tmp_path / "run.json" if kind in documents else root / f"results/{kind}.json"
@@ -107,8 +107,8 @@ def test_other_kinds_of_page_fit_wide_and_narrow(chromium, root, tmp_path, kind)
         chromium.get((tmp_path / "report.html").as_uri())
         assert chromium.execute_script("return document.documentElement.scrollWidth") <= width
         assert chromium.get_log("browser") == []
-        first_screen = {"h100-linux": [".apis tbody tr:last-child"],
-                        "h100-advise-late": [".headline", ".timeline"]}
+        first_screen = {"h200-linux": [".apis tbody tr:last-child"],
+                        "h200-advise-late": [".headline", ".timeline"]}
         if width > 1000:
             for part in first_screen.get(kind, []):
                 assert chromium.find_element(By.CSS_SELECTOR, part).rect["y"] < 900

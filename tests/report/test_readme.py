@@ -15,7 +15,7 @@ def readme(root):
 
 @pytest.fixture(scope="module")
 def cases(root):
-    return {row["id"]: row for row in json.loads((root / "results/h100-linux.json").read_text())["cases"]}
+    return {row["id"]: row for row in json.loads((root / "results/h200-linux.json").read_text())["cases"]}
 
 
 def test_its_table_has_the_measured_times(readme, cases):
@@ -27,7 +27,8 @@ def test_its_table_has_the_measured_times(readme, cases):
     assert [[cell.strip() for cell in line.split("|")[2:5]] for line in lines[2:]] == [
         row(FRAME, "to_cuda_us"), row(FRAME, "to_graphics_us"), row(FRAME, "frame_us"),
         row(FRAME.replace("produce", "consume"), "frame_us"),
-        row("copy/memcpy/{}/texture2d/rgba8/7680x4320", "copy_us")]
+        row("copy/memcpy/{}/texture2d/rgba8/7680x4320", "copy_us"),
+        row("tiles/one-call/{}/texture2d/rgba8/256x256/count=64", "frame_us")]
 
 
 def test_its_sentences_have_the_measured_figures(readme, cases, report, root):
@@ -35,7 +36,7 @@ def test_its_sentences_have_the_measured_figures(readme, cases, report, root):
     ms = (metrics["to_cuda_us"]["p50"] + metrics["to_graphics_us"]["p50"]) / 1000
     assert float(re.search(r"Its (\S+) ms is", prose)[1]) == pytest.approx(ms, abs=0.01)
     share = re.search(r"About (\d+%) of the hand-off is the GPU", prose)[1]
-    assert f"about {share} of an empty hand-off" in report(root / "results/h100-linux.json").prose
+    assert f"about {share} of an empty hand-off" in report(root / "results/h200-linux.json").prose
 
 
 def test_the_manuals_links_lead_somewhere(root):
