@@ -143,7 +143,7 @@ released_files() {
   for result in results/h*.json; do
     if jq -e .traceEvents "$result" >/dev/null; then continue; fi
     if ! jq -e .cases "$result" >/dev/null; then
-      "$prefix/bin/interopbench-report" "$result" --html "$result.html" >summary
+      "$prefix/bin/interopbench-report" "$result" >summary
       for code in $(jq -r '.findings[].code' "$result"); do
         grep -qF "$code" summary || fail "$result lost its finding $code"
       done
