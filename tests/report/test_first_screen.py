@@ -59,3 +59,9 @@ def test_a_watched_program_and_its_advice_are_one_story(report, root):
     places = [text.index(words) for words in (
         "11 hand-offs a frame cost you 2.35", "in one call each way, which saves 1.94 ms", "vulkan/timeline")]
     assert places == sorted(places) and "To measure what each change would save" not in text
+
+
+@pytest.mark.parametrize("name", ["h200-like", "h200-advise"])
+def test_a_page_of_advice_does_not_say_that_nothing_was_measured(report, root, name):
+    page = report(root / f"results/{name}.json", "--html", "-").out
+    assert "Changes that pay" in page and "No case gave a time" not in page
