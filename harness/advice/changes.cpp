@@ -113,6 +113,21 @@ std::string cause_sentence(const Advice& advice) {
   return text + ".";
 }
 
+std::string change_and_saving(const Option& option, const Advice& advice) {
+  const Case& today = advice.today->spec;
+  const auto work_us = [](const CaseResult& way) { return way.frame()->p50 - way.overhead_us().value_or(0); };
+  const double own_us = option.way->spec.method == today.method || today.frame
+                            ? 0
+                            : work_us(*advice.today) - work_us(*option.way);
+  return fmt::format("{}, which saves {}{}{}", describe(option, advice).how, milliseconds(option.saved_us),
+                     own_us < least_told_us
+                         ? ""
+                         : fmt::format(" ({} of it the old method's own work)", milliseconds(own_us)),
+                     option.latency_added_us < least_told_us
+                         ? ""
+                         : fmt::format(" and adds {} of latency", milliseconds(option.latency_added_us)));
+}
+
 /// The cheapest change must not hide one on its API that saves over twice as much.
 std::string larger_change_sentence(const Advice& advice) {
   const Option* cheapest = advice.recommended();
@@ -124,28 +139,13 @@ std::string larger_change_sentence(const Advice& advice) {
       largest = &option;
   }
   if (largest->saved_us <= 2 * cheapest->saved_us) return "";
-  return fmt::format("It takes more work to {}, which saves {}.", describe(*largest, advice).how,
-                     milliseconds(largest->saved_us));
+  return fmt::format("It takes more work to {}.", change_and_saving(*largest, advice));
 }
 
 std::string remedy_sentence(const Advice& advice) {
   const Case& today = advice.today->spec;
-  if (const Option* best = advice.recommended()) {
-    const auto work_us = [](const CaseResult& way) {
-      return way.frame()->p50 - way.overhead_us().value_or(0);
-    };
-    const double own_us = best->way->spec.method == today.method || today.frame
-                              ? 0
-                              : work_us(*advice.today) - work_us(*best->way);
-    return fmt::format("The cheapest change that pays is to {}, which saves {}{}{}.",
-                       describe(*best, advice).how, milliseconds(best->saved_us),
-                       own_us < least_told_us
-                           ? ""
-                           : fmt::format(" ({} of it the old method's own work)", milliseconds(own_us)),
-                       best->latency_added_us < least_told_us
-                           ? ""
-                           : fmt::format(" and adds {} of latency", milliseconds(best->latency_added_us)));
-  }
+  if (const Option* best = advice.recommended())
+    return fmt::format("The cheapest change that pays is to {}.", change_and_saving(*best, advice));
   if (advice.options.empty())
     return "This run has no other way to run that frame, so it cannot say what would pay.";
   if (advice.count(Verdict::unclear) > 0)

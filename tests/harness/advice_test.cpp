@@ -91,6 +91,13 @@ TEST_F(Advising, TheCheapestChangeHidesNoFarLargerOne) {
   EXPECT_MENTIONS(text(), "which saves 0.50 ms. It takes more work to share");
 }
 
+TEST_F(Advising, ALargerChangeSaysWhatLatencyItAdds) {
+  measured_queued(way("vulkan/timeline"), 8000);
+  measured_queued(way("vulkan/timeline", "/wait=cpu"), 7700);
+  measured_queued(way("vulkan/timeline", "/in-flight=3"), 6500);
+  EXPECT_MENTIONS(text(), "ring of 3 sets of surfaces, which saves 1.50 ms and adds 8.20 ms of latency.");
+}
+
 TEST_F(Advising, KeepsWhatYouHaveWhenNothingPays) {
   measured(way("gl/register"), 6350);
   measured(way("gl/register", "/wait=cpu"), 6320);
