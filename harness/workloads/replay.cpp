@@ -50,6 +50,9 @@ class Replay final : public Workload {
     for (std::size_t surface = 0; surface < items_.size(); ++surface) reserve(context, surface);
     if (has_no_hand_off_ && user_.has(Action::copy))
       resources_.note("a Vulkan queue has no cudaMemcpy, so kernels do the copies");
+    if (user_.watched && !keeps_call_times_ && user_.has(Action::readback))
+      resources_.note(
+          "its trips through the host are our own plain copies, and today's take your program's times");
   }
 
   void prepare() override {
@@ -106,7 +109,7 @@ class Replay final : public Workload {
     std::size_t turns = 0;
     std::size_t writes = 0;
     bool is_copied = false;
-    bool knows_trip = keeps_call_times_;
+    bool knows_trip = keeps_call_times_ && user_.watched;
     for (std::size_t i = 0; i < steps_.size(); ++i) {
       const Step& step = user_.steps[i];
       const bool is_named = contains(step.surfaces, index);

@@ -75,7 +75,8 @@ std::vector<UserFrame> frames_of_each_kind() {
                  {readback, 0, {2}},
                  {upload, 0.1, {0, 2}},
                  {draw, 0.1},
-                 {present}}}};
+                 {present}},
+       .watched = harness::WatchedTimes{}}};
 }
 
 TEST_P(Route, EveryKindOfFrameIsReplayedRightUnderEachRewrite) {
