@@ -48,6 +48,12 @@ def test_a_case_of_one_api_alone_makes_no_hole(report):
     assert "not measured" not in report(run(cases)).prose
 
 
+def test_one_api_alone_keeps_its_rows(report):
+    cases = [case(frame_us=340), case("vulkan/timeline", status="unavailable", reason="It has no driver."),
+             case(workload="handoff", method="empty", frame_us=330)]
+    assert "handoff 330 µs" in report(run(cases)).prose
+
+
 def test_the_sweep_shows_where_a_ring_turns_into_a_loss(report, reference):
     ring = next(line for line in report(reference, "--markdown", "-").out.splitlines()
                 if line.startswith("| vulkan/timeline (surface, ring of 3)"))

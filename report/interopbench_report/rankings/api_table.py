@@ -97,7 +97,7 @@ def api_table(machine: Machine) -> ApiTable | None:
     plain = [case for case in machine.cases if case.spec.route in routes
              and case.competes and not case.spec.tuning and not case.spec.is_replay]
     alike = grouped(plain, lambda case: case.spec._replace(route=Route()))
-    if any(len(cases) > 1 for cases in alike.values()):
+    if any(sum(case.is_timed for case in cases) > 1 for cases in alike.values()):
         # A case that only one API was asked to run compares nothing.
         alike = {spec: cases for spec, cases in alike.items() if len(cases) > 1}
 
