@@ -19,8 +19,8 @@ struct Tile {
   std::uint32_t pixels, rows;
 };
 
-/// A chunk of the image, but no more than a chunk of a run: threads that store further apart lose half the
-/// speed.
+/// A thread reads 16 bytes of a row, or fewer where it would then store more than 16 side by side, which
+/// halves the speed. Where it reads only 4, it takes more rows to keep enough loads in flight.
 INTEROPBENCH_HD constexpr Tile tile_to_read(Element channel, Element element, Runs runs) {
   const bool run_is_wider = runs != Runs::planes && bytes_of(element) > bytes_of(channel);
   const std::uint32_t pixels = 4 / bytes_of(run_is_wider ? element : channel);
