@@ -23,7 +23,7 @@ harness::FrameSurface buffer(Direction direction) {
 std::vector<UserFrame> frames_of_each_kind() {
   const auto to_graphics = image(Direction::to_graphics);
   const auto to_cuda = image(Direction::to_cuda);
-  return {
+  std::vector<UserFrame> frames{
       // A viewer that registers in each frame and maps late.
       {.surfaces = {{"image", Resource::texture2d, Format::rgba16f, {401, 333, 1}}},
        .steps = {{reregister, 0, {0}},
@@ -75,8 +75,11 @@ std::vector<UserFrame> frames_of_each_kind() {
                  {readback, 0, {2}},
                  {upload, 0.1, {0, 2}},
                  {draw, 0.1},
-                 {present}},
-       .watched = harness::WatchedTimes{}}};
+                 {present}}}};
+  // A watched frame's timed trip goes through pinned memory, and a typed one's through pageable.
+  frames.push_back(frames.back());
+  frames.back().watched.emplace();
+  return frames;
 }
 
 TEST_P(Route, EveryKindOfFrameIsReplayedRightUnderEachRewrite) {
