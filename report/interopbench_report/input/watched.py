@@ -70,9 +70,9 @@ def watched_from(document: dict[str, Any], name: str) -> Watched:
              for key, title in PARTS.items() if key in document["parts_us"]}
     phases = [f"Another phase had {counted(int(phase['frames']), 'frame')} of {millis(phase['frame_us'])}."
               for phase in document.get("other_phases", [])]
-    doubt = (document.get("untimed") or document.get("disturbance")
-             or ("" if "idle" in parts else "It is from release 1.1." if parts
-                 else "It has no frames."))
+    doubt = document.get("untimed") or document.get("disturbance") or ""
+    if not doubt and "idle" not in parts:
+        doubt = "It is from release 1.1." if parts else "It has no frames."
     return Watched(
         name=name, program=printable(document["program"]),
         gpu=printable(str(environment.get("gpu", {}).get("name", ""))),

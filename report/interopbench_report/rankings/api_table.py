@@ -61,14 +61,14 @@ class ApiTable:
     @property
     def legend(self) -> str:
         names = {row.name for row in self.rows}
-        marks = {cell.mark[:1] for row in self.rows for cell in row.cells}
+        marks = {cell.mark for row in self.rows for cell in row.cells}
         return " ".join(sentence for applies, sentence in [
             (True, "A workload's row has the time of its whole frame."),
             ("copy" in names, "That of a copy has the copy alone."),
             ("true map" in names, "The true map and unmap are the gaps on the GPU before CUDA's turn and "
                                   "before graphics', of which the calls themselves show little."),
-            ("t" in marks, "A tie is a difference within the machine's noise."),
-            ("+" in marks, "A + is the margin behind the fastest API."),
+            ("tie" in marks, "A tie is a difference within the machine's noise."),
+            (any(mark.startswith("+") for mark in marks), "A + is the margin behind the fastest API."),
             (any(route.api == "dxvk" for route in self.routes),
              "DXVK is Direct3D on Linux, and says nothing about Windows.")] if applies)
 
@@ -109,8 +109,9 @@ def api_table(machine: Machine) -> ApiTable | None:
 
     def row(name: str, title: str, spec: Spec, metric: str = "") -> Row:
         parameters = spec.parameters.replace(" texture2d", "").replace(" to-surface", "")
-        ran = f"{spec.workload}, " * bool(metric) + f"method {spec.method}, {parameters}"
-        return Row(name, title, ran, _cells(machine, routes, alike[spec], metric))
+        ran = f"method {spec.method}, {parameters}"
+        return Row(name, title, f"{spec.workload}, {ran}" if metric else ran,
+                   _cells(machine, routes, alike[spec], metric))
 
     rows = []
     if spec := best(lambda case: machine.has_cuda and case.spec.is_loaded and case.overhead is not None):
